@@ -1,0 +1,123 @@
+/* What every other header needs: value types, statuses, errors and the allocator. */
+#ifndef VOLERY_BASE_H
+#define VOLERY_BASE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#define VY_VERSION "0.1.0"
+/* Changes whenever code generated for one runtime would not fit another. */
+#define VY_ABI 1
+
+#ifdef __cplusplus
+#define VY_BEGIN_C extern "C" {
+#define VY_END_C }
+#define VY_ALIGNOF(type) alignof(type)
+#else
+#define VY_BEGIN_C
+#define VY_END_C
+#define VY_ALIGNOF(type) _Alignof(type)
+#endif
+
+#define VY_API __attribute__((visibility("default")))
+
+/* Marks a helper that system bodies call: a loop vectorises only when all of it is inlined. clang passes a vec3 as a
+ * pair of vectors, which defeats its vectoriser; regcall passes three floats. */
+#if defined(__clang__) && defined(__x86_64__)
+#define VY_INLINE static inline __attribute__((always_inline, regcall, unused))
+#else
+#define VY_INLINE static inline __attribute__((always_inline, unused))
+#endif
+
+/* One source file holds a function for each instruction set. Define VY_NO_DISPATCH to build the baseline alone. */
+#if defined(__x86_64__) && !defined(VY_NO_DISPATCH)
+#define VY_DISPATCH 1
+#define VY_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
+#ifdef __clang__
+#define VY_TARGET_AVX512 \
+    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"), min_vector_width(512)))
+#else
+#define VY_TARGET_AVX512 \
+    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt,prefer-vector-width=512")))
+#endif
+#else
+#define VY_DISPATCH 0
+#endif
+
+VY_BEGIN_C
+
+/* An index in the low half and a generation in the high half. Zero is null. */
+typedef uint64_t vy_entity;
+typedef uint32_t vy_tick;
+
+typedef struct vy_vec2 {
+    float x, y;
+} vy_vec2;
+
+typedef struct vy_vec3 {
+    float x, y, z;
+} vy_vec3;
+
+typedef struct vy_vec4 {
+    float x, y, z, w;
+} vy_vec4;
+
+typedef struct vy_quat {
+    float x, y, z, w;
+} vy_quat;
+
+/* Each channel runs from 0 to 255. */
+typedef struct vy_color {
+    float r, g, b, a;
+} vy_color;
+
+typedef enum vy_isa { VY_ISA_BEST, VY_ISA_BASELINE, VY_ISA_AVX2, VY_ISA_AVX512 } vy_isa;
+
+typedef enum vy_status {
+    VY_OK,
+    VY_ERROR_MEMORY,
+    VY_ERROR_ARGUMENT,    /* the call makes no sense, such as removing a Core component */
+    VY_ERROR_STALE,       /* the entity is null or was destroyed */
+    VY_ERROR_ABSENT,      /* the entity lacks the component */
+    VY_ERROR_BUSY,        /* the world is running its systems */
+    VY_ERROR_CHANGED,     /* the world changed its structure under an iterator */
+    VY_ERROR_CYCLE,       /* an entity would be its own ancestor */
+    VY_ERROR_LIMIT,       /* past a stated limit */
+    VY_ERROR_UNSUPPORTED, /* this processor or this runtime cannot do it */
+    VY_ERROR_IO,
+    VY_ERROR_SYNTAX,  /* not JSON, or not a snapshot */
+    VY_ERROR_TYPE,    /* a value of the wrong type */
+    VY_ERROR_RANGE,   /* a value out of range */
+    VY_ERROR_UNKNOWN, /* a name that the schema does not have */
+    VY_ERROR_MISSING, /* a required field is not there */
+} vy_status;
+
+/* A problem in a file. Text too long for its field is cut at a character boundary. */
+typedef struct vy_error {
+    vy_status status;
+    uint32_t line, column; /* from 1, in characters; 0 when there is no position */
+    char file[1024];
+    char path[256]; /* such as sequences[3].components.Boids.maxForce */
+    char message[512];
+} vy_error;
+
+typedef enum vy_log_level { VY_LOG_DEBUG, VY_LOG_INFO, VY_LOG_WARNING, VY_LOG_ERROR } vy_log_level;
+
+/* All zero means the C library's. Calls may come from several of a world's threads at once. */
+typedef struct vy_allocator {
+    void *(*allocate)(void *user, size_t size, size_t alignment); /* null when memory has run out */
+    void (*release)(void *user, void *memory);
+    void *user;
+} vy_allocator;
+
+VY_API const char *vy_status_text(vy_status status);
+
+/* Writes `file:line:column: severity: path: message`, less the parts that are empty. Returns `text`. */
+VY_API const char *vy_error_format(const vy_error *error, const char *severity, char *text, size_t size);
+
+VY_API bool vy_isa_supported(vy_isa isa);
+VY_API const char *vy_isa_name(vy_isa isa);
+
+VY_END_C
+#endif

@@ -1,0 +1,44 @@
+/* Reads and writes schema types as JSON. Generated code wraps these in typed functions. */
+#ifndef VOLERY_JSON_H
+#define VOLERY_JSON_H
+
+#include "volery/types.h"
+
+VY_BEGIN_C
+
+/* Loads each file that an `asset<T>` field names, once. It must outlive the values and worlds that refer to them. */
+typedef struct vy_assets vy_assets;
+
+/* Null options, or a zero member, mean the default. */
+typedef struct vy_json_options {
+    const char *file; /* names the text in errors */
+    bool strict;      /* refuse comments and a byte order mark */
+    vy_assets *assets;
+    vy_allocator allocator;
+    /* Hears of every warning and every error. With it, reading goes on past an error to find the others. */
+    void (*report)(void *user, vy_log_level level, const vy_error *problem);
+    void *user;
+} vy_json_options;
+
+/* On success `*value` is a new value of `type`, which owns its strings and lists; free it with vy_json_free. On failure
+ * it is null, and `error`, if given, holds the first error. */
+VY_API vy_status vy_json_parse(const vy_type *type, const char *text, size_t length, const vy_json_options *options,
+                               void **value, vy_error *error);
+VY_API vy_status vy_json_load(const vy_type *type, const char *path, const vy_json_options *options, void **value,
+                              vy_error *error);
+
+/* On success `*text` is a new string that reads back as the same value; free it with vy_json_free. */
+VY_API vy_status vy_json_write(const vy_type *type, const void *value, const vy_json_options *options, char **text);
+
+VY_API void vy_json_free(void *value_or_text);
+
+/* Paths in asset fields are relative to `root`. Returns null when memory runs out. */
+VY_API vy_assets *vy_assets_create(const char *root, const vy_allocator *allocator);
+VY_API void vy_assets_destroy(vy_assets *assets);
+VY_API vy_status vy_assets_load(vy_assets *assets, const vy_type *type, const char *path,
+                                const vy_json_options *options, const void **asset, vy_error *error);
+/* The path as its field spelled it; "" for null. */
+VY_API const char *vy_asset_path(const void *asset);
+
+VY_END_C
+#endif

@@ -1,0 +1,43 @@
+#include "alloc.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+void *vy_allocate_aligned(const vy_allocator *allocator, size_t size, size_t alignment) {
+    if (size > SIZE_MAX / 2) return NULL;
+    size = vy_round_up(size ? size : 1, alignment);
+    if (allocator && allocator->allocate) return allocator->allocate(allocator->user, size, alignment);
+    return alignment <= _Alignof(max_align_t) ? malloc(size) : aligned_alloc(alignment, size);
+}
+
+void *vy_allocate(const vy_allocator *allocator, size_t size) {
+    return vy_allocate_aligned(allocator, size, _Alignof(max_align_t));
+}
+
+void *vy_allocate_zeroed(const vy_allocator *allocator, size_t size) {
+    void *memory = vy_allocate(allocator, size);
+    return memory ? memset(memory, 0, size) : NULL;
+}
+
+void vy_release(const vy_allocator *allocator, void *memory) {
+    if (!memory) return;
+    if (!allocator || !allocator->allocate) {
+        free(memory);
+    } else if (allocator->release) {
+        allocator->release(allocator->user, memory);
+    }
+}
+
+bool vy_grow(const vy_allocator *allocator, void *items, size_t count, size_t *capacity, size_t wanted, size_t size) {
+    if (wanted > SIZE_MAX / 4 / size) return false;
+    size_t next = *capacity * 2 > wanted ? *capacity * 2 : wanted;
+    void *old = NULL;
+    void *grown = vy_allocate(allocator, next * size);
+    if (!grown) return false;
+    memcpy(&old, items, sizeof old);
+    if (count) memcpy(grown, old, count * size);
+    vy_release(allocator, old);
+    memcpy(items, &grown, sizeof grown);
+    *capacity = next;
+    return true;
+}
