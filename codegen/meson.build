@@ -1,0 +1,42 @@
+# A machine often has several Pythons, and the first on PATH need not be the one that has Jinja2.
+python_path = ''
+foreach name : get_option('python') == '' ? ['python3', '/usr/bin/python3'] : [get_option('python')]
+  candidate = find_program(name, native: true, required: false)
+  if python_path == '' and candidate.found()
+    probe = 'import sys, jinja2; assert sys.version_info >= (3, 10); print(sys.executable)'
+    python_path = run_command(candidate, '-c', probe, check: false).stdout().strip()
+  endif
+endforeach
+if python_path == ''
+  error('Found no Python 3.10 or later that has Jinja2. Install python3-jinja2, or name a Python with -Dpython=PATH.')
+endif
+python = find_program(python_path, native: true)
+
+# A launcher finds the package by a relative path, so that an installed tree can be moved.
+relative_literal = [python, '-c', 'import os, sys; print(ascii(os.path.relpath(*map(os.path.realpath, sys.argv[1:]))))']
+
+volery_launcher = configure_file(
+  input: 'launcher.py.in',
+  output: 'volery',
+  configuration: {
+    'PYTHON': python_path,
+    'PACKAGE_PARENT': run_command(relative_literal, meson.current_source_dir(), meson.current_build_dir(), check: true).stdout().strip(),
+  },
+)
+meson.override_find_program('volery', volery_launcher)
+volery = find_program('volery')
+
+if standalone
+  package_parent = get_option('prefix') / get_option('datadir') / 'volery' / 'python'
+  bindir = get_option('prefix') / get_option('bindir')
+  installed_launcher = configure_file(
+    input: 'launcher.py.in',
+    output: 'volery-installed',
+    configuration: {
+      'PYTHON': python_path,
+      'PACKAGE_PARENT': run_command(relative_literal, package_parent, bindir, check: true).stdout().strip(),
+    },
+  )
+  install_data(installed_launcher, rename: 'volery', install_dir: bindir, install_mode: 'rwxr-xr-x')
+  install_subdir('volery', install_dir: package_parent)
+endif

@@ -1,0 +1,47 @@
+project(
+  'volery',
+  'c',
+  version: '0.1.0',
+  license: 'MIT',
+  meson_version: '>=1.0',
+  default_options: ['c_std=c11', 'buildtype=release', 'warning_level=3'],
+)
+
+cc = meson.get_compiler('c')
+fs = import('fs')
+add_project_arguments('-Wshadow', language: 'c')
+
+# A project that uses Volery as a subproject gets the compiler and the runtime, and nothing else.
+standalone = not meson.is_subproject()
+build_tests = standalone and get_option('tests')
+build_examples = standalone and get_option('examples')
+
+# Everything that needs OpenGL goes under `if build_app` and depends on `gl_deps`.
+app_option = get_option('app').disable_auto_if(not standalone)
+gl_deps = []
+build_app = true
+foreach name : ['glfw3', 'epoxy', 'cglm', 'stb']
+  gl_deps += dependency(name, required: app_option, include_type: 'system')
+  build_app = build_app and gl_deps[-1].found()
+endforeach
+
+subdir('codegen')
+subdir('runtime')
+if build_tests
+  subdir('tests/support')
+endif
+if standalone
+  foreach folder : ['generated', 'app', 'tools']
+    if fs.exists(folder / 'meson.build')
+      subdir(folder)
+    endif
+  endforeach
+endif
+if build_examples and fs.exists('examples/meson.build')
+  subdir('examples')
+endif
+if build_tests
+  subdir('tests')
+endif
+
+summary({'app': build_app, 'examples': build_examples, 'tests': build_tests}, bool_yn: true)

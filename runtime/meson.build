@@ -1,0 +1,41 @@
+volery_sources = files(
+  'src/alloc.c',
+  'src/base.c',
+  'src/pool.c',
+)
+
+# Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.
+volery_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off']
+if not get_option('dispatch')
+  volery_args += '-DVY_NO_DISPATCH'
+endif
+
+cc.has_header('jsmn.h', required: true)
+volery_include = include_directories('include')
+volery_system_deps = [dependency('threads'), cc.find_library('m', required: false)]
+
+libvolery = both_libraries(
+  'volery',
+  volery_sources,
+  c_args: volery_args + cc.get_supported_arguments('-fno-semantic-interposition'),
+  include_directories: volery_include,
+  dependencies: volery_system_deps,
+  gnu_symbol_visibility: 'hidden',
+  version: meson.project_version(),
+  install: standalone,
+)
+
+volery_dep = declare_dependency(
+  compile_args: volery_args,
+  include_directories: volery_include,
+  link_with: libvolery.get_static_lib(),
+  dependencies: volery_system_deps,
+)
+meson.override_dependency('volery', volery_dep)
+
+# For tests and benchmarks of the runtime's private modules.
+volery_internal_dep = declare_dependency(include_directories: 'src', dependencies: volery_dep)
+
+if standalone
+  install_subdir('include/volery', install_dir: get_option('includedir'))
+endif

@@ -1,0 +1,30 @@
+"""What every Python test shares."""
+
+import os
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+ROOT = Path(__file__).resolve().parent.parent
+sys.path.insert(0, str(ROOT / "codegen"))
+
+# Property tests must give the same verdict on every run, however busy the machine is.
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None)
+settings.load_profile("repeatable")
+
+
+@pytest.fixture(scope="session")
+def source_dir():
+    """The top of the source tree."""
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def build_dir():
+    """The Meson build folder that $VOLERY_BUILD names, by default `build`."""
+    folder = ROOT / os.environ.get("VOLERY_BUILD", "build")
+    if not (folder / "build.ninja").exists():
+        pytest.fail(f"{folder} is not a build folder: run tools/test.sh, or set VOLERY_BUILD", pytrace=False)
+    return folder

@@ -1,0 +1,2 @@
+# The C tests. pytest finds the Python ones by itself.
+subdir('runtime')

@@ -1,0 +1,9 @@
+# NAME.c becomes the program tests/runtime/NAME and the test runtime-NAME.
+runtime_tests = [
+  'alloc',
+]
+
+foreach name : runtime_tests
+  program = executable(name, name + '.c', dependencies: [harness_dep, volery_internal_dep])
+  test('runtime-' + name, program, suite: 'runtime', timeout: 120)
+endforeach
