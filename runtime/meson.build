@@ -2,6 +2,7 @@ volery_sources = files(
   'src/alloc.c',
   'src/base.c',
   'src/pool.c',
+  'src/space.c',
 )
 
 # Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.
