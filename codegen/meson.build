@@ -1,6 +1,6 @@
 # A machine often has several Pythons, and the first on PATH need not be the one that has Jinja2.
 python_path = ''
-foreach name : get_option('python') == '' ? ['python3', '/usr/bin/python3'] : [get_option('python')]
+foreach name : get_option('python') == '' ? ['/usr/bin/python3', 'python3'] : [get_option('python')]
   candidate = find_program(name, native: true, required: false)
   if python_path == '' and candidate.found()
     probe = 'import sys, jinja2; assert sys.version_info >= (3, 10); print(sys.executable)'

@@ -47,7 +47,7 @@ typedef struct block_header {
 
 static void *heap_allocate(void *user, size_t size, size_t alignment) {
     test_heap *heap = user;
-    size_t call = ++heap->calls, fail_at = heap->fail_at;
+    size_t call = atomic_fetch_add(&heap->calls, 1) + 1, fail_at = heap->fail_at;
     size_t offset = alignment > sizeof(block_header) ? alignment : sizeof(block_header);
     bool refused = fail_at && (call == fail_at || (call > fail_at && heap->keep_failing));
     void *start = NULL;
@@ -58,7 +58,7 @@ static void *heap_allocate(void *user, size_t size, size_t alignment) {
     void *memory = (char *)start + offset;
     ((block_header *)memory)[-1] = (block_header){start, size};
     heap->live_blocks++;
-    size_t live = heap->live_bytes += size, peak = heap->peak_bytes;
+    size_t live = atomic_fetch_add(&heap->live_bytes, size) + size, peak = heap->peak_bytes;
     while (peak < live && !atomic_compare_exchange_weak(&heap->peak_bytes, &peak, live)) continue;
     return memset(memory, 0xA5, size);
 }
