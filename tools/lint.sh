@@ -1,0 +1,69 @@
+#!/usr/bin/env bash
+# usage: tools/lint.sh [--fix]
+#
+# Runs every linter; clang-tidy needs a finished build. With --fix it first formats the C and Python sources.
+# Unless CI=true, a missing linter is skipped, and one of another version than the project uses only gives advice.
+set -euo pipefail
+# shellcheck source=tools/common.sh
+source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
+answer_help "$@"
+if [[ $# -gt 0 && $* != --fix ]]; then
+    say "error: unknown argument; try --help"
+    exit 2
+fi
+cd "$root"
+PATH=$PATH:$root/.tools/bin
+
+mapfile -t c_files < <(
+    find . \( -name '.?*' -o -path './build*' -o -name golden \) -prune -o \
+        -type f \( -name '*.[ch]' -o -name '*.cpp' \) -print | sort
+)
+
+# The hand-written sources that the build compiles, each with the first command that compiles it.
+tidy() {
+    mkdir -p "$build/tidy" || return
+    "$(python_with json)" - "$build" "${c_files[@]}" <<'PYTHON' |
+import json, pathlib, sys
+build, ours = pathlib.Path(sys.argv[1]), {pathlib.Path(name).resolve() for name in sys.argv[2:]}
+commands = json.loads((build / "compile_commands.json").read_text())
+first = {pathlib.Path(entry["directory"], entry["file"]).resolve(): entry for entry in reversed(commands)}
+(build / "tidy/compile_commands.json").write_text(json.dumps(list(first.values())))
+print(*sorted(ours & first.keys()), sep="\0", end="")
+PYTHON
+        xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build/tidy" --quiet \
+            --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
+        sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}
+
+ruff_checks() {
+    local status=0
+    ruff check --quiet || status=1
+    ruff format --quiet --diff || status=1
+    return $status
+}
+
+# lint PROGRAM VERSION COMMAND...
+lint() {
+    local program=$1 version=$2
+    shift 2
+    if ! have "$program"; then
+        say "$program is not installed"
+        if in_ci; then return 1; fi
+    elif in_ci || [[ $("$program" --version) == *" $version."* ]]; then
+        "$@"
+    else
+        "$@" || say "The project uses $program $version, so take the above as advice."
+    fi
+}
+
+if (($#)); then
+    ! have clang-format || clang-format -i "${c_files[@]}"
+    ! have ruff || ruff check --quiet --fix-only
+    ! have ruff || ruff format --quiet
+fi
+part clang-format lint clang-format 14 clang-format --dry-run -Werror "${c_files[@]}"
+part ruff lint ruff 0.16 ruff_checks
+part shellcheck lint shellcheck 0.9 shellcheck -x tools/*.sh .ci/run
+part mypy lint mypy 1.0 mypy
+part clang-tidy lint clang-tidy 14 tidy
+finish
