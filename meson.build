@@ -21,12 +21,13 @@ app_option = get_option('app').disable_auto_if(not standalone)
 gl_deps = []
 build_app = true
 foreach name : ['glfw3', 'epoxy', 'cglm', 'stb']
-  gl_deps += dependency(name, required: app_option, include_type: 'system')
+  gl_deps += dependency(name, method: 'pkg-config', required: app_option, include_type: 'system')
   build_app = build_app and gl_deps[-1].found()
 endforeach
 
 subdir('codegen')
 subdir('runtime')
+subdir('packaging')
 if build_tests
   subdir('tests/support')
 endif

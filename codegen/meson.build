@@ -13,6 +13,7 @@ endif
 python = find_program(python_path, native: true)
 
 # A launcher finds the package by a relative path, so that an installed tree can be moved.
+relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*map(os.path.realpath, sys.argv[1:])))']
 relative_literal = [python, '-c', 'import os, sys; print(ascii(os.path.relpath(*map(os.path.realpath, sys.argv[1:]))))']
 
 volery_launcher = configure_file(
@@ -38,5 +39,6 @@ if standalone
     },
   )
   install_data(installed_launcher, rename: 'volery', install_dir: bindir, install_mode: 'rwxr-xr-x')
-  install_subdir('volery', install_dir: package_parent)
+  install_subdir('volery', exclude_directories: '__pycache__', install_dir: package_parent)
+  meson.add_install_script(python, files('precompile.py'), package_parent)
 endif

@@ -22,6 +22,7 @@ libvolery = both_libraries(
   include_directories: volery_include,
   dependencies: volery_system_deps,
   gnu_symbol_visibility: 'hidden',
+  override_options: ['c_std=c11'],
   version: meson.project_version(),
   install: standalone,
 )
@@ -31,8 +32,8 @@ volery_dep = declare_dependency(
   include_directories: volery_include,
   link_with: libvolery.get_static_lib(),
   dependencies: volery_system_deps,
+  variables: {'volery': volery.full_path()},
 )
-meson.override_dependency('volery', volery_dep)
 
 # For tests and benchmarks of the runtime's private modules.
 volery_internal_dep = declare_dependency(include_directories: 'src', dependencies: volery_dep)
