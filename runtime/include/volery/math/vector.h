@@ -65,7 +65,8 @@ VY_INLINE vy_vec3 vy_normalize(vy_vec3 v) {
 
 /* Shortens `v` to `limit`, which must not be negative. A shorter vector keeps its bits. */
 VY_INLINE vy_vec3 vy_limit_length(vy_vec3 v, float limit) {
-    return vy_scale(v, vy_min(limit / vy_length(v), 1.0F));
+    float ratio = limit / vy_length(v);
+    return vy_scale(v, vy_select(ratio < 1.0F, ratio, 1.0F));
 }
 
 VY_INLINE vy_vec3 vy_select3(bool condition, vy_vec3 yes, vy_vec3 no) {
@@ -128,7 +129,8 @@ VY_INLINE vy_vec2 vy_normalize2(vy_vec2 v) {
 }
 
 VY_INLINE vy_vec2 vy_limit_length2(vy_vec2 v, float limit) {
-    return vy_scale2(v, vy_min(limit / vy_length2(v), 1.0F));
+    float ratio = limit / vy_length2(v);
+    return vy_scale2(v, vy_select(ratio < 1.0F, ratio, 1.0F));
 }
 
 VY_INLINE vy_vec2 vy_select2(bool condition, vy_vec2 yes, vy_vec2 no) {
