@@ -1,5 +1,8 @@
 # NAME.c becomes the program tests/runtime/NAME and the test runtime-NAME.
 runtime_tests = [
+  'math',
+  'math_geometry',
+  'random',
   'alloc',
 ]
 
