@@ -1,0 +1,118 @@
+"""From arguments to files."""
+
+import os
+import signal
+import sys
+from argparse import Namespace
+from collections.abc import Iterable
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from . import PROGRAM, picture, shapes
+from .arguments import CLOUD_POINTS, CURVE_POINTS, build_parser
+from .errors import InputError, warn
+from .files import write_all
+from .mesh import edge_stroke, surface_cloud
+from .model import read_model
+from .points import Formation, to_json
+from .preview import preview_png
+from .stroke import subdivide
+from .table import read_table
+
+_DARKEST_VISIBLE = 40
+
+
+def run(argv: list[str]) -> int:
+    parser = build_parser()
+    args = parser.parse_args(argv)
+    paths = [os.path.realpath(path) for path in (args.file, args.output, args.preview) if path]
+    if len(set(paths)) < len(paths):
+        parser.error("the input, the output and the preview must be different files")
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts go
+    try:
+        _export(args)
+    except InputError as error:
+        print(error.naming(args.file), file=sys.stderr)
+        return 1
+    except MemoryError:
+        print(f"{PROGRAM}: error: out of memory; try fewer points or a smaller file", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0
+
+
+def _export(args: Namespace) -> None:
+    formation = _make(args).fitted()
+    if args.up == "z":  # a turn about X, never a mirror
+        formation = replace(formation, positions=formation.positions[:, [0, 2, 1]] * [1, 1, -1])
+    count = len(formation.positions)
+    if args.color:
+        formation = replace(formation, colors=np.full((count, 3), args.color, np.float64))
+    elif formation.colors is not None and formation.colors.max(axis=1).mean() < _DARKEST_VISIBLE:
+        warn("the points are nearly black, like the sky; --color white would show them")
+    name = args.name or (args.file.stem if args.file else getattr(args, "string", args.kind))
+    name = os.fsencode(name).decode(errors="replace")  # a file's name need not be Unicode
+    outputs: dict[Path, Iterable[bytes]] = {}
+    if args.preview:
+        outputs[args.preview] = [preview_png(formation)]
+    outputs[args.output] = to_json(formation, name, args.decimals)
+    write_all(outputs)
+    if "-" not in map(str, outputs):
+        is_path = formation.is_path and formation.colors is None
+        component = "FormationComponent" + ("Wireframe" if is_path else "PointCloud")
+        print(f"{args.output}: {count:,} points for {component}", file=sys.stderr)
+
+
+def _make(args: Namespace) -> Formation:
+    curve, cloud = args.points or CURVE_POINTS, args.points or CLOUD_POINTS
+    match args.kind:
+        case "cube":
+            return shapes.cube(cloud if args.surface else args.points or 16, args.surface)
+        case "sphere":
+            return shapes.sphere_surface(cloud) if args.surface else shapes.sphere(curve, args.turns)
+        case "lorenz":
+            return shapes.lorenz(curve, args.duration)
+        case "torus-knot":
+            return shapes.torus_knot(curve, args.p, args.q)
+        case "superformula":
+            return shapes.superformula(curve, args.turns, args.m, args.n1, args.n2, args.n3)
+        case "model":
+            return _from_model(args)
+        case "image":
+            image = picture.read_picture(args.file)
+            if args.background:
+                color = None if args.background == "auto" else args.background
+                image = picture.without_background(image, color)
+            return picture.picture_cloud(image, cloud)
+        case "text":
+            letters = picture.picture_cloud(picture.draw_text(args.string, args.font), cloud)
+            return replace(letters, colors=None)
+        case _:
+            return _from_table(args)
+
+
+def _from_model(args: Namespace) -> Formation:
+    mesh = read_model(args.file)
+    if not len(mesh.sizes) and not len(mesh.lines):
+        warn("the model has no faces or edges, so its vertices are used as a cloud")
+        cloud = Formation(mesh.vertices, mesh.colors).as_cloud()
+        return cloud.picked(args.points or min(len(mesh.vertices), CLOUD_POINTS))
+    if not args.surface:
+        return edge_stroke(mesh, args.points, args.crease)
+    if not len(mesh.sizes):
+        raise InputError("the model has lines but no faces; leave out --surface")
+    return surface_cloud(mesh, args.points or CLOUD_POINTS)
+
+
+def _from_table(args: Namespace) -> Formation:
+    rows = read_table(args.file, args.columns).fitted()
+    if args.cloud:
+        rows = rows.as_cloud()
+    if not args.points:
+        return rows
+    if rows.is_path and args.points > len(rows.positions):
+        return subdivide(rows, args.points)
+    return rows.picked(args.points)
