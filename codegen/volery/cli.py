@@ -1,0 +1,45 @@
+"""The `volery` command."""
+
+from __future__ import annotations
+
+import argparse
+import io
+import sys
+from importlib import import_module
+
+from . import __version__
+
+# Each names a module with `add_arguments(parser)` and `run(args) -> int`. Only the one that is asked for is imported.
+COMMANDS = {
+    "check": ("commands.check", "report a schema's errors and warnings"),
+}
+
+
+def main() -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    parser = argparse.ArgumentParser(prog="volery", description="A schema compiler for entity component systems in C.")
+    version = f"volery {__version__}"
+    parser.add_argument("--version", action="version", version=version)
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, (module_name, summary) in COMMANDS.items():
+        subparser = subparsers.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if sys.argv[1:2] == [name]:
+            module = import_module(f".{module_name}", __package__)
+            module.add_arguments(subparser)
+            subparser.add_argument("--version", action="version", version=version)
+            subparser.set_defaults(run=module.run)
+    args = parser.parse_args()
+    if "run" not in args:
+        parser.error("the command must come first")
+    try:
+        status: int = args.run(args)
+        sys.stdout.flush()
+    except OSError as error:
+        where = f"{error.filename}: " if error.filename else ""
+        print(f"volery: error: {where}{error.strerror or error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        return 130
+    return status

@@ -1,0 +1,25 @@
+"""One module for each subcommand, and what those that read a schema share."""
+
+from __future__ import annotations
+
+import gc
+import sys
+
+from ..diagnostics import Diagnostics
+from ..frontend import analyze
+from ..model import Schema
+
+
+def checked_schema(path: str, diagnostics: Diagnostics) -> Schema | None:
+    # The model lives until the process ends, so collecting would only walk it again and again.
+    gc.disable()
+    schema = analyze(path, diagnostics)
+    return None if diagnostics.has_errors else schema
+
+
+def load_schema(path: str) -> Schema | None:
+    """Prints the errors and warnings. None after an error."""
+    diagnostics = Diagnostics()
+    schema = checked_schema(path, diagnostics)
+    sys.stderr.write(diagnostics.render())
+    return schema

@@ -1,0 +1,50 @@
+"""From a root file to the checked model."""
+
+from __future__ import annotations
+
+from . import model
+from .check.data import check_data
+from .check.ordering import order_steps
+from .check.phases import check_phases
+from .check.queries import check_queries
+from .check.scope import Scope
+from .check.systems import check_systems
+from .diagnostics import Diagnostics
+from .loader import load
+
+
+def analyze(path: str, diagnostics: Diagnostics, overlay: dict[str, str] | None = None) -> model.Schema | None:
+    """None after an error. `overlay` maps paths to texts that stand in for the files."""
+    return analyze_with_scope(path, diagnostics, overlay)[0]
+
+
+def analyze_with_scope(
+    path: str, diagnostics: Diagnostics, overlay: dict[str, str] | None = None
+) -> tuple[model.Schema | None, Scope]:
+    """The scope holds all that could be resolved, even after errors."""
+    program = load(path, diagnostics, overlay)
+    scope = Scope(program, diagnostics)
+    phases = check_phases(scope)
+    check_data(scope)
+    check_queries(scope)
+    check_systems(scope)
+    hooks = order_steps(scope)
+    if diagnostics.has_errors:
+        return None, scope
+    schema = model.Schema(
+        name=program.name,
+        json_suffix=program.json_suffix,
+        files=program.files,
+        phases=phases,
+        enumerations=scope.all(model.Enumeration),
+        structs=scope.all(model.Struct),
+        documents=scope.all(model.Document),
+        events=scope.all(model.Event),
+        components=scope.all(model.Component),
+        resources=scope.all(model.Resource),
+        queries=scope.all(model.Query),
+        indexes=scope.all(model.Index),
+        systems=[system for system in scope.all(model.System) if not system.trigger],
+        hooks=hooks,
+    )
+    return schema, scope
