@@ -3,6 +3,12 @@ volery_sources = files(
   'src/base.c',
   'src/pool.c',
   'src/space.c',
+  'src/space_bound.c',
+  'src/space_copy.c',
+  'src/space_dense.c',
+  'src/space_nearest.c',
+  'src/space_sparse.c',
+  'src/space_within.c',
 )
 
 # Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.

@@ -1,134 +1,153 @@
-/* A spatial index: copies of the items, sorted by cell and searched in that order. */
-#include "space_build.h"
+/* A spatial index, rebuilt from nothing each time.
+ *
+ * - Records (space_copy.c). Each item's columns are copied side by side, in item order. They are never sorted: a
+ *   first-found search favours a cell's oldest items, so the few records that it leads to stay in the cache.
+ * - Slots. Only positions and item numbers are sorted, by cell and then by item, into blocks of four that a search
+ * tests at once. A grid with few cells for its items is dense: one counting sort, and a table that finds a row of cells
+ *   (space_dense.c). Any other is sparse: a radix sort, and binary searches of the occupied cells (space_sparse.c).
+ *   Without bounds, the grid is whatever the items span in this build.
+ * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of 1,024 slots in a crowded
+ * one.
+ * - Searches (space_search.c) skip the boxes that are wholly too far or too near, and scan the rest (space_scan.h).
+ *
+ * Rounding never changes an answer. A box is measured by the same float operations as an item, and each of those is
+ * monotonic. Nothing depends on how a build is cut into jobs. */
+#include "space_index.h"
 
-#include <math.h>
-#include <stdatomic.h>
-#include <stdlib.h>
-#include <string.h>
+/* A grid is dense up to this many cells, and two more for each item. */
+enum { FREE_CELLS = 1 << 15 };
 
-#include "alloc.h"
+/* Keeps every count of cells or slots within 32 bits. */
+enum { MAX_ITEMS = 1 << 30 };
 
-typedef struct entry {
-    float cell[3];
-    uint32_t item;
-} entry;
-
-struct vy_space {
-    vy_space_items items;
-    vy_allocator allocator;
-    vy_space_options options;
-    VY_ARRAY(entry) entries;
-    vy_bytes copies;
-    _Atomic uint64_t *searches;
-    _Atomic uint64_t search_count;
-    vy_space_column columns[];
-};
+static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
+    uint32_t count = space->options.column_count, *sizes = space->offsets + count;
+    size_t size = 0, widest = sizeof(float);
+    for (uint32_t k = 0; k < count; k++) {
+        sizes[k] = wanted_sizes[k];
+        size_t alignment = (size_t)1 << __builtin_ctz(sizes[k] | sizeof(uint64_t));
+        if (alignment > widest) widest = alignment;
+        space->offsets[k] = (uint32_t)vy_round_up(size, alignment);
+        size = space->offsets[k] + sizes[k];
+    }
+    space->options.column_sizes = sizes;
+    space->record_size = vy_round_up(size, widest);
+}
 
 vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *allocator) {
-    vy_space *space = vy_allocate_zeroed(allocator, sizeof *space + options->column_count * sizeof(vy_space_column));
+    size_t column_size = sizeof(vy_space_column) + 2 * sizeof(uint32_t);
+    size_t head = vy_round_up(sizeof(vy_space) + options->column_count * column_size, VY_CACHE_LINE);
+    vy_space *space = vy_allocate_aligned(allocator, head + sizeof(space_counters), VY_CACHE_LINE);
     if (!space) return NULL;
+    memset(space, 0, head + sizeof(space_counters));
     if (allocator) space->allocator = *allocator;
     space->options = *options;
     space->items.columns = space->columns;
-    space->searches = &space->search_count;
-    for (uint32_t k = 0; k < options->column_count; k++) space->columns[k].stride = options->column_sizes[k];
+    space->offsets = (void *)(space->columns + options->column_count);
+    space->counters = (void *)((char *)space + head);
+    lay_out_record(space, options->column_sizes);
     return space;
 }
 
 void vy_space_destroy(vy_space *space) {
     if (!space) return;
     vy_allocator allocator = space->allocator;
-    vy_release(&allocator, space->entries.items);
-    vy_release(&allocator, space->copies.items);
+    vy_release(&allocator, space->common.memory);
+    vy_release(&allocator, space->sorting.memory);
     vy_release(&allocator, space);
 }
 
-static float coordinate(const vy_space *space, uint32_t axis, uint32_t item) {
-    return axis < space->options.dimensions ? *(const float *)vy_space_at(space, axis, item) : 0;
+uint64_t vy_space_searches(const vy_space *space) {
+    uint64_t total = 0;
+    for (uint32_t k = 0; k <= SPACE_COUNTERS; k++)
+        total += atomic_load_explicit(&space->counters->slots[k].searches, memory_order_relaxed);
+    return total;
 }
 
-static float cell_of(const vy_space *space, float position) {
-    float cell = floorf(position / space->options.cell);
-    uint32_t bounds = space->options.bounds, half = bounds / 2;
-    return fminf(fmaxf(cell, bounds ? -(float)half : -INFINITY), bounds ? (float)(bounds - half - 1) : INFINITY);
+/* Contents are not kept. Growth after the first leaves room for more. */
+static bool reserve(vy_space *space, space_buffer *buffer, uint64_t size) {
+    if (size <= buffer->size) return true;
+    if (buffer->size) size += size / 4;
+    vy_release(&space->allocator, buffer->memory);
+    buffer->memory = size < SIZE_MAX / 2 ? vy_allocate_aligned(&space->allocator, (size_t)size, VY_CACHE_LINE) : NULL;
+    buffer->size = buffer->memory ? (size_t)size : 0;
+    return buffer->memory != NULL;
 }
 
-static int compare(const void *left, const void *right) {
-    const entry *a = left, *b = right;
-    for (int axis = 2; axis >= 0; axis--)
-        if (a->cell[axis] != b->cell[axis]) return a->cell[axis] < b->cell[axis] ? -1 : 1;
-    return (a->item > b->item) - (a->item < b->item);
+static uint64_t claim(uint64_t *used, uint64_t count, size_t size) {
+    uint64_t start = *used;
+    *used += (count * size + VY_CACHE_LINE - 1) / VY_CACHE_LINE * VY_CACHE_LINE;
+    return start;
+}
+
+static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells) {
+    enum { SPARE_BLOCKS = 8 }; /* a scan reads past the last slot */
+    uint32_t run_count = count / SPACE_RUN + 1;
+    uint64_t used = 0, records = claim(&used, count, space->record_size);
+    uint64_t blocks = claim(&used, count / 4 + SPARE_BLOCKS, sizeof(space_block));
+    uint64_t runs = claim(&used, run_count, sizeof(space_box));
+    uint64_t cells = claim(&used, most_cells, sizeof(space_box));
+    uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : most_cells + run_count, sizeof(space_groups));
+    if (!reserve(space, &space->common, used)) return false;
+    char *memory = space->common.memory;
+    space->records = memory + records;
+    space->blocks = (void *)(memory + blocks);
+    space->runs = (void *)(memory + runs);
+    space->cells = (void *)(memory + cells);
+    space->groups = (void *)(memory + groups);
+    memset(space->blocks + count / 4, 0, SPARE_BLOCKS * sizeof(space_block));
+    for (uint32_t k = 0; k < space->options.column_count; k++)
+        space->columns[k] = (vy_space_column){space->records + space->offsets[k], space->record_size};
+    return true;
+}
+
+/* Returns how many cells the grid has, or 0 if that is too many for a dense one. */
+static uint32_t set_grid(vy_space *space, space_range grid, uint32_t most) {
+    uint64_t cells = 1;
+    space->grid = grid;
+    for (int axis = 0; axis < 3; axis++) {
+        if (grid.low[axis] <= -SPACE_WHOLE || grid.high[axis] >= SPACE_WHOLE) return 0;
+        space->sides[axis] = (uint32_t)(grid.high[axis] - grid.low[axis] + 1);
+        cells *= space->sides[axis];
+        if (cells > most) return 0;
+    }
+    return (uint32_t)cells;
+}
+
+static space_range widest_grid(const vy_space *space) {
+    space_range grid = {{0}, {0}};
+    for (uint32_t axis = 0; axis < space->options.dimensions; axis++) {
+        grid.low[axis] = space_coordinate(space, -INFINITY);
+        grid.high[axis] = space_coordinate(space, INFINITY);
+    }
+    return grid;
 }
 
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool) {
-    (void)pool;
-    size_t count = 0, bytes = 0;
-    space->items.count = 0;
-    for (uint32_t k = 0; k < source_count; k++) count += sources[k].count;
-    if (!count) return VY_OK;
-    for (uint32_t c = 0; c < space->options.column_count; c++)
-        bytes += vy_round_up(count * space->columns[c].stride, 16);
-    if (!VY_RESERVE(&space->allocator, space->entries, count) || !VY_RESERVE(&space->allocator, space->copies, bytes))
+    space->items.count = space->slot_count = space->cell_count = 0;
+    uint64_t total = 0;
+    for (uint32_t k = 0; k < source_count; k++) total += sources[k].count;
+    if (!total) return VY_OK;
+    if (total > MAX_ITEMS) return VY_ERROR_LIMIT;
+
+    /* Room is made for the most cells that there could be, so that items which spread out cause no allocation. */
+    uint32_t count = (uint32_t)total, most_cells = FREE_CELLS + 2 * count;
+    uint32_t fixed_cells = set_grid(space, widest_grid(space), most_cells);
+    space->dense = fixed_cells || set_grid(space, vy_space_extent(space, sources, count, pool), most_cells);
+    if (fixed_cells) most_cells = fixed_cells;
+    size_t scratch = vy_space_dense_scratch(count, most_cells, pool);
+    if (!fixed_cells && scratch < vy_space_sparse_scratch(count, pool)) scratch = vy_space_sparse_scratch(count, pool);
+    if (!reserve_common(space, count, space_least(count, most_cells)) || !reserve(space, &space->sorting, scratch))
         return VY_ERROR_MEMORY;
-    char *base = space->copies.items;
-    for (uint32_t c = 0; c < space->options.column_count; c++) {
-        size_t size = space->columns[c].stride;
-        for (const vy_space_source *source = sources; source < sources + source_count; source++)
-            for (uint32_t row = 0; row < source->count; row++)
-                memcpy(base + size * (source->items ? source->items[row] : source->first_item + row),
-                       (const char *)source->columns[c] + size * row, size);
-        space->columns[c].base = base;
-        base += vy_round_up(count * size, 16);
+
+    space->places = space->sorting.memory;
+    vy_space_copy(space, sources, count, pool);
+    if (space->dense) {
+        vy_space_sort_dense(space, count, space->places + count, pool);
+    } else {
+        vy_space_sort_sparse(space, count, space->sorting.memory, pool);
     }
-    for (uint32_t item = 0; item < count; item++) {
-        space->entries.items[item].item = item;
-        for (uint32_t axis = 0; axis < 3; axis++)
-            space->entries.items[item].cell[axis] = cell_of(space, coordinate(space, axis, item));
-    }
-    qsort(space->entries.items, count, sizeof(entry), compare);
-    space->items.count = (uint32_t)count;
+    vy_space_bound(space, pool);
+    space->items.count = count;
     return VY_OK;
-}
-
-uint64_t vy_space_searches(const vy_space *space) {
-    return atomic_load(space->searches);
-}
-
-static float distance_squared(const vy_space *space, const vy_search *search, uint32_t item) {
-    float x = coordinate(space, 0, item) - search->center.x, y = coordinate(space, 1, item) - search->center.y;
-    float z = space->options.dimensions == 3 ? coordinate(space, 2, item) - search->center.z : 0;
-    return (x * x + y * y) + z * z;
-}
-
-static bool accepts(const vy_space *space, const vy_search *search, uint32_t item) {
-    float distance = distance_squared(space, search, item);
-    if (!(distance >= search->min_distance_squared && distance <= search->radius * search->radius)) return false;
-    if (search->filter == VY_GROUP_ANY) return true;
-    uint32_t group = 0;
-    int32_t column = space->options.group_column;
-    if (column >= 0) memcpy(&group, vy_space_at(space, (uint32_t)column, item), space->columns[column].stride);
-    return (group == search->group) == (search->filter == VY_GROUP_SAME);
-}
-
-uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    uint32_t found = 0;
-    atomic_fetch_add_explicit(space->searches, 1, memory_order_relaxed);
-    for (uint32_t at = 0; at < space->items.count && found < limit; at++)
-        if (accepts(space, search, space->entries.items[at].item)) items[found++] = space->entries.items[at].item;
-    return found;
-}
-
-uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    uint32_t found = 0;
-    atomic_fetch_add_explicit(space->searches, 1, memory_order_relaxed);
-    for (uint32_t item = 0; item < space->items.count; item++) {
-        if (!accepts(space, search, item)) continue;
-        float distance = distance_squared(space, search, item);
-        uint32_t at = found;
-        for (; at && distance_squared(space, search, items[at - 1]) > distance; at--)
-            if (at < limit) items[at] = items[at - 1];
-        if (at < limit) items[at] = item;
-        found += found < limit;
-    }
-    return found;
 }

@@ -4,6 +4,7 @@ runtime_tests = [
   'math_geometry',
   'random',
   'alloc',
+  'space',
 ]
 
 foreach name : runtime_tests

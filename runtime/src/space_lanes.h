@@ -1,0 +1,83 @@
+/* Vectors of four lanes, for any processor that gcc or clang knows. */
+#ifndef VOLERY_SPACE_LANES_H
+#define VOLERY_SPACE_LANES_H
+
+#include <string.h>
+
+#include "volery/base.h"
+
+#ifdef __x86_64__
+#include <xmmintrin.h>
+#endif
+
+typedef float f32x4 __attribute__((vector_size(16)));
+typedef int32_t i32x4 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
+
+/* Code so marked takes on the instruction set of the function that calls it. */
+#define LANES_INLINE static inline __attribute__((always_inline))
+
+/* Lanes 0 to 3 are those of `a`, and 4 to 7 those of `b`. */
+#ifdef __clang__
+#define LANES_PICK(a, b, ...) __builtin_shufflevector(a, b, __VA_ARGS__)
+#else
+#define LANES_PICK(a, b, ...) __builtin_shuffle(a, b, (i32x4){__VA_ARGS__})
+#endif
+
+LANES_INLINE f32x4 lanes_all(float value) {
+    return (f32x4){value, value, value, value};
+}
+
+LANES_INLINE f32x4 lanes_load(const void *from) {
+    f32x4 lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+
+LANES_INLINE f32x4 lanes_select(i32x4 mask, f32x4 yes, f32x4 no) {
+    return (f32x4)((mask & (i32x4)yes) | (~mask & (i32x4)no));
+}
+
+/* Both give `b` where either is NaN. */
+LANES_INLINE f32x4 lanes_min(f32x4 a, f32x4 b) {
+#ifdef __x86_64__
+    return _mm_min_ps(a, b);
+#else
+    return lanes_select(a < b, a, b);
+#endif
+}
+
+LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
+#ifdef __x86_64__
+    return _mm_max_ps(a, b);
+#else
+    return lanes_select(a > b, a, b);
+#endif
+}
+
+/* A bit for each lane that a comparison set. */
+LANES_INLINE uint32_t lanes_bits(i32x4 mask) {
+#ifdef __x86_64__
+    return (uint32_t)_mm_movemask_ps((__m128)mask);
+#else
+    mask &= (i32x4){1, 2, 4, 8};
+    return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
+#endif
+}
+
+/* The lanes must fit an int32_t. */
+LANES_INLINE i32x4 lanes_floor(f32x4 lanes) {
+    i32x4 whole = __builtin_convertvector(lanes, i32x4);
+    return whole + (__builtin_convertvector(whole, f32x4) > lanes);
+}
+
+LANES_INLINE void lanes_transpose(f32x4 rows[4]) {
+    f32x4 a = LANES_PICK(rows[0], rows[1], 0, 4, 1, 5), b = LANES_PICK(rows[2], rows[3], 0, 4, 1, 5);
+    f32x4 c = LANES_PICK(rows[0], rows[1], 2, 6, 3, 7), d = LANES_PICK(rows[2], rows[3], 2, 6, 3, 7);
+    rows[0] = LANES_PICK(a, b, 0, 1, 4, 5);
+    rows[1] = LANES_PICK(a, b, 2, 3, 6, 7);
+    rows[2] = LANES_PICK(c, d, 0, 1, 4, 5);
+    rows[3] = LANES_PICK(c, d, 2, 3, 6, 7);
+}
+
+#endif

@@ -1,0 +1,353 @@
+/* The spatial index against brute force. */
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "harness.h"
+#include "space_build.h"
+
+enum { MOST = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
+
+typedef enum shape { CLOUD, CLUMPS, LATTICE, THIN, OUTLIERS, ONE_POINT, LINE, WILD, FAR_AWAY, SHAPES } shape;
+
+typedef struct scene {
+    vy_space_options options;
+    uint32_t sizes[MOST_COLUMNS], count;
+    float at[MOST][3];
+    uint32_t groups[MOST];
+    uint32_t scan_order[MOST];
+    uint32_t items[MOST]; /* by row */
+    _Alignas(8) unsigned char rows[MOST_COLUMNS][MOST * WIDEST];
+    const void *columns[SOURCES][MOST_COLUMNS];
+    vy_space_source sources[SOURCES];
+} scene;
+
+static scene world;
+static uint64_t random_state;
+
+static uint32_t below(uint32_t limit) {
+    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)((random_state >> 32) * limit >> 32);
+}
+
+static float between(float low, float high) {
+    return low + (high - low) * (float)below(1 << 24) * 0x1p-24F;
+}
+
+#define ONE_OF(type, ...) ((type[]){__VA_ARGS__}[below(sizeof(type[]){__VA_ARGS__} / sizeof(type))])
+
+static float wild_value(void) {
+    return ONE_OF(float, NAN, INFINITY, -INFINITY, 1e38F, -1e38F, 3.4e38F, 1e19F, -2e9F, 1e-30F, -1e-42F, -0.0F, 0);
+}
+
+/* In cells. */
+static float coordinate(shape kind, uint32_t item, uint32_t axis) {
+    switch (kind) {
+    case CLOUD: return between(-6, 6);
+    case CLUMPS: return (float)((item % 3 + axis) % 3) * 0.7F + between(-0.3F, 0.3F) * between(0, 1);
+    case LATTICE: return (float)below(17) * 0.25F - 2;
+    case THIN: return between(-90, 90);
+    case OUTLIERS: return item % 97 ? between(-3, 3) : between(-1e7F, 1e7F);
+    case ONE_POINT: return item == 4000 ? 0.75F : 0.5F;
+    case LINE: return (float)item * 1e-4F * (float)(axis + 1);
+    case WILD: return below(8) ? between(-2, 2) : wild_value();
+    default: return 0x1p24F + between(-12, 12);
+    }
+}
+
+static float cell_of(float position) {
+    float cell = floorf(position / world.options.cell);
+    uint32_t bounds = world.options.bounds, half = bounds / 2;
+    if (bounds) return fminf(fmaxf(cell, -(float)half), (float)(bounds - half - 1));
+    return isnan(cell) ? 0 : cell;
+}
+
+static int by_scan_order(const void *left, const void *right) {
+    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+    for (int axis = 2; axis >= 0; axis--) {
+        float first = cell_of(world.at[a][axis]), second = cell_of(world.at[b][axis]);
+        if (first != second) return first < second ? -1 : 1;
+    }
+    return (a > b) - (a < b);
+}
+
+static void value_of(uint32_t column, uint32_t item, unsigned char *value) {
+    uint32_t size = world.sizes[column], group = world.groups[item];
+    uint16_t half = (uint16_t)group;
+    if (column < world.options.dimensions) {
+        memcpy(value, &world.at[item][column], size);
+    } else if ((int32_t)column != world.options.group_column) {
+        for (uint32_t k = 0; k < size; k++)
+            value[k] = (unsigned char)((item * 2654435761U + column * 40503U) >> (k * 2));
+    } else if (size == 1) {
+        *value = (unsigned char)group;
+    } else {
+        memcpy(value, size == 2 ? (void *)&half : (void *)&group, size);
+    }
+}
+
+/* Cuts the rows into sources, of which one is empty, and gives them in reverse. */
+static void make_sources(bool permuted) {
+    uint32_t count = world.count, cut = below(count + 1), starts[SOURCES + 1] = {0, cut / 2, cut, cut, count};
+    for (uint32_t row = 0; row < count; row++) {
+        uint32_t other = permuted && row >= starts[1] ? starts[1] + below(row - starts[1] + 1) : row;
+        world.items[row] = world.items[other];
+        world.items[other] = row;
+    }
+    for (uint32_t c = 0; c < world.options.column_count; c++)
+        for (uint32_t row = 0; row < count; row++) value_of(c, world.items[row], world.rows[c] + row * world.sizes[c]);
+    for (uint32_t k = 0; k < SOURCES; k++) {
+        for (uint32_t c = 0; c < world.options.column_count; c++)
+            world.columns[k][c] = world.rows[c] + starts[k] * world.sizes[c];
+        const uint32_t *items = permuted && k ? world.items + starts[k] : NULL;
+        world.sources[SOURCES - 1 - k] =
+            (vy_space_source){world.columns[k], starts[k + 1] - starts[k], items ? 0 : starts[k], items};
+    }
+}
+
+static void choose_options(uint32_t dimensions, uint32_t bounds) {
+    world.options = (vy_space_options){dimensions,     ONE_OF(float, 100, 1, 0.3F, 41),      bounds,
+                                       world.sizes,    dimensions + below(MOST_COLUMNS - 2), -1,
+                                       VY_ISA_BASELINE};
+    for (uint32_t c = 0; c < MOST_COLUMNS; c++)
+        world.sizes[c] = c < dimensions ? 4 : ONE_OF(uint32_t, 4, 4, 4, 4, 4, 1, 2, 8, 3, WIDEST);
+    if (world.options.column_count > dimensions && below(4)) {
+        world.options.group_column = (int32_t)(dimensions + below(world.options.column_count - dimensions));
+        world.sizes[world.options.group_column] = 1U << below(3);
+    }
+}
+
+static void make_items(shape kind, uint32_t count) {
+    int32_t column = world.options.group_column;
+    uint32_t top = column < 0 ? 0 : UINT32_MAX >> (32 - 8 * world.sizes[column]), style = below(3);
+    world.count = count;
+    for (uint32_t item = 0; item < count; item++) {
+        for (uint32_t axis = 0; axis < 3; axis++)
+            world.at[item][axis] =
+                axis < world.options.dimensions ? coordinate(kind, item, axis) * world.options.cell : 0;
+        uint32_t team = style == 0 ? below(3) : style == 1 ? world.at[item][0] > 0 : item > count - count / 8;
+        world.groups[item] = (top - team) & top;
+        world.scan_order[item] = item;
+    }
+    qsort(world.scan_order, count, sizeof *world.scan_order, by_scan_order);
+    make_sources(below(2));
+}
+
+typedef struct match {
+    float distance;
+    uint32_t item;
+} match;
+
+static int by_distance(const void *left, const void *right) {
+    const match *a = left, *b = right;
+    if (a->distance != b->distance) return a->distance < b->distance ? -1 : 1;
+    return (a->item > b->item) - (a->item < b->item);
+}
+
+static float distance_squared(const vy_search *search, uint32_t item) {
+    float x = world.at[item][0] - search->center.x, y = world.at[item][1] - search->center.y;
+    float z = world.options.dimensions == 3 ? world.at[item][2] - search->center.z : 0;
+    return (x * x + y * y) + z * z;
+}
+
+static uint32_t brute_force(const vy_search *search, match *matches) {
+    uint32_t count = 0;
+    for (uint32_t k = 0; k < world.count; k++) {
+        uint32_t item = world.scan_order[k];
+        float distance = distance_squared(search, item);
+        bool same = world.groups[item] == search->group;
+        if (search->filter != VY_GROUP_ANY && same != (search->filter == VY_GROUP_SAME)) continue;
+        if (distance >= search->min_distance_squared && distance <= search->radius * search->radius)
+            matches[count++] = (match){distance, item};
+    }
+    return count;
+}
+
+static vy_search random_search(void) {
+    float cell = world.options.cell, center[3];
+    uint32_t near = below(world.count), moved = below(3);
+    for (int axis = 0; axis < 3; axis++) {
+        center[axis] = world.at[near][axis] + (moved ? between(-cell, cell) : 0);
+        if (!below(40)) center[axis] = below(2) ? wild_value() : between(-300, 300) * cell;
+    }
+    vy_search search = {{center[0], center[1], center[2]},
+                        cell * ONE_OF(float, 0, 0.1F, 0.5F, 0.5F, 1, 1, 1, 2.5F, 30),
+                        ONE_OF(float, 0, 0, 0.001F, 0.001F, cell *cell / 4),
+                        ONE_OF(vy_group_filter, VY_GROUP_ANY, VY_GROUP_ANY, VY_GROUP_SAME, VY_GROUP_OTHER),
+                        below(8) ? world.groups[below(world.count)] : 7};
+    if (!below(4)) search.radius = sqrtf(distance_squared(&search, below(world.count))); /* right on the edge */
+    if (!below(8)) search.radius = ONE_OF(float, INFINITY, INFINITY, 1e30F, 1e18F, 1e-30F, NAN, -cell);
+    if (!below(30)) search.min_distance_squared = wild_value();
+    return search;
+}
+
+typedef uint32_t search_function(const vy_space *, const vy_search *, uint32_t *, uint32_t);
+
+static void expect(search_function *run, const vy_space *space, const vy_search *search, uint32_t limit,
+                   const match *matches, uint32_t count) {
+    static uint32_t items[MOST + 2];
+    items[limit] = GUARD;
+    uint32_t found = run(space, search, items, limit), same = 0;
+    REQUIRE(found == (count < limit ? count : limit) && items[limit] == GUARD);
+    while (same < found && items[same] == matches[same].item) same++;
+    REQUIRE(same == found);
+}
+
+static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32_t searches) {
+    static match matches[MOST];
+    while (searches--) {
+        vy_search search = random_search();
+        uint32_t count = brute_force(&search, matches),
+                 limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, MOST + 1);
+        for (uint32_t k = 0; k < space_count; k++) expect(vy_space_within, spaces[k], &search, limit, matches, count);
+        qsort(matches, count, sizeof *matches, by_distance);
+        for (uint32_t k = 0; k < space_count; k++) expect(vy_space_nearest, spaces[k], &search, limit, matches, count);
+    }
+}
+
+static void check_copies(const vy_space *space) {
+    REQUIRE(vy_space_count(space) == world.count);
+    uint32_t wrong = 0;
+    for (uint32_t c = 0; c < world.options.column_count; c++) {
+        for (uint32_t item = 0, size = world.sizes[c]; item < world.count; item++) {
+            unsigned char value[WIDEST];
+            value_of(c, item, value);
+            const void *copy = vy_space_at(space, c, item);
+            wrong += memcmp(copy, value, size) != 0 || (uintptr_t)copy % (size & (0U - size)) != 0;
+        }
+    }
+    REQUIRE(wrong == 0);
+}
+
+/* One index for each instruction set, rebuilt for every shape, at changing sizes and on changing threads. */
+static void check_grid(uint32_t dimensions, uint32_t bounds) {
+    vy_pool *pools[] = {vy_pool_create(1, NULL), vy_pool_create(2, NULL), vy_pool_create(7, NULL)};
+    REQUIRE(pools[0] && pools[1] && pools[2]);
+    test_heap heap = {0};
+    vy_allocator allocator = test_allocator(&heap);
+    vy_space *spaces[3];
+    uint32_t count = 0;
+    choose_options(dimensions, bounds);
+    for (vy_isa isa = VY_ISA_BASELINE; isa <= VY_ISA_AVX512; isa++) {
+        world.options.isa = isa;
+        if (!vy_isa_supported(isa)) continue;
+        spaces[count] = vy_space_create(&world.options, &allocator);
+        REQUIRE(spaces[count++]);
+    }
+    for (uint32_t round = 0; round < 2 * SHAPES; round++) {
+        make_items((shape)(round / 2),
+                   round % 2 ? MOST / 2 + below(MOST / 2) : ONE_OF(uint32_t, 0, 1, 2, 7, 100, 1024));
+        for (uint32_t k = 0; k < count; k++) {
+            REQUIRE(vy_space_build(spaces[k], world.sources, SOURCES, pools[below(3)]) == VY_OK);
+            check_copies(spaces[k]);
+        }
+        check_searches(spaces, count, 30);
+    }
+    while (count) vy_space_destroy(spaces[--count]);
+    for (int k = 0; k < 3; k++) vy_pool_destroy(pools[k]);
+    CU_ASSERT_EQUAL(heap.live_blocks, 0);
+}
+
+/* $VOLERY_SEED tries other scenes. */
+static void seed(uint64_t test) {
+    const char *other = getenv("VOLERY_SEED");
+    random_state = test + (other ? strtoull(other, NULL, 10) << 8 : 0);
+}
+
+static void bounded_grids_match_brute_force(void) {
+    seed(1);
+    check_grid(3, 20);
+    check_grid(3, 256);
+    check_grid(3, 1);
+    check_grid(2, 5);
+    check_grid(2, 256);
+}
+
+static void unbounded_grids_match_brute_force(void) {
+    seed(2);
+    for (uint32_t k = 0; k < 4; k++) check_grid(2 + k % 2, 0);
+}
+
+static void failed_allocation_leaves_it_empty_and_usable(void) {
+    seed(3);
+    vy_pool *pool = vy_pool_create(2, NULL);
+    REQUIRE(pool);
+    choose_options(3, 0);
+    size_t failures = 1;
+    for (size_t fail_at = 1; failures; fail_at++) {
+        test_heap heap = {.fail_at = fail_at};
+        vy_allocator allocator = test_allocator(&heap);
+        vy_space *space = vy_space_create(&world.options, &allocator);
+        for (uint32_t count = 50; space && count <= 5000; count *= 100) {
+            make_items(count == 50 ? CLOUD : OUTLIERS, count);
+            vy_status status = vy_space_build(space, world.sources, SOURCES, pool);
+            if (status != VY_OK) {
+                vy_search everything = {.radius = INFINITY};
+                REQUIRE(status == VY_ERROR_MEMORY && vy_space_count(space) == 0);
+                expect(vy_space_within, space, &everything, 4, &(match){0}, 0);
+                expect(vy_space_nearest, space, &everything, 4, &(match){0}, 0);
+                REQUIRE(vy_space_build(space, world.sources, SOURCES, pool) == VY_OK);
+            }
+            check_searches(&space, 1, 5);
+        }
+        vy_space_destroy(space);
+        CU_ASSERT_EQUAL(heap.live_blocks, 0);
+        failures = heap.failures;
+        CU_ASSERT(failures || fail_at > 3);
+    }
+    vy_pool_destroy(pool);
+}
+
+static void moving_items_cause_no_allocation(void) {
+    seed(4);
+    vy_pool *pool = vy_pool_create(2, NULL);
+    for (uint32_t bounds = 0; bounds <= 20; bounds += 20) {
+        test_heap heap = {0};
+        vy_allocator allocator = test_allocator(&heap);
+        choose_options(3, bounds);
+        vy_space *space = vy_space_create(&world.options, &allocator);
+        REQUIRE(pool && space);
+        size_t calls = 0;
+        for (shape kind = CLOUD; kind < SHAPES; kind++) {
+            make_items(kind, 3000);
+            REQUIRE(vy_space_build(space, world.sources, SOURCES, pool) == VY_OK);
+            check_searches(&space, 1, 3);
+            if (kind == CLOUD) calls = heap.calls;
+        }
+        CU_ASSERT_EQUAL(heap.calls, calls);
+        vy_space_destroy(space);
+    }
+    vy_pool_destroy(pool);
+}
+
+enum { SEARCHES_A_JOB = 200 };
+
+static void search_often(void *space, uint32_t job, uint32_t worker) {
+    (void)worker;
+    vy_search search = {.center = {world.at[job][0], world.at[job][1], world.at[job][2]}, .radius = world.options.cell};
+    uint32_t items[4];
+    for (uint32_t k = 0; k < SEARCHES_A_JOB; k++)
+        (k % 2 ? vy_space_within : vy_space_nearest)(space, &search, items, k % 5);
+}
+
+static void counts_the_searches_of_many_threads(void) {
+    enum { THREADS = 80, JOBS = 400 };
+    seed(5);
+    choose_options(3, 20);
+    make_items(CLOUD, JOBS);
+    vy_pool *pool = vy_pool_create(THREADS, NULL);
+    vy_space *space = vy_space_create(&world.options, NULL);
+    REQUIRE(pool && space);
+    for (uint64_t round = 0; round < 2; round++) {
+        REQUIRE(vy_space_build(space, world.sources, SOURCES, pool) == VY_OK);
+        CU_ASSERT_EQUAL(vy_space_searches(space), round * JOBS * SEARCHES_A_JOB);
+        vy_pool_run(pool, JOBS, search_often, space);
+    }
+    CU_ASSERT_EQUAL(vy_space_searches(space), 2 * JOBS * SEARCHES_A_JOB);
+    vy_space_destroy(space);
+    vy_pool_destroy(pool);
+}
+
+TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force),
+          TEST(failed_allocation_leaves_it_empty_and_usable), TEST(moving_items_cause_no_allocation),
+          TEST(counts_the_searches_of_many_threads))
