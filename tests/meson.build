@@ -1,2 +1,5 @@
 # The C tests. pytest finds the Python ones by itself.
 subdir('runtime')
+if build_app
+  subdir('render')
+endif

@@ -1,0 +1,3 @@
+if build_app
+  subdir('render')
+endif

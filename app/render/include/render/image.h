@@ -1,0 +1,27 @@
+/* Pictures in memory. None of this needs OpenGL. */
+#ifndef RENDER_IMAGE_H
+#define RENDER_IMAGE_H
+
+#include "volery/base.h"
+
+VY_BEGIN_C
+
+typedef struct rd_image {
+    int width, height;
+    uint8_t *pixels; /* r, g, b, with the top row first and no padding */
+} rd_image;
+
+/* `image` is all zero or holds an earlier image. The pixels are left undefined. */
+vy_status rd_image_resize(rd_image *image, int width, int height, vy_error *error);
+void rd_image_free(rd_image *image);
+
+/* The file appears whole or not at all. */
+vy_status rd_image_save_png(const rd_image *image, const char *path, vy_error *error);
+
+/* Lays out frames in a grid, each over its label. A frame is shrunk to `cell_width` pixels (0 for 480), in the shape of
+ * the first. `sheet` is all zero or holds an earlier image. */
+vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
+                         int cell_width, vy_error *error);
+
+VY_END_C
+#endif

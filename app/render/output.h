@@ -1,0 +1,32 @@
+/* A file that appears whole or not at all. It has no name until it is committed, so even SIGKILL leaves nothing. */
+#ifndef RENDER_OUTPUT_H
+#define RENDER_OUTPUT_H
+
+#include <limits.h>
+
+#include "volery/base.h"
+
+typedef struct rd_output {
+    int descriptor;
+    const char *path;      /* as the user gave it; not owned */
+    char target[PATH_MAX]; /* with symbolic links followed, so that they stay links */
+    char folder[PATH_MAX];
+} rd_output;
+
+/* Fails at once if the file could not be committed later. */
+vy_status rd_output_open(rd_output *output, const char *path, vy_error *error);
+
+/* Each of these closes the file. */
+vy_status rd_output_commit(rd_output *output, vy_error *error);
+void rd_output_discard(rd_output *output);
+
+/* False, with errno set, on failure. */
+bool rd_write_all(int descriptor, const void *data, size_t size);
+
+/* `folder` holds PATH_MAX bytes. */
+void rd_folder_of(const char *path, char *folder);
+
+/* Explains an errno value. */
+vy_status rd_fail_write(vy_error *error, const char *path, int code);
+
+#endif

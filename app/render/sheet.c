@@ -1,0 +1,87 @@
+/* The contact sheet. */
+#include <math.h>
+#include <string.h>
+
+#include "font.h"
+#include "render/image.h"
+#include "render/surface.h"
+#include "support.h"
+
+enum { DEFAULT_CELL_WIDTH = 480, GAP = 8, MIN_LABEL_HEIGHT = 14, ELLIPSIS = 0x2026 };
+
+static const uint8_t PAPER[] = {22, 24, 32}, INK[] = {226, 230, 240};
+
+typedef struct box {
+    int x, y, width, height;
+} box;
+
+static uint8_t *pixel_at(const rd_image *image, int x, int y) {
+    return image->pixels + 3 * ((size_t)y * (size_t)image->width + (size_t)x);
+}
+
+static float overlap(float low, float high, int pixel) {
+    return fminf(high, (float)pixel + 1) - fmaxf(low, (float)pixel);
+}
+
+/* Each pixel is the mean of the area that it covers, so that small lights neither vanish nor flare. */
+static void draw_frame(rd_image *sheet, box cell, const rd_image *frame) {
+    float step_x = (float)frame->width / (float)cell.width, step_y = (float)frame->height / (float)cell.height;
+    for (int y = 0; y < cell.height; y++) {
+        for (int x = 0; x < cell.width; x++) {
+            float left = (float)x * step_x, top = (float)y * step_y, sum[3] = {0};
+            for (int v = (int)top; v < frame->height && (float)v < top + step_y; v++) {
+                for (int u = (int)left; u < frame->width && (float)u < left + step_x; u++) {
+                    float area = overlap(left, left + step_x, u) * overlap(top, top + step_y, v);
+                    for (int c = 0; c < 3; c++) sum[c] += area * (float)pixel_at(frame, u, v)[c];
+                }
+            }
+            uint8_t *out = pixel_at(sheet, cell.x + x, cell.y + y);
+            for (int c = 0; c < 3; c++) out[c] = (uint8_t)rd_pack_channel(sum[c] / (step_x * step_y));
+        }
+    }
+}
+
+static void draw_label(rd_image *sheet, box line, const char *text) {
+    uint8_t glyph[RD_MAX_CELL_BYTES];
+    int advance = rd_font_advance(line.height), width = rd_font_cell_width(line.height);
+    for (int left = 0; *text && left + width <= line.width; left += advance) {
+        uint32_t codepoint = rd_utf8_next(&text);
+        if (*text && left + advance + width > line.width) codepoint = ELLIPSIS;
+        rd_font_draw(codepoint < ' ' ? ' ' : codepoint, line.height, glyph);
+        for (int y = 0; y < line.height; y++) {
+            for (int x = 0; x < width; x++) {
+                uint8_t *out = pixel_at(sheet, line.x + left + x, line.y + y);
+                for (int c = 0; c < 3; c++) out[c] = (uint8_t)(out[c] + (INK[c] - out[c]) * glyph[y * width + x] / 255);
+            }
+        }
+    }
+}
+
+vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
+                         int cell_width, vy_error *error) {
+    if (!count) return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "a contact sheet needs at least one frame");
+    for (size_t i = 0; i < count; i++)
+        if (rd_check_size(frames[i].width, frames[i].height, error)) return VY_ERROR_RANGE;
+    if (cell_width <= 0) cell_width = DEFAULT_CELL_WIDTH;
+    if (cell_width > frames[0].width) cell_width = frames[0].width;
+    int cell_height = (frames[0].height * cell_width + frames[0].width - 1) / frames[0].width;
+    int label_height = (int)rd_clamp((float)cell_width / 24, MIN_LABEL_HEIGHT, RD_MAX_TEXT_HEIGHT);
+    int pitch_x = cell_width + GAP, pitch_y = cell_height + label_height + GAP * 3 / 2;
+
+    size_t columns = (size_t)ceil(sqrt((double)count)), rows = (count + columns - 1) / columns;
+    size_t width = GAP + columns * (size_t)pitch_x, height = GAP + rows * (size_t)pitch_y;
+    if (width > RD_MAX_SIZE || height > RD_MAX_SIZE) {
+        return rd_fail(error, VY_ERROR_LIMIT, NULL, "a sheet of %zu frames would be over %d pixels; use smaller frames",
+                       count, RD_MAX_SIZE);
+    }
+    vy_status status = rd_image_resize(sheet, (int)width, (int)height, error);
+    if (status) return status;
+    for (size_t i = 0; i < width * height; i++) memcpy(sheet->pixels + 3 * i, PAPER, sizeof PAPER);
+    for (size_t i = 0; i < count; i++) {
+        box cell = {GAP + (int)(i % columns) * pitch_x, GAP + (int)(i / columns) * pitch_y, cell_width, cell_height};
+        draw_frame(sheet, cell, &frames[i]);
+        if (labels && labels[i])
+            draw_label(sheet, (box){cell.x, cell.y + cell_height + GAP / 2, cell_width, label_height}, labels[i]);
+    }
+    return VY_OK;
+}

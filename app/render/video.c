@@ -1,0 +1,149 @@
+/* Numbered pictures wait in a hidden folder until the last is written. Videos are left to ffmpeg.c. */
+#include "render/video.h"
+
+#include <errno.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "ffmpeg.h"
+#include "support.h"
+
+enum { NAME_SIZE = PATH_MAX + 64 };
+static const double MIN_FPS = 0.01, MAX_FPS = 1000;
+
+struct rd_video {
+    char path[PATH_MAX];
+    int width, height;
+    unsigned frames;
+    bool failed, numbered;
+    rd_ffmpeg ffmpeg;
+    char staging[PATH_MAX + 32]; /* empty until it exists */
+    bool made_folder;
+};
+
+static bool names_folder(const char *path) {
+    return path[0] && path[strlen(path) - 1] == '/';
+}
+
+static void staged_name(const rd_video *video, unsigned frame, char *name) {
+    (void)snprintf(name, NAME_SIZE, "%s/%u.png", video->staging, frame);
+}
+
+static void final_name(const rd_video *video, unsigned frame, char *name) {
+    if (names_folder(video->path))
+        (void)snprintf(name, NAME_SIZE, "%sframe-%05u.png", video->path, frame);
+    else
+        (void)snprintf(name, NAME_SIZE, "%.*s-%05u.png", (int)(strlen(video->path) - strlen(".png")), video->path,
+                       frame);
+}
+
+static vy_status open_numbered(rd_video *video, vy_error *error) {
+    char folder[PATH_MAX];
+    rd_folder_of(video->path, folder);
+    if (names_folder(video->path)) {
+        video->made_folder = mkdir(folder, 0777) == 0;
+        if (!video->made_folder && errno != EEXIST) return rd_fail_write(error, video->path, errno);
+    }
+    (void)snprintf(video->staging, sizeof video->staging, "%s.volery-XXXXXX", folder);
+    if (mkdtemp(video->staging)) return VY_OK;
+    video->staging[0] = 0;
+    return rd_fail_write(error, video->path, errno);
+}
+
+/* Anything that would stop a rename is found here, before an old frame has been replaced. */
+static vy_status write_numbered(rd_video *video, const rd_image *frame, vy_error *error) {
+    char name[NAME_SIZE];
+    rd_output probe;
+    final_name(video, video->frames, name);
+    vy_status status = rd_output_open(&probe, name, error);
+    if (status) return status;
+    rd_output_discard(&probe);
+    staged_name(video, video->frames, name);
+    status = rd_image_save_png(frame, name, error);
+    if (status && error) (void)snprintf(error->file, sizeof error->file, "%.1000s", video->path);
+    return status;
+}
+
+static vy_status finish_numbered(rd_video *video, vy_error *error) {
+    char from[NAME_SIZE], to[NAME_SIZE];
+    for (unsigned frame = 0; frame < video->frames; frame++) {
+        staged_name(video, frame, from);
+        final_name(video, frame, to);
+        if (rename(from, to) != 0) return rd_fail_write(error, to, errno);
+    }
+    video->frames = 0;
+    video->made_folder = false;
+    return VY_OK;
+}
+
+static void close_numbered(rd_video *video) {
+    char name[NAME_SIZE];
+    for (unsigned frame = 0; frame < video->frames; frame++) {
+        staged_name(video, frame, name);
+        unlink(name);
+    }
+    if (video->staging[0]) rmdir(video->staging);
+    if (video->made_folder) rmdir(video->path);
+}
+
+static vy_status check_request(const char *path, int width, int height, double fps, vy_error *error) {
+    if (strlen(path) >= PATH_MAX) return rd_fail_write(error, path, ENAMETOOLONG);
+    if (!(fps >= MIN_FPS && fps <= MAX_FPS))
+        return rd_fail(error, VY_ERROR_RANGE, NULL, "the frame rate must be from %g to %g", MIN_FPS, MAX_FPS);
+    return rd_check_size(width, height, error);
+}
+
+rd_video *rd_video_open(const char *path, int width, int height, double fps, vy_error *error) {
+    if (check_request(path, width, height, fps, error)) return NULL;
+    rd_video *video = calloc(1, sizeof *video);
+    if (!video) {
+        rd_fail_memory(error);
+        return NULL;
+    }
+    memcpy(video->path, path, strlen(path) + 1);
+    video->width = width;
+    video->height = height;
+    video->numbered = names_folder(path) || rd_has_extension(path, ".png");
+    if (video->numbered ? open_numbered(video, error)
+                        : rd_ffmpeg_open(&video->ffmpeg, video->path, width, height, fps, error)) {
+        rd_video_abort(video);
+        return NULL;
+    }
+    return video;
+}
+
+vy_status rd_video_write(rd_video *video, const rd_image *frame, vy_error *error) {
+    vy_status status = VY_OK;
+    if (frame->width != video->width || frame->height != video->height) {
+        status = rd_fail(error, VY_ERROR_ARGUMENT, video->path, "a frame is %d by %d, but the video is %d by %d",
+                         frame->width, frame->height, video->width, video->height);
+    } else {
+        status = video->numbered ? write_numbered(video, frame, error) : rd_ffmpeg_write(&video->ffmpeg, frame, error);
+    }
+    video->failed |= status != VY_OK;
+    video->frames += status == VY_OK;
+    return status;
+}
+
+vy_status rd_video_finish(rd_video *video, vy_error *error) {
+    vy_status status = VY_OK;
+    if (video->failed)
+        status = rd_fail(error, VY_ERROR_IO, video->path, "not written, because a frame failed");
+    else if (!video->frames)
+        status = rd_fail(error, VY_ERROR_ARGUMENT, video->path, "not written, because there are no frames");
+    else
+        status = video->numbered ? finish_numbered(video, error) : rd_ffmpeg_finish(&video->ffmpeg, error);
+    rd_video_abort(video); /* clears up whatever was not published */
+    return status;
+}
+
+void rd_video_abort(rd_video *video) {
+    if (!video) return;
+    if (video->numbered)
+        close_numbered(video);
+    else
+        rd_ffmpeg_close(&video->ffmpeg);
+    free(video);
+}

@@ -1,0 +1,1 @@
+benchmark('render-lod', executable('render-bench', 'bench.c', dependencies: render_dep), timeout: 300)
