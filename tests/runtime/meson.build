@@ -4,6 +4,9 @@ runtime_tests = [
   'math_geometry',
   'random',
   'alloc',
+  'json_errors',
+  'json_files',
+  'json_read',
   'space',
 ]
 

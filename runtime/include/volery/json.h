@@ -6,7 +6,8 @@
 
 VY_BEGIN_C
 
-/* Loads each file that an `asset<T>` field names, once. It must outlive the values and worlds that refer to them. */
+/* Loads each file that an `asset<T>` field names, once. It must outlive the values and worlds that refer to them, and
+ * serves one thread at a time. */
 typedef struct vy_assets vy_assets;
 
 /* Null options, or a zero member, mean the default. */
@@ -27,7 +28,14 @@ VY_API vy_status vy_json_parse(const vy_type *type, const char *text, size_t len
 VY_API vy_status vy_json_load(const vy_type *type, const char *path, const vy_json_options *options, void **value,
                               vy_error *error);
 
-/* On success `*text` is a new string that reads back as the same value; free it with vy_json_free. */
+/* Places a problem of your own. Sets the file, path, line and column of `error` to those of `json_path`, such as
+ * "sequences[3].components.Boids", in a file that holds a `type`, and leaves its status and message alone. Where the
+ * file lacks the path, the result is VY_ERROR_MISSING and the position is that of the last part that it has. */
+VY_API vy_status vy_json_locate(const vy_type *type, const char *path, const char *json_path,
+                                const vy_json_options *options, vy_error *error);
+
+/* On success `*text` is a new string that reads back as the same value; free it with vy_json_free. What JSON cannot
+ * hold, such as a NaN or a string that is not UTF-8, is VY_ERROR_RANGE. */
 VY_API vy_status vy_json_write(const vy_type *type, const void *value, const vy_json_options *options, char **text);
 
 VY_API void vy_json_free(void *value_or_text);
@@ -39,6 +47,8 @@ VY_API vy_status vy_assets_load(vy_assets *assets, const vy_type *type, const ch
                                 const vy_json_options *options, const void **asset, vy_error *error);
 /* The path as its field spelled it; "" for null. */
 VY_API const char *vy_asset_path(const void *asset);
+/* The files that it has loaded or tried to, from index 0, as paths that open; null after the last. */
+VY_API const char *vy_assets_file(const vy_assets *assets, size_t index);
 
 VY_END_C
 #endif

@@ -1,0 +1,24 @@
+/* The header in front of each value and text that the JSON functions hand out. It owns the value's strings and lists,
+ * so vy_json_free needs neither the type nor the allocator. */
+#ifndef VOLERY_JSON_OWNER_H
+#define VOLERY_JSON_OWNER_H
+
+#include "volery/json.h"
+
+typedef struct vy_json_owner {
+    _Alignas(max_align_t) vy_allocator allocator;
+    struct vy_json_chunk *chunks;
+    char *spare;
+    size_t spare_size, total_size;
+    const char *asset_path;
+} vy_json_owner;
+
+/* Room for `size` bytes follows the owner. Free it with vy_json_free(vy_json_owned(owner)). */
+vy_json_owner *vy_json_owner_create(const vy_allocator *allocator, size_t size);
+void *vy_json_owner_allocate(vy_json_owner *owner, size_t size);
+
+static inline void *vy_json_owned(vy_json_owner *owner) {
+    return owner + 1;
+}
+
+#endif
