@@ -168,6 +168,8 @@ def _mesh(tables: dict[str, Columns], color_divisor: int, path: Path) -> Mesh:
 
     nothing = (np.empty(0), np.empty(0, np.int64))
     corners, sizes = face.get("vertex_indices") or face.get("vertex_index") or nothing
+    if face and not len(sizes):
+        raise InputError("the faces have no list named `vertex_indices`", path)
     lines = _stack(tables.get("edge", {}), "vertex1 vertex2")
     channels = ("red green blue", "r g b", "diffuse_red diffuse_green diffuse_blue")
     colors, face_colors = _stack(vertex, *channels), _stack(face, *channels)

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from .errors import InputError, quote
+from .errors import InputError, quote, warn
 from .files import decode, read_bytes
 from .points import Floats, Formation
 from .values import parse_color, plain_numbers, to_levels
@@ -27,6 +27,7 @@ _SPACED_DECIMAL_COMMAS = re.compile(r"\s*-?\d+(,\d+)?(\s+-?\d+(,\d+)?){2,}\s*")
 _COMMENT = re.compile(
     r"^[ \t]*(//|#(?!([0-9a-fA-F]{3}|[0-9a-fA-F]{6})?[,;\t|]|N/[AD]\b|NV\b|[^\sa-z]+[!?]|##+[,;\t]))", re.M
 )
+_SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 _NAME_THEM = "add a header such as x,y,z,r,g,b, or give --columns"
 
 Row = tuple[int, list[str]]  # the line's number and its cells
@@ -61,6 +62,8 @@ def read_table(path: Path, names: Sequence[str] | None = None) -> Formation:
     else:
         columns = _columns_by_position(table)
     _check_widths(table, header, delimiter)
+    if "z" not in columns and not names:
+        warn(f"{path} has no z column, so the formation is flat")
     values = _numbers(table, {role: k for role, k in columns.items() if role != "color"}, delimiter)
     positions = np.stack([values.get(axis, np.zeros(len(table.rows))) for axis in "xyz"], axis=1)
     return Formation(positions, _colors(table, columns, values), is_path=True)
@@ -152,6 +155,9 @@ def _split(rows: Iterator[Row], path: Path) -> tuple[Row | None, _Table]:
             if cells != repeated:
                 table.lines.append(line)
                 table.rows.append(cells)
+    while table.rows and _SUMMARY.fullmatch(_tidy(next(filter(str.strip, table.rows[-1])))):
+        table.rows.pop()
+        warn(f"{path}:{table.lines.pop()}: left out a row that sums up the others")
     if not table.rows:
         raise InputError("there are no rows under the header", path)
     return header, table
