@@ -3,3 +3,4 @@ subdir('runtime')
 if build_app
   subdir('render')
 endif
+subdir('fuzz')

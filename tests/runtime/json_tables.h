@@ -163,6 +163,6 @@ static const vy_field sample_fields[] = {
     FIELD(sample, maybe, &optional_profile),
     FIELD(sample, sequences, &sequence_list),
 };
-static const vy_type sample_type = {STRUCT(sample, "Sample")};
+__attribute__((unused)) static const vy_type sample_type = {STRUCT(sample, "Sample")};
 
 #endif
