@@ -2,6 +2,7 @@
 
 import importlib.util
 import os
+import signal
 import subprocess
 import sys
 
@@ -18,6 +19,8 @@ def main() -> int:
     if not missing:
         from .cli import run
 
+        # Leave by an exception, so that half-written files are removed.
+        signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
         return run(sys.argv[1:])
     if _system_python_serves():
         os.execv(_SYSTEM_PYTHON, [_SYSTEM_PYTHON, *sys.argv])

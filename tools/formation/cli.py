@@ -30,7 +30,6 @@ def run(argv: list[str]) -> int:
     paths = [os.path.realpath(path) for path in (args.file, args.output, args.preview) if path]
     if len(set(paths)) < len(paths):
         parser.error("the input, the output and the preview must be different files")
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))  # so that drafts go
     try:
         _export(args)
     except InputError as error:

@@ -139,11 +139,15 @@ def picture_cloud(image: Image.Image, count: int) -> Formation:
 def _row_heights(solid: NDArray[np.bool_], pitch: float) -> NDArray[np.float64]:
     """Place rows `pitch` apart, or closer if they would slip between thin lines."""
     widths = np.count_nonzero(solid, axis=1)
+    above = np.append(0, np.cumsum(widths))
     filled = np.flatnonzero(widths)
     top, span = int(filled[0]), int(filled[-1] + 1 - filled[0])
     rows = max(1, round(span / pitch))
     while True:
         heights: NDArray[np.float64] = top + (np.arange(rows) + 0.5) * span / rows
-        if rows >= span or widths[heights.astype(np.int64)].mean() * span >= 0.8 * widths.sum():
+        # Each row stands for a band, and should be about as full as the band is.
+        bands = np.diff(np.interp(top + np.linspace(0, span, rows + 1), np.arange(len(above)), above))
+        misfit = np.abs(widths[heights.astype(np.int64)] * span / rows - bands).sum()
+        if rows >= span or misfit <= 0.2 * above[-1]:
             return heights
-        rows += 1 + rows // 8
+        rows = min(span, rows + 1 + rows // 8)

@@ -1,0 +1,143 @@
+"""The `image` and `text` kinds."""
+
+import numpy as np
+import pytest
+from formation_support import distances, invoke, make, refusal, save
+from PIL import Image
+
+RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
+# By the signs of x and y. The bottom right is clear.
+QUARTERS = {(-1, 1): RED, (1, 1): GREEN, (-1, -1): BLUE}
+
+
+def flag(background=(255, 255, 255, 0)):
+    image = Image.new("RGBA", (128, 64), background)
+    for (left, top), color in (((0, 0), RED), ((64, 0), GREEN), ((0, 32), BLUE)):
+        image.paste(color, (left, top, left + 64, top + 32))
+    return image
+
+
+def quarters(path, *options):
+    """The colour of each quarter that has points."""
+    positions, colors = make("image", path, "--points", 1500, *options)
+    assert len(positions) == 1500
+    assert positions.max(0) == pytest.approx([1, 0.5, 0], abs=0.03)
+    inner = (np.abs(positions[:, :2]) > 0.15).all(1)
+    signs = np.sign(positions[inner, :2]).astype(int)
+    return {key: tuple(np.median(colors[inner][(signs == key).all(1)], 0)) for key in set(map(tuple, signs))}
+
+
+@pytest.mark.parametrize("suffix", ["png", "tiff", "tga"])
+def test_picture_is_the_right_way_round_and_clear_pixels_are_left_out(tmp_path, suffix):
+    flag().save(tmp_path / f"drapeau é.{suffix}")
+    assert quarters(tmp_path / f"drapeau é.{suffix}") == QUARTERS
+
+
+@pytest.mark.parametrize(("suffix", "transparency"), [("png", 3), ("png", b"\xff\xff\xfe\x10"), ("gif", 3)])
+def test_palette_transparency(tmp_path, suffix, transparency):
+    image = Image.fromarray(np.kron([[0, 1], [2, 3]], np.ones((32, 64))).astype(np.uint8))
+    image.putpalette([*RED, *GREEN, *BLUE, 9, 9, 9])
+    image.save(tmp_path / f"a.{suffix}", transparency=transparency)
+    assert quarters(tmp_path / f"a.{suffix}") == QUARTERS
+
+
+def test_colour_key_transparency(tmp_path):
+    flag().convert("RGB").save(tmp_path / "a.png", transparency=(255, 255, 255))
+    assert quarters(tmp_path / "a.png") == QUARTERS
+
+
+# How a camera stores the upright picture, for each EXIF orientation.
+STORED = {
+    1: lambda a: a,
+    2: np.fliplr,
+    3: lambda a: np.rot90(a, 2),
+    4: np.flipud,
+    5: lambda a: a.swapaxes(0, 1),
+    6: np.rot90,
+    7: lambda a: np.rot90(a, 2).swapaxes(0, 1),
+    8: lambda a: np.rot90(a, -1),
+}
+
+
+@pytest.mark.parametrize("orientation", STORED)
+def test_exif_rotation(tmp_path, orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    Image.fromarray(STORED[orientation](np.array(flag().convert("RGB")))).save(tmp_path / "a.jpg", exif=exif)
+    found = quarters(tmp_path / "a.jpg")
+    for key, color in QUARTERS.items():
+        assert found[key] == pytest.approx(color, abs=4)
+
+
+def test_sixteen_bit_grey_is_scaled(tmp_path):
+    Image.fromarray(np.full((8, 8), 100 * 257, np.uint16)).save(tmp_path / "a.png")
+    assert (make("image", tmp_path / "a.png", "--points", 9)[1] == 100).all()
+
+
+def test_background_can_be_left_out(tmp_path):
+    page = Image.new("RGB", (200, 100), "white")
+    page.paste(flag("white"), (30, 20))
+    page.save(tmp_path / "a.png")
+    assert quarters(tmp_path / "a.png", "--background", "auto") == QUARTERS
+    assert quarters(tmp_path / "a.png", "--background", "#fafafa") == QUARTERS
+
+
+@pytest.mark.parametrize("size", [(1, 1), (300, 1), (1, 300)])
+def test_tiny_pictures_still_give_distinct_points(tmp_path, size):
+    Image.new("RGB", size, RED).save(tmp_path / "a.png")
+    assert len(np.unique(make("image", tmp_path / "a.png", "--points", 50)[0], axis=0)) == 50
+
+
+def test_thin_lines_are_not_missed(tmp_path):
+    pixels = np.zeros((400, 400, 4), np.uint8)
+    pixels[[0, 133, 270, 399]] = 255
+    Image.fromarray(pixels).save(tmp_path / "a.png")
+    assert len(set(make("image", tmp_path / "a.png", "--points", 40)[0][:, 1])) == 4
+
+
+def test_a_stride_covers_the_picture(tmp_path):
+    Image.new("RGB", (64, 64), RED).save(tmp_path / "a.png")
+    positions, _ = make("image", tmp_path / "a.png", "--points", 4096)
+    # In row order, this stride would take a single column.
+    assert distances(positions, positions[::64]).min(1).max() < 0.35
+
+
+def test_a_black_logo_draws_a_warning(tmp_path):
+    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
+    assert "--color white" in invoke("image", tmp_path / "a.png", "-o", "-")[2]
+
+
+def test_faults_are_named(tmp_path):
+    Image.new("RGBA", (8, 8)).save(tmp_path / "clear.png")
+    assert "clear.png: error: nothing is left to show" in refusal("image", tmp_path / "clear.png")
+    assert "export it as PNG" in refusal("image", save(tmp_path / "logo.svg", "<svg/>"))
+    flag().save(tmp_path / "a.png")
+    assert "damaged" in refusal("image", save(tmp_path / "cut.png", (tmp_path / "a.png").read_bytes()[:90]))
+
+
+@pytest.fixture
+def _font():
+    if "found no font" in invoke("text", "a", "--points", 9, "-o", "-")[2]:
+        pytest.skip("no font is installed")
+
+
+@pytest.mark.usefixtures("_font")
+def test_text_reads_the_right_way_round():
+    x, y, _ = make("text", "L", "--points", 2000)[0].T
+    assert np.mean(x) < -0.1
+    assert np.mean(y) < -0.1
+    assert not ((x > 0.2) & (y > 0)).any()
+
+
+@pytest.mark.usefixtures("_font")
+def test_text_has_lines_and_accents():
+    _, y, _ = make("text", "WWW\\n.", "--points", 2000)[0].T
+    assert np.mean(y > 0) > 0.9
+    assert make("text", "e\u0301", "--points", 99)[0].tolist() == make("text", "é", "--points", 99)[0].tolist()
+
+
+@pytest.mark.usefixtures("_font")
+def test_text_faults_are_named():
+    assert "the text is blank" in refusal("text", " ")
+    assert "the font has no '\U00020000'" in refusal("text", "a\U00020000")
+    assert "absent.ttf: error: cannot load this font" in refusal("text", "a", "--font", "absent.ttf")
