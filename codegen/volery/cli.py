@@ -12,6 +12,7 @@ from . import __version__
 # Each names a module with `add_arguments(parser)` and `run(args) -> int`. Only the one that is asked for is imported.
 COMMANDS = {
     "check": ("commands.check", "report a schema's errors and warnings"),
+    "docs": ("commands.docs", "write the reference page and the JSON Schemas of a schema's data"),
 }
 
 
