@@ -13,6 +13,9 @@ from . import __version__
 COMMANDS = {
     "check": ("commands.check", "report a schema's errors and warnings"),
     "docs": ("commands.docs", "write the reference page and the JSON Schemas of a schema's data"),
+    "explain": ("commands.explain", "describe an error or warning code"),
+    "fmt": ("commands.fmt", "format schema files"),
+    "lsp": ("commands.lsp", "serve an editor, over standard input and output"),
 }
 
 

@@ -9,6 +9,7 @@ from .check.phases import check_phases
 from .check.queries import check_queries
 from .check.scope import Scope
 from .check.systems import check_systems
+from .check.warnings import warn
 from .diagnostics import Diagnostics
 from .loader import load
 
@@ -47,4 +48,5 @@ def analyze_with_scope(
         systems=[system for system in scope.all(model.System) if not system.trigger],
         hooks=hooks,
     )
+    warn(scope, schema)
     return schema, scope

@@ -58,6 +58,18 @@ def read_source(path: str, diagnostics: Diagnostics, named_at: Span | None = Non
         return None
 
 
+def schema_files(folder: str) -> list[str]:
+    """The `.ecs` files under a folder, but for those in hidden folders and build trees."""
+    found = []
+    for parent, folders, files in os.walk(folder):
+        if parent != folder and ("build.ninja" in files or "CMakeCache.txt" in files):
+            folders.clear()
+            continue
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        found += [os.path.join(parent, name) for name in files if name.endswith(".ecs")]
+    return sorted(filter(os.path.isfile, found))
+
+
 def import_path(importer: str, name: str) -> str:
     joined = os.path.join(os.path.dirname(importer), name)
     tidy = os.path.normpath(joined)

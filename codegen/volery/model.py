@@ -7,7 +7,6 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 from enum import Enum
-from typing import Union
 
 
 @dataclass(frozen=True)
@@ -66,7 +65,7 @@ class Enumeration(Declaration):
 
 # A vector, quat, colour (all four channels), array or list is a tuple; a struct is a dict of all its fields; an
 # enumerator is its name; an absent optional, an opaque and an asset are None; `components` is the empty tuple.
-Value = Union[None, bool, int, float, str, tuple["Value", ...], dict[str, "Value"]]
+Value = bool | int | float | str | tuple["Value", ...] | dict[str, "Value"] | None
 
 
 @dataclass(eq=False)
@@ -134,7 +133,7 @@ class Component(Record):
     was: str | None = None
 
 
-Type = Union[Builtin, ArrayOf, OptionalOf, ListOf, AssetOf, ComponentSet, Enumeration, Record]
+Type = Builtin | ArrayOf | OptionalOf | ListOf | AssetOf | ComponentSet | Enumeration | Record
 
 
 class Resource(Declaration):

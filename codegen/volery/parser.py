@@ -117,6 +117,7 @@ class _Parser(_Cursor):
                     node = syntax.Declaration(keyword, self.expect("name", f"the name of the {keyword.text}"))
                 declarations.append(node)
                 self.declaration(node)
+                node.last = self.peek(-1)
             except _Abandon:
                 if node:
                     node.damaged = True
@@ -214,7 +215,8 @@ class _Parser(_Cursor):
         type_ = self.type()
         attributes = self.attributes()
         default = self.value(0) if self.accept("=") else None
-        node.fields.append(syntax.Field(name, doc, marks, type_, default, attributes + self.attributes()))
+        attributes += self.attributes()
+        node.fields.append(syntax.Field(name, doc, marks, type_, default, attributes, self.peek(-1)))
 
     def type(self) -> syntax.Type:
         name = self.expect("name", "a type")

@@ -56,6 +56,7 @@ class Field(NamedTuple):
     type: Type
     default: Value | None
     attributes: list[Annotation]
+    last: Token
 
 
 class Slot(NamedTuple):
@@ -102,6 +103,7 @@ class Declaration:
     keyword: Token
     name: Token  # the string, for `import` and `json_suffix`
     damaged: bool = False  # a syntax error cost it some part
+    last: Token | None = None
     rate: Token | None = None
     slots: list[Slot] = field(default_factory=list)
     enumerators: list[Token] = field(default_factory=list)

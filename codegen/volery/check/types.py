@@ -22,8 +22,17 @@ VECTOR_LENGTHS = {"vec2": 2, "vec3": 3, "vec4": 4}
 _BUILTINS = {
     "bool": (1, 1),
     **{f"{sign}{8 * size}": (size, size) for sign in "iu" for size in (1, 2, 4, 8)},
-    **{"f32": (4, 4), "f64": (8, 8), "vec2": (8, 4), "vec3": (12, 4), "vec4": (16, 4), "quat": (16, 4)},
-    **{"color": (4, 1), "entity": (8, 8), "tick": (4, 4), "string": (8, 8), "opaque": (8, 8)},
+    "f32": (4, 4),
+    "f64": (8, 8),
+    "vec2": (8, 4),
+    "vec3": (12, 4),
+    "vec4": (16, 4),
+    "quat": (16, 4),
+    "color": (4, 1),
+    "entity": (8, 8),
+    "tick": (4, 4),
+    "string": (8, 8),
+    "opaque": (8, 8),
 }
 TYPE_WORDS = (*_BUILTINS, "components", "asset")
 

@@ -16,7 +16,12 @@ _ZEROS: dict[str, model.Value] = {
     **dict.fromkeys(INTEGER_RANGES, 0),
     **dict.fromkeys(FLOATS, 0.0),
     **{name: (0.0,) * length for name, length in VECTOR_LENGTHS.items()},
-    **{"bool": False, "quat": (0.0, 0.0, 0.0, 1.0), "color": (0, 0, 0, 0), "entity": 0, "string": "", "opaque": None},
+    "bool": False,
+    "quat": (0.0, 0.0, 0.0, 1.0),
+    "color": (0, 0, 0, 0),
+    "entity": 0,
+    "string": "",
+    "opaque": None,
 }
 
 

@@ -1,0 +1,57 @@
+"""What is legal, but is probably a mistake."""
+
+from __future__ import annotations
+
+from .. import model
+from ..model import Mode, Storage
+from .scope import KEYWORD_OF, Scope
+
+
+def warn(scope: Scope, schema: model.Schema) -> None:
+    systems = [*schema.systems, *schema.hooks]
+    _unread_fields(scope, schema, systems)
+    for query in (*schema.queries, *schema.indexes, *systems):
+        if both := sorted(component.name for component in set(query.required).intersection(query.excluded)):
+            kind = KEYWORD_OF[type(query)]
+            message = f"the {kind} `{query.name}` can never match: it both requires and excludes `{both[0]}`"
+            scope.diagnostics.warning("W002", query.span, message, f"remove `without {both[0]}`, or what requires it")
+    consumed = {component for step in (*systems, *schema.indexes) for component in step.required}
+    consumed.update(access.component for system in systems for access in system.accesses)
+    for component in schema.components:
+        if component.one_shot and component not in consumed:
+            hint = f"name it in a system, as in `with {component.name};`, or remove `OneShot`"
+            scope.diagnostics.warning(
+                "W003", component.span, f"no system consumes the OneShot `{component.name}`", hint
+            )
+
+
+def _unread_fields(scope: Scope, schema: model.Schema, systems: list[model.System]) -> None:
+    read = {held.field for index in schema.indexes for held in (index.key, index.group, *index.carried) if held}
+    writers: dict[model.Field, model.System] = {}
+    for system in systems:
+        # A body sees the present value of what it writes, and may pass that on through any other output.
+        passes_on = _output_count(system) > 1
+        for access in system.accesses:
+            if access.mode in (Mode.READ, Mode.LOOKUP) or (access.mode is Mode.WRITE and passes_on):
+                read.update(access.fields)
+            else:
+                for field in access.fields:
+                    writers.setdefault(field, system)
+    for component in schema.components:
+        for field in component.fields:
+            if field in read or field not in writers:
+                continue
+            if field.transient:
+                hint = "read it in a later system, or remove it: its value is gone at the next tick"
+            elif field.state and not field.doc and component.storage is not Storage.SCENE:
+                hint = "remove it; or, if C code reads it, say so in a `///` comment on the field"
+            else:
+                continue
+            message = f"`{writers[field].name}` writes `{component.name}.{field.name}`, but no system reads it"
+            scope.diagnostics.warning("W001", field.span, message, hint)
+
+
+def _output_count(system: model.System) -> int:
+    fields = sum(len(access.fields) for access in system.accesses if access.mode not in (Mode.READ, Mode.LOOKUP))
+    lists = (system.resources_written, system.adds, system.sets, system.removes, system.assigns, system.sends)
+    return fields + sum(map(bool, lists)) + system.spawns + system.destroys + system.reparents

@@ -1,0 +1,68 @@
+"""`volery fmt`."""
+
+from __future__ import annotations
+
+import argparse
+import errno
+import os
+import shutil
+import sys
+import tempfile
+
+from ..diagnostics import Diagnostics
+from ..formatter import format_source
+from ..loader import read_source, schema_files
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "paths", metavar="PATH", nargs="*", default=["."], help="a file, or a folder (default: this one)"
+    )
+    parser.add_argument("--check", action="store_true", help="change nothing; list unformatted files and exit with 1")
+
+
+def run(args: argparse.Namespace) -> int:
+    files = [file for path in args.paths for file in (schema_files(path) if os.path.isdir(path) else [path])]
+    if not files:
+        print(f"volery: error: found no .ecs file in {', '.join(args.paths)}", file=sys.stderr)
+        return 1
+    failures = sum(not _format_file(file, args.check) for file in files)
+    return 1 if failures else 0
+
+
+def _format_file(path: str, only_check: bool) -> bool:
+    diagnostics = Diagnostics()
+    text = read_source(path, diagnostics)
+    formatted = None if text is None else format_source(text, path, diagnostics)
+    if text is None or formatted is None:
+        sys.stderr.write(diagnostics.render())
+        return False
+    if formatted == text:
+        return True
+    if only_check:
+        line = os.path.commonprefix([text, formatted]).count("\n") + 1
+        print(f"{path}:{line}:1: error: not formatted; run `volery fmt` on it", file=sys.stderr)
+        return False
+    try:
+        _replace(os.path.realpath(path), formatted.encode())
+    except OSError as error:
+        print(f"volery: error: cannot write {path}: {error.strerror}", file=sys.stderr)
+        return False
+    return True
+
+
+def _replace(path: str, data: bytes) -> None:
+    """Leaves either the old contents or the new."""
+    if not os.path.isfile(path) or not os.access(path, os.W_OK):
+        raise OSError(errno.EACCES, "it is not a writable file")
+    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".volery-fmt-")
+    try:
+        with open(descriptor, "wb") as stream:
+            stream.write(data)
+            stream.flush()
+            os.fsync(descriptor)
+        shutil.copymode(path, temporary)
+        os.replace(temporary, path)
+    except BaseException:
+        os.unlink(temporary)
+        raise
