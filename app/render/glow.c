@@ -4,7 +4,7 @@
 enum { SMALLEST_HEIGHT = 16 };
 
 /* How much of each level comes from the wider ones below it. */
-static const float SPREAD = 0.62f;
+static const float SPREAD = 0.68f;
 
 static vy_status pass(GLuint *program, const char *defines, const rd_target *from, const rd_target *to,
                       vy_error *error) {
@@ -39,9 +39,10 @@ vy_status rd_glow_apply(rd_glow *glow, const rd_target *picture, vy_error *error
     for (; !status && last > 0; last--)
         status = pass(&glow->up, "#define UP\n", &glow->levels[last], &glow->levels[last - 1], error);
 
-    /* A screen blend fills the dark and leaves the bright, so colours do not burn out. */
-    glBlendFunc(GL_ONE_MINUS_DST_COLOR, GL_ONE);
+    /* The halo only fills what is darker than itself, so the lights keep their colours. */
+    glBlendEquation(GL_MAX);
     if (!status) status = pass(&glow->composite, "#define COMPOSITE\n", &glow->levels[0], picture, error);
+    glBlendEquation(GL_FUNC_ADD);
     glDisable(GL_BLEND);
     return status;
 }

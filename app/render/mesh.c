@@ -30,15 +30,19 @@ static void half_cube(rd_geometry *geometry) {
     }
 }
 
+/* Round shapes are a little larger than 1, so that every level covers the same area and none pops. The margin that
+ * culling leaves allows for it. */
 static void sphere(rd_geometry *geometry, int segments) {
+    float radius = 1 + 4.4f / (float)(segments * segments);
     int rings = segments / 2 - 1, north = geometry->vertex_count, south = north + 1, first = north + 2;
-    vertex(geometry, 0, 1, 0);
-    vertex(geometry, 0, -1, 0);
+    vertex(geometry, 0, radius, 0);
+    vertex(geometry, 0, -radius, 0);
     for (int ring = 0; ring < rings; ring++) {
         float polar = RD_PI * (float)(ring + 1) / (float)(rings + 1);
         for (int i = 0; i < segments; i++) {
             float azimuth = 2 * RD_PI * (float)i / (float)segments;
-            vertex(geometry, sinf(polar) * sinf(azimuth), cosf(polar), sinf(polar) * cosf(azimuth));
+            float girth = radius * sinf(polar);
+            vertex(geometry, girth * sinf(azimuth), radius * cosf(polar), girth * cosf(azimuth));
             int here = first + ring * segments + i, next = first + ring * segments + (i + 1) % segments;
             triangle(geometry, ring ? here - segments : north, here, next);
             if (ring) triangle(geometry, here - segments, next, next - segments);
@@ -47,13 +51,18 @@ static void sphere(rd_geometry *geometry, int segments) {
     }
 }
 
-static void polygon(rd_geometry *geometry, int sides) {
+static void polygon(rd_geometry *geometry, int sides, float radius) {
     int first = geometry->vertex_count;
     for (int i = 0; i < sides; i++) {
         float angle = 2 * RD_PI * (float)i / (float)sides;
-        vertex(geometry, cosf(angle), sinf(angle), 0);
+        vertex(geometry, radius * cosf(angle), radius * sinf(angle), 0);
         if (i >= 2) triangle(geometry, first, first + i - 1, first + i);
     }
+}
+
+static void disc(rd_geometry *geometry, int sides) {
+    float step = 2 * RD_PI / (float)sides;
+    polygon(geometry, sides, sqrtf(step / sinf(step)));
 }
 
 void rd_geometry_build(rd_geometry *geometry) {
@@ -64,8 +73,8 @@ void rd_geometry_build(rd_geometry *geometry) {
             switch (mesh) {
             case RD_CUBE: half_cube(geometry); break;
             case RD_SPHERE: sphere(geometry, sphere_segments[level]); break;
-            case RD_DISC: polygon(geometry, disc_sides[level]); break;
-            default: polygon(geometry, 3); break;
+            case RD_DISC: disc(geometry, disc_sides[level]); break;
+            default: polygon(geometry, 3, 1); break;
             }
             geometry->parts[mesh][level].first = first;
             geometry->parts[mesh][level].count = geometry->index_count - first;

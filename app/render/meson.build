@@ -47,9 +47,13 @@ librender = static_library(
     'window.c',
   ),
   render_embedded,
-  c_args: render_args,
+  # clang warns when sanitizers or a debug build keep a loop from vectorising.
+  c_args: render_args + cc.get_supported_arguments('-Wno-pass-failed'),
   include_directories: render_include,
   dependencies: [gl_deps, volery_dep],
 )
+
+# For tests that draw. ThreadSanitizer cannot see the atomics inside Mesa, so llvmpipe must start no threads under it.
+render_test_env = get_option('b_sanitize') == 'thread' ? {'LP_NUM_THREADS': '0'} : {}
 
 render_dep = declare_dependency(include_directories: render_include, link_with: librender, dependencies: volery_dep)

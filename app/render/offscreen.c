@@ -58,9 +58,9 @@ vy_status rd_offscreen_open(rd_surface *surface, vy_error *error) {
                    "Mesa (on Debian and Ubuntu: libegl1, libegl-mesa0 and libgl1-mesa-dri)");
 }
 
+/* The display belongs to the process, and stays initialised: Mesa leaks its globals when it is unloaded. */
 void rd_offscreen_close(rd_surface *surface) {
     eglMakeCurrent(surface->egl.display, EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
     if (surface->egl.context) eglDestroyContext(surface->egl.display, surface->egl.context);
-    eglTerminate(surface->egl.display);
     eglReleaseThread();
 }

@@ -16,7 +16,7 @@ typedef struct rd_scene_block {
     float up[3], perspective;
     float forward[3], min_coverage;
     float to_light[3], ambient;
-    float light[4], fill[4];
+    float light[4], fill[4], size[4];
 } rd_scene_block;
 
 /* Does nothing if `*program` is built already, so that only the programs in use are ever compiled. `defines` and

@@ -65,11 +65,12 @@ static void upload_scene(const rd_renderer *renderer, const rd_view *view, const
     rd_scene_block block = {
         .pixels = view->pixels,
         .perspective = view->perspective,
-        .min_coverage = renderer->antialiased ? 0.1f : 0.5f,
+        .min_coverage = renderer->antialiased ? 0.125f : 0.5f,
         .to_light = {-lighting->direction.x, -lighting->direction.y, -lighting->direction.z},
         .ambient = lighting->ambient,
         .light = {lighting->light.r / 255, lighting->light.g / 255, lighting->light.b / 255},
         .fill = {lighting->fill.r / 255, lighting->fill.g / 255, lighting->fill.b / 255},
+        .size = {(float)renderer->size.width, (float)renderer->size.height},
     };
     glm_vec3_normalize(block.to_light);
     memcpy(block.right, view->right, sizeof block.right);

@@ -12,6 +12,7 @@ layout(std140) uniform Scene {
     float ambient;
     vec3 light;
     vec3 fill;
+    vec2 size; // of the picture, in pixels
 } scene;
 
 #ifdef SHADER // an instance is being drawn

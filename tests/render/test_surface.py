@@ -1,0 +1,99 @@
+"""The window under Xvfb, with real keys and a real pointer, and what is said when OpenGL is not to be had."""
+
+import os
+import shutil
+import subprocess
+import threading
+
+import pytest
+from PIL import ImageGrab
+
+TIME_LIMIT = 60
+
+
+@pytest.fixture
+def environment():
+    return {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
+
+
+@pytest.fixture
+def display():
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb or xdotool is not installed")
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+
+
+class Window:
+    def __init__(self, process, environment):
+        self.process = process
+        self.environment = environment
+
+    def xdotool(self, command):
+        subprocess.run(["xdotool", *command.split()], env=self.environment, check=True, timeout=TIME_LIMIT)
+
+    def expect(self, *words):
+        seen = []
+        for line in self.process.stdout:
+            if set(words) <= set(line.split()):
+                return
+            seen.append(line)
+        pytest.fail(f"no event with {words} among {seen}")
+
+
+@pytest.fixture
+def window(request, probe, environment, display):
+    environment["DISPLAY"] = display
+    if dpi := getattr(request, "param", None):
+        if not shutil.which("xprop"):
+            pytest.skip("xprop is not installed")
+        command = ["xprop", "-root", "-f", "RESOURCE_MANAGER", "8s", "-set", "RESOURCE_MANAGER", f"Xft.dpi: {dpi}\n"]
+        subprocess.run(command, env=environment, check=True)
+    with subprocess.Popen([probe, "window"], env=environment, stdout=subprocess.PIPE, text=True) as process:
+        watchdog = threading.Timer(TIME_LIMIT, process.kill)
+        watchdog.start()
+        yield Window(process, environment)
+        watchdog.cancel()
+        process.kill()
+
+
+def test_window_shows_the_frame_and_reports_events(window, display):
+    window.expect("ready")
+    screen = ImageGrab.grab(xdisplay=display)
+    assert screen.getpixel((5, 5)) == (255, 0, 0)
+    assert max(screen.getpixel((5, 195))) < 16
+
+    window.xdotool("mousemove 50 60 search --name probe windowfocus --sync key 1 a Left")
+    for key in (ord("1"), ord("A"), 263):
+        window.expect("down", f"key={key}")
+    window.xdotool("mousedown 3 mousemove 70 55 mouseup 3 click 4")
+    window.expect("press", "buttons=2", "at=50,60")
+    window.expect("drag", "buttons=2", "at=70,55", "by=20,-5")
+    window.expect("wheel", "by=0,1")
+    window.xdotool("search --name probe windowsize 401 233")
+    window.expect("resize", "size=401x233")
+    window.xdotool("key f")
+    window.expect("resize", "size=800x600")
+    window.xdotool("key f")
+    window.expect("resize", "size=401x233")
+    window.xdotool("key Escape")
+    assert window.process.wait(TIME_LIMIT) == 0
+
+
+@pytest.mark.parametrize("window", [192], indirect=True)
+def test_overlay_and_pointer_use_points_on_hidpi(window, display):
+    window.expect("ready", "scale=2")
+    screen = ImageGrab.grab(xdisplay=display)
+    assert screen.getpixel((79, 39)) == (255, 0, 0) != screen.getpixel((80, 40))
+    window.xdotool("mousemove 50 60")
+    window.expect("move", "at=25,30", "size=640x400")
+
+
+@pytest.mark.parametrize(("kind", "cause"), [("window", "cannot open a window"), ("offscreen", "no EGL driver")])
+def test_absence_is_an_error_and_not_a_crash(probe, environment, tmp_path, kind, cause):
+    environment["__EGL_VENDOR_LIBRARY_DIRS"] = str(tmp_path)
+    result = subprocess.run([probe, kind], env=environment, capture_output=True, text=True, check=False)
+    assert result.returncode == 1
+    assert cause in result.stderr
