@@ -283,7 +283,8 @@ class _Parser(_Cursor):
         elif keyword.text in _UNITS:
             number = self.expect("number", "a number")
             units = _UNITS[keyword.text]
-            has_unit = keyword.text == "every" or (units and self.token.kind == "name" and not self.starts_line())
+            on_same_line = self.token.kind == "name" and not self.starts_line()
+            has_unit = keyword.text == "every" or self.token.text in units or (units and on_same_line)
             clause = syntax.Clause(
                 keyword, [], number, self.expect_word(units, one_of(units[:2])) if has_unit else None
             )

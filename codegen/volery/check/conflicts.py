@@ -95,5 +95,8 @@ def _report(scope: Scope, step: Step, use: _Use, rival: Step, theirs: _Use) -> N
         f"`{step.name}` {use.verb} `{use.name}`, which `{rival.name}` ({place(theirs.span, use.span)}) "
         f"{theirs.verb} in the same slot, and nothing orders them"
     )
+    if "builds" in (use.verb, theirs.verb):
+        reader = rival if use.verb == "builds" else step
+        message = f"`{reader.name}` reads the index `{use.name}` in the slot that rebuilds it, and nothing orders them"
     hint = f"add `after {rival.name};` or `before {rival.name};` to `{step.name}`, or move one to another slot"
     scope.error("E060", use.span, message, hint)

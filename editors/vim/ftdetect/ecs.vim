@@ -1,0 +1,1 @@
+autocmd BufRead,BufNewFile *.ecs set filetype=ecs

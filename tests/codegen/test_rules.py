@@ -1,0 +1,145 @@
+"""Which forms of system take which clauses, as docs/schema-language.md says."""
+
+import pytest
+from front_support import HEADER, analyze_text
+
+WORLD = (
+    HEADER
+    + """
+component Base : Core { position: vec3; }
+component A { x: f32; turn: quat; list: f32[2];
+  to: entity; maybe: entity?; due: tick; shared s: f32; transient t: f32; }
+component B { y: f32; to: entity; transient gone: entity; }
+component Rare : Storage(Sparse) { z: f32; }
+component Tag {}
+component Shot : OneShot {}
+component Sum : Target(Scene) { n: f32; due: tick; }
+event Hit {}
+event Miss {}
+resource Audio;
+query Q { with A; }
+index Space in Logic.Early { key Base.position; cell 1; }
+phase Other { Only = 0 }
+system Subject in Other.Only { with A; }
+"""
+)
+FORMS = {
+    "entity": "in Logic.Update",
+    "block": "per block in Logic.Update",
+    "table": "per table in Logic.Update",
+    "once": "once in Logic.Update",
+    "hook": "on set A",
+    "init": "on init Subject",
+    "start": "once on init Subject",
+}
+ALL = " ".join(FORMS)
+
+# Each clause, and the only forms that take it.
+TAKEN_BY = {
+    "read Sum, Audio": ALL,
+    "write Audio": ALL,
+    "read A.s": "entity block table hook init",
+    "read A": "entity block table hook init",
+    "read A.x": "entity block hook init",
+    "read A.t": "entity block",
+    "read Base": "entity block hook init",
+    "write A.x": "entity block hook init",
+    "write B": "entity block hook",
+    "write B?": "entity hook init",
+    "read Rare": "entity hook",
+    "with Tag": "entity block table hook",
+    "without Rare": "entity hook",
+    "read Space": "entity block table once",
+    "read count(Q)": "entity block table once",
+    "read rank(Q)": "entity block",
+    "write Sum": "once start",
+    "accumulate A.x": "entity block hook init",
+    "accumulate A.x by max": "entity hook init",
+    "accumulate Sum.n": "entity",
+    "reduce Sum.n by min": "entity",
+    "accumulate B.y via A.to": "entity",
+    "lookup B.y via parent": "entity",
+    "lookup B": "entity table once hook init start",
+    "add Tag; set A, Base; remove B": "entity table once hook init start",
+    "add Rare": "entity once hook init start",
+    "spawn; destroy; reparent": "entity once hook init start",
+    "send Hit": "entity table once hook init start",
+    "receive Hit": "entity",
+    "assign Q": "once start",
+    "when A.due": "entity",
+    "when changed(A, Sum, count(Q))": "entity table",
+    "every 3 ticks": "entity block table once",
+    "sliced 4": "entity",
+    "sliced 1.5 ms": "entity",
+    "write A.x; lookup A.x via parent": "entity",
+}
+
+REFUSED = {
+    "E011": ["read A; read A.x", "with Tag, Tag", "receive Hit; receive Miss", "every 2 ticks; every 3 ticks"],
+    "E013": ["read Hit", "read rank(Space)", "with Audio", "lookup B via A", "assign A; send A", "after A"],
+    "E015": ["sliced 0", "sliced 1.5", "sliced 0 ms", "every -1 seconds"],
+    "E031": ["when changed(Rare)"],
+    "E050": ["accumulate A.x?", "lookup B?", "read B via A.to", "write A.x by min", "with A.x", "receive Hit, Miss"],
+    "E051": [
+        *("write A.s", "write Tag", "write Space", "read Audio?", "read Sum?", "with Sum", "without Base"),
+        *("accumulate A.s", "accumulate A.turn", "accumulate A.list", "accumulate A.to", "accumulate A", "reduce A.x"),
+        *("lookup A.t", "lookup Sum", "accumulate A.t via B.to", "accumulate Sum.n via A.to"),
+        *("read A.x?; write A.due", "read A?; without A", "read A?; lookup B via A.to"),
+    ],
+    "E052": ["add Base", "remove Base", "add Sum", "set Sum", "remove Sum"],
+    "E053": [
+        *("lookup B via A.x", "lookup B via A.maybe", "lookup A via B.gone", "lookup Tag via A.to, Rare via B.to"),
+        *("write A.x; lookup A.x", "accumulate A.x; lookup A.x via A.to", "write A.x; accumulate A.x via A.to"),
+        *("reduce Sum.n; accumulate Sum.n", "accumulate A.x; accumulate A.x via A.to by min"),
+    ],
+    "E054": [
+        *("when A.x", "when Sum.due", "with Shot; sliced 2", "read Shot?; every 2 ticks"),
+        *("receive Hit; when A.due", "receive Hit; sliced 2", "receive Hit; lookup A.x via parent"),
+        *("when changed(A); sliced 2", "when changed(A); when A.due", "sliced 2 ms; lookup A.x via parent"),
+    ],
+}
+
+
+def errors(text):
+    return {item.code for item in analyze_text(WORLD + text)[1].items if item.severity == "error"}
+
+
+@pytest.mark.parametrize("clause", TAKEN_BY)
+def test_forms(clause):
+    taken_by = [form for form, header in FORMS.items() if not errors(f"system S {header} {{ {clause}; }}")]
+    assert taken_by == TAKEN_BY[clause].split()
+
+
+@pytest.mark.parametrize(("code", "clause"), [(code, clause) for code in REFUSED for clause in REFUSED[code]])
+def test_refused_clauses(code, clause):
+    assert code in errors(f"system S in Logic.Update {{ {clause}; }}")
+
+
+@pytest.mark.parametrize(
+    "header",
+    ["on add Sum", "once on set Sum", "once on add A", "per table on add A", "on init S", "on add A in Other.Only"],
+)
+def test_refused_hooks(header):
+    assert errors(f"system S {header} {{}}") == {"E055"}
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "conflict"),
+    [
+        ("write Audio; with Tag", "read Audio; without Tag", True),
+        ("read Audio", "read Audio", False),
+        ("send Hit; with Tag", "receive Hit; without Tag", True),
+        ("send Hit", "send Hit", False),
+        ("reduce Sum.n; with Tag", "reduce Sum.n; without Tag", True),
+        ("accumulate Sum.n", "accumulate Sum.n", False),
+        ("write A.x", "when changed(A)", True),
+        ("write A.due", "when A.due", True),
+        ("write A.to", "lookup B via A.to", True),
+        ("write A.x", "write A.due", False),
+        ("set A", "read A", False),
+    ],
+)
+def test_conflicts(first, second, conflict):
+    text = f"system S in Logic.Update {{ {first}; }} system T in Logic.Update {{ {second}; ORDER }}"
+    assert errors(text.replace("ORDER", "")) == ({"E060"} if conflict else set())
+    assert errors(text.replace("ORDER", "before S;")) == set()
