@@ -2,23 +2,23 @@
  *
  * - Records (space_copy.c). Each item's columns are copied side by side, in item order. They are never sorted: a
  *   first-found search favours a cell's oldest items, so the few records that it leads to stay in the cache.
- * - Slots. Only positions and item numbers are sorted, by cell and then by item, into blocks of four that a search
- * tests at once. A grid with few cells for its items is dense: one counting sort, and a table that finds a row of cells
+ * - Slots. Only 8 bytes an item are sorted, by cell and then by item: its number and a rough position of 16 bits an
+ * axis. A grid with few cells for its items is dense: one counting sort, and a table that finds a row of cells
  *   (space_dense.c). Any other is sparse: a radix sort, and binary searches of the occupied cells (space_sparse.c).
  *   Without bounds, the grid is whatever the items span in this build.
- * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of 1,024 slots in a crowded
- * one.
- * - Searches (space_search.c) skip the boxes that are wholly too far or too near, and scan the rest (space_scan.h).
+ * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of slots in a crowded one.
+ * - Searches (space_within.c, space_nearest.c) walk rows of cells (space_walk.h), skip the boxes that are out of reach,
+ *   scan rough positions for candidates (space_scan.h), and give those the exact test.
  *
- * Rounding never changes an answer. A box is measured by the same float operations as an item, and each of those is
- * monotonic. Nothing depends on how a build is cut into jobs. */
+ * Only the exact test decides an answer. Rough distances err on the short side, and a box is measured by the same float
+ * operations as an item, each of which is monotonic. Nothing depends on how a build is cut into jobs. */
 #include "space_index.h"
 
-/* A grid is dense up to this many cells, and two more for each item. */
-enum { FREE_CELLS = 1 << 15 };
+/* A grid is dense up to this many cells, and two more for each item, as far out as space_steps tells cells apart. */
+enum { FREE_CELLS = 1 << 15, DENSE_REACH = (1 << 30) / SPACE_STEPS };
 
-/* Keeps every count of cells or slots within 32 bits. */
-enum { MAX_ITEMS = 1 << 30 };
+/* Leaves some bits of an entry to z. */
+enum { MAX_ITEMS = 1 << 28 };
 
 static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
     uint32_t count = space->options.column_count, *sizes = space->offsets + count;
@@ -42,6 +42,7 @@ vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *a
     memset(space, 0, head + sizeof(space_counters));
     if (allocator) space->allocator = *allocator;
     space->options = *options;
+    space->axes = (i32x4){0, 1, 2, 3} < (int32_t)options->dimensions;
     space->items.columns = space->columns;
     space->offsets = (void *)(space->columns + options->column_count);
     space->counters = (void *)((char *)space + head);
@@ -81,21 +82,24 @@ static uint64_t claim(uint64_t *used, uint64_t count, size_t size) {
 }
 
 static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells) {
-    enum { SPARE_BLOCKS = 8 }; /* a scan reads past the last slot */
-    uint32_t run_count = count / SPACE_RUN + 1;
-    uint64_t used = 0, records = claim(&used, count, space->record_size);
-    uint64_t blocks = claim(&used, count / 4 + SPARE_BLOCKS, sizeof(space_block));
-    uint64_t runs = claim(&used, run_count, sizeof(space_box));
-    uint64_t cells = claim(&used, most_cells, sizeof(space_box));
-    uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : most_cells + run_count, sizeof(space_groups));
+    size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + 8, VY_CACHE_LINE) + 16; /* skewed across the cache */
+    size_t slots = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
+    uint64_t used = 0, records = claim(&used, count + 2, space->record_size); /* the last is read as a vector */
+    uint64_t unsorted = claim(&used, slots, sizeof(space_entry)), sorted = claim(&used, slots, sizeof(space_entry));
+    uint64_t starts = claim(&used, boxes, sizeof(uint32_t)), corners = claim(&used, boxes, 6 * sizeof(float));
+    uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : boxes, sizeof(space_groups));
     if (!reserve(space, &space->common, used)) return false;
     char *memory = space->common.memory;
     space->records = memory + records;
-    space->blocks = (void *)(memory + blocks);
-    space->runs = (void *)(memory + runs);
-    space->cells = (void *)(memory + cells);
+    space->unsorted = (void *)(memory + unsorted);
+    space->sorted = (void *)(memory + sorted);
+    space->starts = (void *)(memory + starts);
     space->groups = (void *)(memory + groups);
-    memset(space->blocks + count / 4, 0, SPARE_BLOCKS * sizeof(space_block));
+    for (size_t axis = 0; axis < 3; axis++) {
+        space->rough[axis] = (int16_t *)(void *)space->unsorted + axis * slots;
+        space->lows[axis] = (float *)(void *)(memory + corners) + 2 * axis * boxes;
+        space->highs[axis] = space->lows[axis] + boxes;
+    }
     for (uint32_t k = 0; k < space->options.column_count; k++)
         space->columns[k] = (vy_space_column){space->records + space->offsets[k], space->record_size};
     return true;
@@ -106,7 +110,7 @@ static uint32_t set_grid(vy_space *space, space_range grid, uint32_t most) {
     uint64_t cells = 1;
     space->grid = grid;
     for (int axis = 0; axis < 3; axis++) {
-        if (grid.low[axis] <= -SPACE_WHOLE || grid.high[axis] >= SPACE_WHOLE) return 0;
+        if (grid.low[axis] <= -DENSE_REACH || grid.high[axis] >= DENSE_REACH) return 0;
         space->sides[axis] = (uint32_t)(grid.high[axis] - grid.low[axis] + 1);
         cells *= space->sides[axis];
         if (cells > most) return 0;
@@ -140,10 +144,11 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
     if (!reserve_common(space, count, space_least(count, most_cells)) || !reserve(space, &space->sorting, scratch))
         return VY_ERROR_MEMORY;
 
-    space->places = space->sorting.memory;
+    uint32_t places = space->dense ? space->sides[0] * space->sides[1] * space->sides[2] : 0;
+    space->tag_mask = UINT32_MAX >> __builtin_clz((count - 1) | places | 0xFFFF);
     vy_space_copy(space, sources, count, pool);
     if (space->dense) {
-        vy_space_sort_dense(space, count, space->places + count, pool);
+        vy_space_sort_dense(space, count, space->sorting.memory, pool);
     } else {
         vy_space_sort_sparse(space, count, space->sorting.memory, pool);
     }

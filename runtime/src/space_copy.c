@@ -51,7 +51,7 @@ space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uin
     space_box extents[SPACE_MAX_JOBS];
     reading work = {space, sources, count, space_jobs(count, 4, pool), extend, extents};
     for (uint32_t job = 0; job < work.jobs; job++)
-        extents[job] = (space_box){.low = {INFINITY, INFINITY, INFINITY}, .high = {-INFINITY, -INFINITY, -INFINITY}};
+        extents[job] = (space_box){lanes_all(INFINITY), lanes_all(-INFINITY)};
     vy_pool_run(pool, work.jobs, read_share, &work);
     space_range grid = {{0}, {0}};
     for (uint32_t axis = 0; axis < space->options.dimensions; axis++) {
@@ -125,46 +125,59 @@ LANES_INLINE void copy_columns(batch rows) {
     }
 }
 
-LANES_INLINE uint32_t dense_coordinate(float position, float cell, int32_t low, int32_t high) {
-    float scaled = position / cell;
-    scaled = scaled > (float)low ? scaled : (float)low;
-    scaled = scaled < (float)high ? scaled : (float)high;
-    int32_t whole = (int32_t)scaled;
-    return (uint32_t)(whole - ((float)whole > scaled) - low);
+/* space_steps, in a form that the compiler can vectorise at any width. Constant limits would make gcc branch. */
+LANES_INLINE int32_t steps_of(float scaled, float limit) {
+    float steps = scaled * (float)SPACE_STEPS;
+    steps = steps > -limit ? steps : -limit;
+    steps = steps < limit ? steps : limit;
+    int32_t whole = (int32_t)steps;
+    return whole - ((float)whole > steps);
+}
+
+LANES_INLINE uint32_t grid_coordinate(int32_t steps, int32_t low, int32_t high) {
+    int32_t at = steps >> __builtin_ctz(SPACE_STEPS);
+    at = at > low ? at : low;
+    return (uint32_t)((at < high ? at : high) - low);
 }
 
 /* An item at NaN goes in a cell past the grid's last. */
-LANES_INLINE void find_places(batch rows, uint32_t *restrict places) {
+LANES_INLINE void make_entries(batch rows, space_entry *restrict entries, bool flat) {
     const vy_space *space = rows.space;
     const float *x = (const float *)rows.columns[0] + rows.row, *y = (const float *)rows.columns[1] + rows.row;
-    const float *z = (const float *)rows.columns[space->options.dimensions - 1] + rows.row; /* 2D: clamped to 0 */
-    float cell = space->options.cell;
+    const float *z = flat ? y : (const float *)rows.columns[2] + rows.row;
+    const volatile float opaque_limit = 0x1p30F;
+    float cell = space->options.cell, limit = opaque_limit;
     space_range grid = space->grid;
     uint32_t row_size = space->sides[0], plane_size = row_size * space->sides[1],
              nowhere = plane_size * space->sides[2];
+    uint32_t tag_mask = space->tag_mask;
     for (size_t k = 0; k < rows.count; k++) {
-        uint32_t place = dense_coordinate(x[k], cell, grid.low[0], grid.high[0]) +
-                         dense_coordinate(y[k], cell, grid.low[1], grid.high[1]) * row_size +
-                         dense_coordinate(z[k], cell, grid.low[2], grid.high[2]) * plane_size;
+        int32_t across = steps_of(x[k] / cell, limit), up = steps_of(y[k] / cell, limit),
+                deep = flat ? 0 : steps_of(z[k] / cell, limit);
+        uint32_t place = grid_coordinate(across, grid.low[0], grid.high[0]) +
+                         grid_coordinate(up, grid.low[1], grid.high[1]) * row_size +
+                         (flat ? 0 : grid_coordinate(deep, grid.low[2], grid.high[2]) * plane_size);
         uint32_t lost = 0U - (uint32_t)(isunordered(x[k], y[k]) | isunordered(z[k], z[k]));
-        places[k] = (place & ~lost) | (nowhere & lost);
+        place = (place & ~lost) | (nowhere & lost);
+        space_entry entry = space_entry_of((uint32_t)across, (uint32_t)up, (uint32_t)deep, tag_mask, place);
+        entries[k].xy = entry.xy;
+        entries[k].z_tag = entry.z_tag;
     }
 }
 
 LANES_INLINE void copy_rows(vy_space *space, const vy_space_source *source, uint32_t row, uint32_t count) {
     for (uint32_t end = row + count; row < end; row += BATCH) {
         batch rows = {space, source->columns, row, space_least(BATCH, end - row), NULL, source->first_item + row};
+        space_entry shuffled[BATCH], *entries = source->items ? shuffled : space->unsorted + rows.first_item;
+        if (space->dense && space->options.dimensions == 2) make_entries(rows, entries, true);
+        if (space->dense && space->options.dimensions == 3) make_entries(rows, entries, false);
         if (!source->items) {
             copy_columns(rows);
-            if (space->dense) find_places(rows, space->places + rows.first_item);
             continue;
         }
         rows.items = source->items + row;
         copy_columns(rows);
-        if (!space->dense) continue;
-        uint32_t places[BATCH];
-        find_places(rows, places);
-        for (uint32_t k = 0; k < rows.count; k++) space->places[rows.items[k]] = places[k];
+        for (uint32_t k = 0; space->dense && k < rows.count; k++) space->unsorted[rows.items[k]] = shuffled[k];
     }
 }
 

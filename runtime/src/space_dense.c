@@ -2,8 +2,6 @@
  * cell; the cells are cut into slabs, which turn the tallies into slots. */
 #include "space_index.h"
 
-enum { BATCH = 256 };
-
 typedef struct slab {
     uint32_t slots, cells; /* in it, and then before it */
 } slab;
@@ -29,17 +27,19 @@ static size_t tally_budget(uint32_t count) {
 size_t vy_space_dense_scratch(uint32_t count, uint32_t grid_cells, const vy_pool *pool) {
     size_t tallies = space_jobs(count, 1, pool) * tally_size(grid_cells);
     if (tallies > tally_budget(count)) tallies = tally_budget(count);
-    return (count + tally_size(grid_cells) + tallies) * sizeof(uint32_t);
+    return (tally_size(grid_cells) + tallies) * sizeof(uint32_t);
 }
 
 static void tally_part(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     sorting *work = user;
-    const uint32_t *places = work->space->places;
+    const space_entry *entries = work->space->unsorted;
+    uint32_t tag_mask = work->space->tag_mask;
     uint32_t *tally = work->tallies + part * work->tally_size, end = space_share(work->count, part + 1, work->parts);
     memset(tally, 0, (work->grid_cells + 1) * sizeof *tally);
 #pragma GCC unroll 4
-    for (size_t item = space_share(work->count, part, work->parts); item < end; item++) tally[places[item]]++;
+    for (size_t item = space_share(work->count, part, work->parts); item < end; item++)
+        tally[entries[item].z_tag & tag_mask]++;
 }
 
 /* Leaves each cell's total in `before`. */
@@ -72,42 +72,32 @@ static void assign_slab(void *user, uint32_t job, uint32_t worker) {
         uint32_t total = before[place];
         before[place] = next.cells;
         if (!total) continue;
-        space_box *cell = &work->space->cells[next.cells++];
-        cell->start = next.slots;
+        work->space->starts[next.cells++] = next.slots;
         for (uint32_t part = 0; part < work->parts; part++) {
             uint32_t *tally = &work->tallies[part * work->tally_size + place], count = *tally;
             *tally = next.slots;
             next.slots += count;
         }
-        cell->end = next.slots;
-    }
-}
-
-LANES_INLINE void scatter(const sorting *work, uint32_t part, bool flat) {
-    const vy_space *space = work->space;
-    space_block *blocks = space->blocks;
-    size_t record_size = space->record_size;
-    uint32_t *next = work->tallies + part * work->tally_size, end = space_share(work->count, part + 1, work->parts);
-    for (uint32_t first = space_share(work->count, part, work->parts); first < end; first += BATCH) {
-        uint32_t slots[BATCH], count = space_least(BATCH, end - first);
-        const uint32_t *places = space->places + first;
-        const char *record = space->records + record_size * first;
-        for (uint32_t k = 0; k < count; k++) {
-            slots[k] = next[places[k]]++;
-            __builtin_prefetch(&blocks[slots[k] / 4], 1);
-        }
-        for (uint32_t k = 0; k < count; k++, record += record_size)
-            space_fill_slot(blocks, slots[k], first + k, (const float *)(const void *)record, flat);
     }
 }
 
 static void scatter_part(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     const sorting *work = user;
-    if (work->space->options.dimensions == 2) {
-        scatter(work, part, true);
-    } else {
-        scatter(work, part, false);
+    const space_entry *unsorted = work->space->unsorted;
+    space_entry *sorted = work->space->sorted;
+    uint32_t *next = work->tallies + part * work->tally_size, end = space_share(work->count, part + 1, work->parts);
+    uint32_t tag_mask = work->space->tag_mask;
+#pragma GCC unroll 4
+    for (size_t item = space_share(work->count, part, work->parts); item < end; item++) {
+        uint64_t entry = 0, change = 0;
+        uint32_t place = unsorted[item].z_tag & tag_mask;
+        memcpy(&entry, &unsorted[item], sizeof entry); /* so that it takes one store */
+        memcpy(&change, &(space_entry){0, place ^ (uint32_t)item}, sizeof change);
+        entry ^= change;
+        space_entry *slot = &sorted[next[place]++];
+        memcpy(slot, &entry, sizeof entry);
+        __builtin_prefetch(slot + VY_CACHE_LINE / sizeof *slot, 1);
     }
 }
 
@@ -127,7 +117,7 @@ void vy_space_sort_dense(vy_space *space, uint32_t count, void *scratch, vy_pool
         work.slabs[k] = total;
         total = (slab){total.slots + own.slots, total.cells + own.cells};
     }
-    space->slot_count = total.slots;
+    space->starts[total.cells] = space->slot_count = total.slots;
     space->before[work.grid_cells] = space->cell_count = total.cells;
     for (uint32_t part = 0; part < work.parts; part++) {
         uint32_t *lost = &work.tallies[part * work.tally_size + work.grid_cells], own = *lost;

@@ -15,20 +15,17 @@ enum {
     SPACE_MAX_JOBS = 256, /* in one step of a build */
     SPACE_COUNTERS = 64,
     SPACE_WHOLE = 1 << 24, /* every float beyond this is a whole number */
+    SPACE_STEPS = 1 << 14, /* of a rough coordinate in one cell; it wraps round every four cells */
+    SPACE_OVERRUN = 64,    /* slots that may be read past the last */
 };
 
-/* Four consecutive slots, in one cache line. A 2D index has zero for z. */
-typedef struct space_block {
-    f32x4 x, y, z;
-    u32x4 item;
-} space_block;
+/* A rough position. The bits of `tag_mask` in the second word hold a tag, which costs z some of its precision. */
+typedef struct space_entry {
+    uint32_t xy, z_tag;
+} space_entry;
 
-/* Slots `start` to `end`, and the box round their positions. */
 typedef struct space_box {
-    float low[3];
-    uint32_t start;
-    float high[3];
-    uint32_t end;
+    f32x4 low, high;
 } space_box;
 
 typedef struct space_groups {
@@ -63,6 +60,7 @@ struct vy_space {
     vy_space_options options;
     vy_allocator allocator;
     space_counters *counters;
+    i32x4 axes; /* all ones in the lanes of the key */
     size_t record_size;
     uint32_t *offsets; /* of each column in a record */
 
@@ -71,32 +69,35 @@ struct vy_space {
     bool dense;
     uint32_t cell_count; /* occupied ones */
     uint32_t slot_count; /* the items less those at NaN, which no search finds */
+    uint32_t tag_mask;
 
-    char *records;        /* by item */
-    space_block *blocks;  /* by slot */
-    space_box *cells;     /* the occupied ones, in scan order */
-    space_box *runs;      /* the part of each run that continues a cell; empty if none does */
-    space_groups *groups; /* by cell and then by run, if there is a group column */
-    uint32_t *before;     /* dense: for each cell of the grid, how many occupied ones come before it */
-    space_key *keys;      /* sparse: by cell */
-    uint32_t *places;     /* dense: each item's cell in the grid, while building */
+    char *records;         /* by item */
+    space_entry *unsorted; /* dense: by item, tagged with the place of its cell in the grid; `rough` overwrites it */
+    space_entry *sorted;   /* by slot, tagged with the item */
+    int16_t *rough[3];     /* by axis and slot */
+    uint32_t *starts;      /* the first slot of each occupied cell, in scan order, and then `slot_count` */
+    uint32_t *before;      /* dense: for each cell of the grid, how many occupied ones come before it */
+    space_key *keys;       /* sparse: by occupied cell */
+
+    /* A box for each occupied cell, and then one for the part of each run that continues a cell. */
+    float *lows[3], *highs[3];
+    space_groups *groups; /* if there is a group column */
 
     space_buffer common, sorting;
     vy_space_column columns[];
 };
 
-/* Each sort fills `blocks`, the slots of `cells`, the counts, and `before` or `keys`. `scratch` is as big as it asks.
- */
+/* Each sort fills `sorted`, `starts`, the counts, and `before` or `keys`. `scratch` is as big as it asks. */
 size_t vy_space_dense_scratch(uint32_t count, uint32_t grid_cells, const vy_pool *pool);
 void vy_space_sort_dense(vy_space *space, uint32_t count, void *scratch, vy_pool *pool);
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool);
 void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_pool *pool);
 
-/* Fills `records`, and `places` if the grid is dense. */
+/* Fills `records`, and `unsorted` if the grid is dense. */
 void vy_space_copy(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 
-/* Fills the boxes of `cells`, `runs` and `groups`. */
+/* Fills `rough` and the boxes. */
 void vy_space_bound(vy_space *space, vy_pool *pool);
 
 static inline uint32_t space_least(uint32_t a, uint32_t b) {
@@ -132,8 +133,23 @@ static inline int32_t space_coordinate(const vy_space *space, float position) {
     return at < low ? low : at > high ? high : at;
 }
 
+/* No position that passes the exact test is further away. Rounding shortens a distance by a few parts in 2^24, squaring
+ * loses a tiny one altogether, and a square that overflows lets everything pass. */
+LANES_INLINE float reach_of(float radius) {
+    return radius * radius < INFINITY ? fabsf(radius) * (1 + 0x1p-20F) + 0x1p-60F : INFINITY;
+}
+
 static inline const float *space_position(const vy_space *space, uint32_t item) {
     return (const float *)(const void *)(space->records + space->record_size * item);
+}
+
+/* The last lane is zero, and so is z in 2D. */
+LANES_INLINE f32x4 space_point(const vy_space *space, uint32_t item) {
+    return (f32x4)((i32x4)lanes_load(space_position(space, item)) & space->axes);
+}
+
+static inline uint32_t space_item(const vy_space *space, uint32_t slot) {
+    return space->sorted[slot].z_tag & space->tag_mask;
 }
 
 static inline uint32_t space_group(const vy_space *space, uint32_t item) {
@@ -147,14 +163,18 @@ static inline uint32_t space_group(const vy_space *space, uint32_t item) {
     }
 }
 
-static inline void space_fill_slot(space_block *blocks, uint32_t slot, uint32_t item, const float *position,
-                                   bool flat) {
-    char *lane = (char *)&blocks[slot / 4] + slot % 4 * sizeof(float);
-    float x = position[0], y = position[1], z = flat ? 0 : position[2];
-    memcpy(lane + offsetof(space_block, x), &x, sizeof x);
-    memcpy(lane + offsetof(space_block, y), &y, sizeof y);
-    memcpy(lane + offsetof(space_block, z), &z, sizeof z);
-    memcpy(lane + offsetof(space_block, item), &item, sizeof item);
+/* Takes positions divided by the cell. Clamping, like wrapping round, can only bring two of them closer. */
+LANES_INLINE i32x4 space_steps(f32x4 scaled) {
+    return lanes_floor(lanes_min(lanes_max(scaled * (float)SPACE_STEPS, lanes_all(-0x1p30F)), lanes_all(0x1p30F)));
+}
+
+LANES_INLINE space_entry space_entry_of(uint32_t x, uint32_t y, uint32_t z, uint32_t tag_mask, uint32_t tag) {
+    return (space_entry){(x & 0xFFFF) | y << 16, (z << 16 & ~tag_mask) | tag};
+}
+
+/* How many steps share one rough z. It stands for the middle of them. */
+static inline uint32_t space_z_grain(const vy_space *space) {
+    return (space->tag_mask >> 16) + 1;
 }
 
 #endif

@@ -6,13 +6,12 @@
 
 #include "volery/base.h"
 
-#ifdef __x86_64__
-#include <xmmintrin.h>
+#ifdef __SSE2__
+#include <emmintrin.h>
 #endif
 
 typedef float f32x4 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
-typedef uint32_t u32x4 __attribute__((vector_size(16)));
 
 /* Code so marked takes on the instruction set of the function that calls it. */
 #define LANES_INLINE static inline __attribute__((always_inline))
@@ -40,7 +39,7 @@ LANES_INLINE f32x4 lanes_select(i32x4 mask, f32x4 yes, f32x4 no) {
 
 /* Both give `b` where either is NaN. */
 LANES_INLINE f32x4 lanes_min(f32x4 a, f32x4 b) {
-#ifdef __x86_64__
+#ifdef __SSE2__
     return _mm_min_ps(a, b);
 #else
     return lanes_select(a < b, a, b);
@@ -48,7 +47,7 @@ LANES_INLINE f32x4 lanes_min(f32x4 a, f32x4 b) {
 }
 
 LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
-#ifdef __x86_64__
+#ifdef __SSE2__
     return _mm_max_ps(a, b);
 #else
     return lanes_select(a > b, a, b);
@@ -57,12 +56,19 @@ LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
 
 /* A bit for each lane that a comparison set. */
 LANES_INLINE uint32_t lanes_bits(i32x4 mask) {
-#ifdef __x86_64__
+#ifdef __SSE2__
     return (uint32_t)_mm_movemask_ps((__m128)mask);
 #else
     mask &= (i32x4){1, 2, 4, 8};
     return (uint32_t)(mask[0] | mask[1] | mask[2] | mask[3]);
 #endif
+}
+
+/* The baseline has no instruction for this, and gcc would call a function. */
+LANES_INLINE uint32_t lanes_count(uint32_t bits) {
+    bits -= bits >> 1 & 0x55555555;
+    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
+    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
 }
 
 /* The lanes must fit an int32_t. */

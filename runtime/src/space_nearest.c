@@ -4,8 +4,8 @@
 /* The ranks of the first so many places in the heap are remembered. Those of the others are worked out again. */
 enum { REMEMBERED = 256 };
 
-/* Items scanned for before the shell is tightened. */
-enum { HELD = 8 };
+/* Candidates scanned for before the shell is tightened. */
+enum { MARKED = 8 };
 
 /* The best so far, as a heap in the caller's array with the worst on top. */
 typedef struct ranking {
@@ -13,19 +13,25 @@ typedef struct ranking {
     const vy_search *search;
     space_scan *scan;
     space_shell shell; /* shrinks to the worst item once there are `limit` */
+    space_probe probe;
     uint32_t *items, count, limit;
     uint64_t ranks[REMEMBERED];
 } ranking;
 
 /* Orders by distance and then by item: the bits of a float that is not negative sort as it does. */
 static uint64_t rank_of(const ranking *best, uint32_t item) {
-    const float *position = space_position(best->space, item);
-    f32x4 center = best->shell.center;
-    float x = position[0] - center[0], y = position[1] - center[1];
-    float z = best->space->options.dimensions == 3 ? position[2] - center[2] : 0, distance = (x * x + y * y) + z * z;
+    f32x4 offset = space_point(best->space, item) - best->shell.center, squares = offset * offset;
+    float distance = (squares[0] + squares[1]) + squares[2];
     uint32_t bits = 0;
     memcpy(&bits, &distance, sizeof bits);
     return (uint64_t)bits << 32 | item;
+}
+
+static inline float distance_of(uint64_t rank) {
+    uint32_t bits = (uint32_t)(rank >> 32);
+    float distance = 0;
+    memcpy(&distance, &bits, sizeof bits);
+    return distance;
 }
 
 static inline uint64_t rank_at(const ranking *best, uint32_t at) {
@@ -52,6 +58,9 @@ static void sink(ranking *best, uint32_t count, uint64_t rank) {
 
 static void offer(ranking *best, uint32_t item) {
     uint64_t rank = rank_of(best, item);
+    float distance = distance_of(rank);
+    if (!(distance >= best->shell.least && distance <= best->shell.most)) return;
+    if (is_filtered(best->space, best->search) && !item_passes_filter(best->space, best->search, item)) return;
     if (best->count < best->limit) {
         uint32_t at = best->count++;
         for (; at && rank_at(best, (at - 1) / 2) < rank; at = (at - 1) / 2) put(best, at, rank_at(best, (at - 1) / 2));
@@ -59,34 +68,36 @@ static void offer(ranking *best, uint32_t item) {
     } else if (rank < best->ranks[0]) {
         sink(best, best->count, rank);
     }
-    if (best->count < best->limit) return;
-    uint32_t worst = (uint32_t)(best->ranks[0] >> 32);
-    memcpy(&best->shell.most, &worst, sizeof worst);
+    if (best->count == best->limit) best->shell.most = distance_of(best->ranks[0]);
 }
 
 /* Items ascend within a cell, so from `slot` on, none that only ties with the worst can beat it. */
-static bool may_improve(const ranking *best, box_distances box, uint32_t slot) {
-    if (!meets_shell(box, &best->shell)) return false;
-    return best->count < best->limit || box.least != best->shell.most ||
-           best->space->blocks[slot / 4].item[slot % 4] < best->items[0];
+static inline bool may_improve(const ranking *best, float least, uint32_t slot) {
+    if (least > best->shell.most) return false;
+    return least != best->shell.most || best->count < best->limit || space_item(best->space, slot) < best->items[0];
+}
+
+static void rank_slots(ranking *best, uint32_t slot, uint32_t end, float least) {
+    while (slot < end && may_improve(best, least, slot)) {
+        space_mark marks[MARKED + SCAN_WIDTH], mark = 0;
+        uint32_t count = best->scan(best->space, &best->probe, &slot, end, marks, 0, MARKED);
+        for (uint32_t k = 0; k < count; k++) offer(best, space_item(best->space, next_marked(&mark, &marks[k])));
+        if (count) narrow_probe(&best->probe, best->space, sqrtf(best->shell.most));
+    }
 }
 
 static void rank_cell(ranking *best, uint32_t cell) {
     const vy_space *space = best->space;
-    const space_box *box = &space->cells[cell];
-    box_distances whole = measure_box(box, best->shell.center), part = whole;
-    bool filtered = is_filtered(space, best->search);
-    if (filtered && !passes_filter(best->search, space->groups[cell])) return;
-    for (uint32_t slot = box->start; slot < box->end && may_improve(best, whole, slot);) {
-        uint32_t end = run_end(slot, box->end);
-        if (slot > box->start) part = measure_box(&space->runs[slot / SPACE_RUN], best->shell.center);
-        while (slot < end && may_improve(best, part, slot)) {
-            uint32_t held[HELD + SCAN_SURPLUS],
-                count = best->scan(space->blocks, &best->shell, &slot, end, held, 0, HELD);
-            for (uint32_t k = 0; k < count; k++)
-                if (!filtered || item_passes_filter(space, best->search, held[k])) offer(best, held[k]);
+    float least = least_distances(space, cell, best->shell.center)[0];
+    for (uint32_t slot = space->starts[cell], end = space->starts[cell + 1]; slot < end; slot = run_end(slot, end)) {
+        if (!may_improve(best, least, slot)) return;
+        uint32_t box = box_of_slot(space, cell, slot);
+        if (may_hold_any(space, best->search, &best->shell, box)) {
+            rank_slots(best, slot, run_end(slot, end),
+                       box == cell ? least : least_distances(space, box, best->shell.center)[0]);
+        } else if (box == cell) {
+            return;
         }
-        slot = end;
     }
 }
 
@@ -97,11 +108,11 @@ static bool holds(space_range outer, space_range inner) {
 /* Ranks the cells of `range` that are not in `done`, which lies inside it, if there is one. */
 static void rank_range(ranking *best, space_range range, const space_range *done) {
     const vy_space *space = best->space;
-    space_walk old = walk_start(done ? *done : range);
+    space_walk old = walk_start(space, done ? *done : range);
     bool more_old = done != NULL;
-    for (space_walk walk = walk_start(range); walk_on(space, &walk);) {
+    for (space_walk walk = walk_start(space, range); walk_on(space, &walk, space->dense);) {
         for (uint32_t cell = walk.cell; cell < walk.end; cell++) {
-            while (more_old && old.end <= cell) more_old = walk_on(space, &old);
+            while (more_old && old.end <= cell) more_old = walk_on(space, &old, space->dense);
             if (more_old && old.cell <= cell) {
                 cell = old.end - 1;
             } else {
@@ -126,6 +137,7 @@ uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) best.scan = scan_avx2;
 #endif
+    best.probe = probe_of(space, best.shell.center, search->radius);
     best.items = items;
     best.count = 0;
     best.limit = limit;

@@ -1,4 +1,4 @@
-/* The innermost loop of a search, for each instruction set: testing consecutive slots. */
+/* The innermost loop of a search: marking the slots whose rough positions may be within reach. */
 #ifndef VOLERY_SPACE_SCAN_H
 #define VOLERY_SPACE_SCAN_H
 
@@ -8,92 +8,115 @@
 #include <immintrin.h>
 #endif
 
-/* A scan may store this many more items than it was asked for. */
-enum { SCAN_SURPLUS = 16 };
+enum { SCAN_WIDTH = 32 };
 
-/* The positions from `least` to `most`, squared, away from `center`, whose last lane is zero. */
-typedef struct space_shell {
-    f32x4 center;
-    float least, most;
-} space_shell;
+/* A slot is a candidate when the upper halves of its three squared rough offsets add up to `most` or less. */
+typedef struct space_probe {
+    i32x4 center;
+    float slack; /* in steps: what flooring and the rounding of the centre's quotient can add to a distance */
+    int16_t most;
+} space_probe;
 
-/* Appends the items in the shell to the `held` in `found`, from slot `*from` until `end` or until there are `wanted`.
- * Returns how many there are then, and leaves in `*from` the slot to go on from, which may be past `end`. */
-typedef uint32_t space_scan(const space_block *blocks, const space_shell *shell, uint32_t *from, uint32_t end,
-                            uint32_t *found, uint32_t held, uint32_t wanted);
-
-LANES_INLINE uint32_t test_four(const space_block *block, const space_shell *shell) {
-    f32x4 x = block->x - shell->center[0], y = block->y - shell->center[1], z = block->z - shell->center[2];
-    f32x4 distance = (x * x + y * y) + z * z;
-    return lanes_bits((distance >= shell->least) & (distance <= shell->most));
+LANES_INLINE void narrow_probe(space_probe *probe, const vy_space *space, float radius) {
+    float steps = reach_of(radius) / space->options.cell * (SPACE_STEPS * (1 + 0x1p-18F)) + probe->slack;
+    float most = steps * steps * 0x1p-16F;
+    probe->most = (int16_t)(most < INT16_MAX ? most : INT16_MAX);
 }
 
-static inline uint32_t scan_baseline(const space_block *blocks, const space_shell *shell, uint32_t *from, uint32_t end,
-                                     uint32_t *found, uint32_t held, uint32_t wanted) {
-    const space_shell own = *shell;
-    uint32_t slot = *from & ~3U, keep = ~0U << (*from & 3);
+LANES_INLINE space_probe probe_of(const vy_space *space, f32x4 center, float radius) {
+    f32x4 scaled = center / space->options.cell, size = lanes_max(scaled, -scaled);
+    float slack = (size[0] + size[1] + size[2]) * (SPACE_STEPS * 0x1p-22F) + (float)(space_z_grain(space) / 2 + 2);
+    space_probe probe = {space_steps(scaled), slack, 0};
+    narrow_probe(&probe, space, radius);
+    return probe;
+}
+
+/* A slot in the upper half, and in the lower a bit for each candidate from that slot on. Candidates are numbered as
+ * they are found, and a mark is stored under the number of its first, so neither storing nor reading has to branch. */
+typedef uint64_t space_mark;
+
+/* Returns the slot of each candidate in turn. `mark` starts at zero, and `stored` is the mark under the next number. */
+LANES_INLINE uint32_t next_marked(space_mark *mark, const space_mark *stored) {
+    space_mark next = *stored, now = *mark;
+    __asm__("" : "+r"(next)); /* loaded either way, so that the choice is a conditional move */
+    now = (uint32_t)now ? now : next;
+    *mark = now & (now - 1);
+    return (uint32_t)(now >> 32) + (uint32_t)__builtin_ctzll(now);
+}
+
+/* Adds candidates to the `held` in `marks`, from slot `*from` until `end` or until there are `wanted` or more. Returns
+ * how many there are then, and leaves in `*from` the slot to go on from, which may be past `end`. */
+typedef uint32_t space_scan(const vy_space *space, const space_probe *probe, uint32_t *from, uint32_t end,
+                            space_mark *marks, uint32_t held, uint32_t wanted);
+
+#ifdef __SSE2__
+LANES_INLINE __m128i too_far(const vy_space *space, const space_probe *probe, size_t slot) {
+    __m128i sum = _mm_setzero_si128();
+    for (int axis = 0; axis < 3; axis++) {
+        __m128i offset = _mm_sub_epi16(_mm_loadu_si128((const void *)(space->rough[axis] + slot)),
+                                       _mm_set1_epi16((int16_t)probe->center[axis]));
+        sum = axis ? _mm_adds_epi16(sum, _mm_mulhi_epi16(offset, offset)) : _mm_mulhi_epi16(offset, offset);
+    }
+    return _mm_cmpgt_epi16(sum, _mm_set1_epi16(probe->most));
+}
+
+LANES_INLINE uint32_t test_sixteen(const vy_space *space, const space_probe *probe, size_t slot) {
+    return 0xFFFF ^
+           (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(too_far(space, probe, slot), too_far(space, probe, slot + 8)));
+}
+#else
+LANES_INLINE uint32_t test_sixteen(const vy_space *space, const space_probe *probe, size_t slot) {
+    static const uint16_t weights[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
+    uint16_t bits = 0, most = probe->most == INT16_MAX ? UINT16_MAX : (uint16_t)probe->most;
+#pragma GCC unroll 1
+    for (size_t k = 0; k < 16; k++) {
+        int16_t x = (int16_t)(space->rough[0][slot + k] - probe->center[0]);
+        int16_t y = (int16_t)(space->rough[1][slot + k] - probe->center[1]);
+        int16_t z = (int16_t)(space->rough[2][slot + k] - probe->center[2]);
+        bits |= weights[k] & -((uint16_t)((x * x >> 16) + (y * y >> 16) + (z * z >> 16)) <= most);
+    }
+    return bits;
+}
+#endif
+
+static inline uint32_t scan_baseline(const vy_space *space, const space_probe *probe, uint32_t *from, uint32_t end,
+                                     space_mark *restrict marks, uint32_t held, uint32_t wanted) {
+    size_t slot = *from;
     do {
-        const space_block *block = blocks + slot / 4;
-        uint32_t bits = test_four(block, &own) | test_four(block + 1, &own) << 4 | test_four(block + 2, &own) << 8 |
-                        test_four(block + 3, &own) << 12;
-        for (bits &= keep & ~(~0U << space_least(end - slot, 16)); bits; bits &= bits - 1) {
-            uint32_t lane = (uint32_t)__builtin_ctz(bits);
-            found[held++] = block[lane / 4].item[lane % 4];
-        }
-        keep = ~0U;
-        slot += 16;
+        uint32_t bits = test_sixteen(space, probe, slot) | test_sixteen(space, probe, slot + 16) << 16;
+        bits &= UINT32_MAX >> (SCAN_WIDTH - space_least(end - (uint32_t)slot, SCAN_WIDTH));
+        marks[held] = (space_mark)slot << 32 | bits;
+        held += lanes_count(bits);
+        slot += SCAN_WIDTH;
     } while (slot < end && held < wanted);
-    *from = slot;
+    *from = (uint32_t)slot;
     return held;
 }
 
 #if VY_DISPATCH
-/* For each mask of eight lanes, the numbers of those that are set, four bits each from the lowest. */
-#define PACK_LANE(m, lane, rest) ((rest) << 4 * ((m) >> (lane)&1U) | (lane) * ((m) >> (lane)&1U))
-#define PACK_HIGH(m) PACK_LANE(m, 4, PACK_LANE(m, 5, PACK_LANE(m, 6, PACK_LANE(m, 7, 0U))))
-#define PACK_1(m) PACK_LANE(m, 0, PACK_LANE(m, 1, PACK_LANE(m, 2, PACK_LANE(m, 3, PACK_HIGH(m)))))
-#define PACK_4(m) PACK_1(m), PACK_1((m) + 1), PACK_1((m) + 2), PACK_1((m) + 3)
-#define PACK_16(m) PACK_4(m), PACK_4((m) + 4), PACK_4((m) + 8), PACK_4((m) + 12)
-#define PACK_64(m) PACK_16(m), PACK_16((m) + 16), PACK_16((m) + 32), PACK_16((m) + 48)
-static const uint32_t packed_lanes[256] = {PACK_64(0U), PACK_64(64U), PACK_64(128U), PACK_64(192U)};
-
-typedef struct wide_shell {
-    __m256 x, y, z, least, most;
-} wide_shell;
-
-VY_TARGET_AVX2 LANES_INLINE uint32_t test_eight(const space_block *block, const wide_shell *shell) {
-    __m256 x = _mm256_set_m128(block[1].x, block[0].x) - shell->x,
-           y = _mm256_set_m128(block[1].y, block[0].y) - shell->y;
-    __m256 z = _mm256_set_m128(block[1].z, block[0].z) - shell->z, distance = (x * x + y * y) + z * z;
-    return (uint32_t)_mm256_movemask_ps(_mm256_and_ps(_mm256_cmp_ps(distance, shell->least, _CMP_GE_OQ),
-                                                      _mm256_cmp_ps(distance, shell->most, _CMP_LE_OQ)));
+VY_TARGET_AVX2 LANES_INLINE __m256i too_far_avx2(const vy_space *space, const space_probe *probe, size_t slot) {
+    __m256i sum = _mm256_setzero_si256();
+    for (int axis = 0; axis < 3; axis++) {
+        __m256i offset = _mm256_sub_epi16(_mm256_set1_epi16((int16_t)probe->center[axis]),
+                                          _mm256_loadu_si256((const void *)(space->rough[axis] + slot)));
+        sum = axis ? _mm256_adds_epi16(sum, _mm256_mulhi_epi16(offset, offset)) : _mm256_mulhi_epi16(offset, offset);
+    }
+    return _mm256_cmpgt_epi16(sum, _mm256_set1_epi16(probe->most));
 }
 
-VY_TARGET_AVX2 LANES_INLINE uint32_t keep_eight(const space_block *block, uint32_t bits, uint32_t *found) {
-    __m256i items = _mm256_set_m128i((__m128i)block[1].item, (__m128i)block[0].item);
-    __m256i lanes =
-        _mm256_srlv_epi32(_mm256_set1_epi32((int)packed_lanes[bits]), _mm256_setr_epi32(0, 4, 8, 12, 16, 20, 24, 28));
-    _mm256_storeu_si256((void *)found, _mm256_permutevar8x32_epi32(items, lanes));
-    return (uint32_t)__builtin_popcount(bits);
-}
-
-/* Nothing but the end of the loop branches: which slots pass is as good as random. */
-VY_TARGET_AVX2 static inline uint32_t scan_avx2(const space_block *blocks, const space_shell *shell, uint32_t *from,
-                                                uint32_t end, uint32_t *found, uint32_t held, uint32_t wanted) {
-    const wide_shell wide = {_mm256_set1_ps(shell->center[0]), _mm256_set1_ps(shell->center[1]),
-                             _mm256_set1_ps(shell->center[2]), _mm256_set1_ps(shell->least),
-                             _mm256_set1_ps(shell->most)};
-    uint32_t slot = *from & ~3U, keep = ~0U << (*from & 3);
+VY_TARGET_AVX2 static inline uint32_t scan_avx2(const vy_space *space, const space_probe *probe, uint32_t *from,
+                                                uint32_t end, space_mark *restrict marks, uint32_t held,
+                                                uint32_t wanted) {
+    size_t slot = *from;
     do {
-        const space_block *block = blocks + slot / 4;
-        uint32_t bits = test_eight(block, &wide) | test_eight(block + 2, &wide) << 8;
-        bits = _bzhi_u32(bits & keep, space_least(end - slot, 16));
-        held += keep_eight(block, bits & 255, found + held);
-        held += keep_eight(block + 2, bits >> 8, found + held);
-        keep = ~0U;
-        slot += 16;
+        __m256i far = _mm256_packs_epi16(too_far_avx2(space, probe, slot), too_far_avx2(space, probe, slot + 16));
+        uint32_t bits = ~(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(far, 0xD8));
+        bits = _bzhi_u32(bits, space_least(end - (uint32_t)slot, SCAN_WIDTH));
+        marks[held] = (space_mark)slot << 32 | bits;
+        held += (uint32_t)__builtin_popcount(bits);
+        slot += SCAN_WIDTH;
     } while (slot < end && held < wanted);
-    *from = slot;
+    *from = (uint32_t)slot;
     return held;
 }
 #endif

@@ -7,6 +7,12 @@
 #include "space_scan.h"
 #include "space_walk.h"
 
+/* The positions from `least` to `most`, squared, away from `center`, whose last lane is zero. */
+typedef struct space_shell {
+    f32x4 center;
+    float least, most;
+} space_shell;
+
 /* A thread claims a counter for good, so that counting needs no locked instruction and shares no cache line. */
 LANES_INLINE void count_search(space_counters *counters) {
     enum { TRIES = 8 };
@@ -49,25 +55,41 @@ LANES_INLINE bool item_passes_filter(const vy_space *space, const vy_search *sea
     return passes_filter(search, (space_groups){group, group});
 }
 
-/* No item in a box has a squared distance outside these. Either may be NaN, which rules out nothing. */
-typedef struct box_distances {
-    float least, most;
-} box_distances;
-
-LANES_INLINE box_distances measure_box(const space_box *box, f32x4 center) {
-    const i32x4 axes = {-1, -1, -1, 0}; /* a slot's number would be a denormal, which is slow */
-    f32x4 below = (f32x4)((i32x4)lanes_load(box) & axes) - center;
-    f32x4 above = center - (f32x4)((i32x4)lanes_load((const char *)box + offsetof(space_box, high)) & axes);
-    f32x4 near = lanes_max(lanes_max(below, above), lanes_all(0)), far = lanes_min(below, above);
-    near *= near;
-    far *= far;
-    f32x4 xy = LANES_PICK(near, far, 0, 4, 1, 5), z = LANES_PICK(near, far, 2, 6, 3, 7);
-    f32x4 sums = (xy + LANES_PICK(xy, xy, 2, 3, 2, 3)) + z;
-    return (box_distances){sums[0], sums[1]};
+/* The exact test's measure. */
+LANES_INLINE f32x4 squared_lengths(f32x4 x, f32x4 y, f32x4 z) {
+    return (x * x + y * y) + z * z;
 }
 
-LANES_INLINE bool meets_shell(box_distances box, const space_shell *shell) {
-    return !(box.least > shell->most) && !(box.most < shell->least);
+/* No item in the four boxes from `box` on has a smaller squared distance. NaN rules out nothing. */
+LANES_INLINE f32x4 least_distances(const vy_space *space, uint32_t box, f32x4 center) {
+    f32x4 gaps[3];
+    for (int axis = 0; axis < 3; axis++) {
+        f32x4 own = lanes_all(center[axis]);
+        gaps[axis] =
+            lanes_min(lanes_max(lanes_load(space->lows[axis] + box), own), lanes_load(space->highs[axis] + box)) - own;
+    }
+    return squared_lengths(gaps[0], gaps[1], gaps[2]);
+}
+
+/* False when every item in the box is too far or too near. */
+static inline bool meets_shell(const vy_space *space, uint32_t box, const space_shell *shell) {
+    f32x4 spans[3];
+    for (int axis = 0; axis < 3; axis++) {
+        f32x4 own = lanes_all(shell->center[axis]);
+        spans[axis] = lanes_max(own - space->lows[axis][box], space->highs[axis][box] - own);
+    }
+    return !(least_distances(space, box, shell->center)[0] > shell->most) &&
+           !(squared_lengths(spans[0], spans[1], spans[2])[0] < shell->least);
+}
+
+/* The tightest box round a slot of a cell and those after it in its run. */
+static inline uint32_t box_of_slot(const vy_space *space, uint32_t cell, uint32_t slot) {
+    return slot / SPACE_RUN == space->starts[cell] / SPACE_RUN ? cell : space->cell_count + slot / SPACE_RUN;
+}
+
+static inline bool may_hold_any(const vy_space *space, const vy_search *search, const space_shell *shell,
+                                uint32_t box) {
+    return meets_shell(space, box, shell) && (!is_filtered(space, search) || passes_filter(search, space->groups[box]));
 }
 
 /* Where the run that holds `slot` ends, or `end` if that is sooner. */

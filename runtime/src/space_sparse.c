@@ -81,8 +81,7 @@ static void sort_by_digit(sorting *work, vy_pool *pool) {
 }
 
 static bool starts_cell(const sorting *work, uint32_t slot) {
-    return slot == 0 || slot == work->count ||
-           memcmp(work->keys[slot].at, work->keys[slot - 1].at, sizeof work->keys->at) != 0;
+    return slot == 0 || memcmp(work->keys[slot].at, work->keys[slot - 1].at, sizeof work->keys->at) != 0;
 }
 
 static void fill_slots(void *user, uint32_t part, uint32_t worker) {
@@ -92,7 +91,9 @@ static void fill_slots(void *user, uint32_t part, uint32_t worker) {
     uint32_t cells = 0;
     for (uint32_t slot = part_start(work, part), end = part_start(work, part + 1); slot < end; slot++) {
         uint32_t item = work->keys[slot].item;
-        space_fill_slot(space->blocks, slot, item, space_position(space, item), space->options.dimensions == 2);
+        i32x4 steps = space_steps(space_point(space, item) / space->options.cell);
+        space->sorted[slot] =
+            space_entry_of((uint32_t)steps[0], (uint32_t)steps[1], (uint32_t)steps[2], space->tag_mask, item);
         cells += starts_cell(work, slot);
     }
     work->cells[part] = cells;
@@ -104,11 +105,9 @@ static void list_cells(void *user, uint32_t part, uint32_t worker) {
     const vy_space *space = work->space;
     uint32_t cells = work->cells[part];
     for (uint32_t slot = part_start(work, part), end = part_start(work, part + 1); slot < end; slot++) {
-        if (starts_cell(work, slot)) {
-            space->keys[cells] = work->keys[slot];
-            space->cells[cells++].start = slot;
-        }
-        if (starts_cell(work, slot + 1)) space->cells[cells - 1].end = slot + 1;
+        if (!starts_cell(work, slot)) continue;
+        space->keys[cells] = work->keys[slot];
+        space->starts[cells++] = slot;
     }
 }
 
@@ -133,5 +132,6 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
     vy_pool_run(pool, work.parts, list_cells, &work);
     bool any_lost = space->keys[cells - 1].at[2] == lost_key(space).at[2];
     space->cell_count = cells - any_lost;
-    space->slot_count = any_lost ? space->cells[cells - 1].start : count;
+    space->starts[cells] = count;
+    space->slot_count = space->starts[space->cell_count];
 }

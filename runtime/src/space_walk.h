@@ -6,8 +6,7 @@
 
 /* Holds every position whose rounded squared distance is at most radius * radius. `center` is not NaN. */
 LANES_INLINE space_range range_within(const vy_space *space, f32x4 center, float radius) {
-    /* Rounding shortens a distance by a few parts in 2^24, and squaring loses a tiny one altogether. */
-    float reach = radius * radius < INFINITY ? fabsf(radius) * (1 + 0x1p-20F) + 0x1p-60F : INFINITY;
+    float reach = reach_of(radius);
     if (reach == INFINITY) return space->grid;
     f32x4 low = center - reach, high = center + reach;
     space_range range = space->grid;
@@ -28,25 +27,34 @@ LANES_INLINE space_range range_within(const vy_space *space, f32x4 center, float
 
 typedef struct space_walk {
     space_range range;
-    int32_t y, z;       /* dense: the next row */
+    const uint32_t *row, *plane; /* dense: the next row in `before`, and the first of its plane */
+    uint32_t width, height, rows_left, planes_left;
     uint32_t cell, end; /* the occupied cells of the row that it stands on */
 } space_walk;
 
-LANES_INLINE space_walk walk_start(space_range range) {
-    return (space_walk){range, range.low[1], range.low[2], 0, 0};
+LANES_INLINE space_walk walk_start(const vy_space *space, space_range range) {
+    space_walk walk = {.range = range};
+    if (!space->dense) return walk;
+    i32x4 first = range.low - space->grid.low, size = range.high - range.low + 1;
+    walk.row = walk.plane =
+        space->before + ((uint32_t)first[2] * space->sides[1] + (uint32_t)first[1]) * space->sides[0] + first[0];
+    walk.width = (uint32_t)size[0];
+    walk.rows_left = walk.height = (uint32_t)size[1];
+    walk.planes_left = (uint32_t)size[2];
+    return walk;
 }
 
 LANES_INLINE bool walk_dense(const vy_space *space, space_walk *walk) {
-    const space_range *range = &walk->range;
-    if (walk->z > range->high[2]) return false;
-    size_t row = (size_t)(walk->z - space->grid.low[2]) * space->sides[1] + (size_t)(walk->y - space->grid.low[1]);
-    const uint32_t *before = space->before + row * space->sides[0];
-    walk->cell = before[range->low[0] - space->grid.low[0]];
-    walk->end = before[range->high[0] - space->grid.low[0] + 1];
-    if (walk->y++ == range->high[1]) {
-        walk->y = range->low[1];
-        walk->z++;
+    if (!walk->rows_left) {
+        if (walk->planes_left == 1) return false;
+        walk->planes_left--;
+        walk->rows_left = walk->height;
+        walk->row = walk->plane += space->sides[0] * space->sides[1];
     }
+    walk->cell = walk->row[0];
+    walk->end = walk->row[walk->width];
+    walk->rows_left--;
+    walk->row += space->sides[0];
     return true;
 }
 
@@ -90,8 +98,8 @@ static inline bool walk_sparse(const vy_space *space, space_walk *walk) {
 }
 
 /* Moves to the next row, which may have no occupied cell. False when there is none. */
-LANES_INLINE bool walk_on(const vy_space *space, space_walk *walk) {
-    return space->dense ? walk_dense(space, walk) : walk_sparse(space, walk);
+LANES_INLINE bool walk_on(const vy_space *space, space_walk *walk, bool dense) {
+    return dense ? walk_dense(space, walk) : walk_sparse(space, walk);
 }
 
 #endif

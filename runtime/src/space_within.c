@@ -1,51 +1,107 @@
 /* The first items within a radius, in scan order. */
 #include "space_search.h"
 
-enum { HELD = 64 };
+/* Candidates gathered for one round of exact tests, and groups of four cells whose boxes are tested together. */
+enum { MARKED = 32, GROUPS = 8 };
 
-/* Scans gather items in `held`, which has room for their surplus, and `hand_over` passes them on. */
 typedef struct gathering {
     const vy_space *space;
     const vy_search *search;
-    bool filtered;
-    uint32_t *items, count, limit;
-    uint32_t *held, held_count, wanted;
+    space_shell shell;
+    space_probe probe;
+    uint32_t *items, room;
+    uint32_t held, wanted;
+    space_mark *marks;
 } gathering;
 
-/* True when the search has all that it wants. */
-LANES_INLINE bool hand_over(gathering *found) {
+/* A bit for each item in the shell. `items` has three spare places. */
+LANES_INLINE uint32_t test_exactly(const gathering *found, uint32_t *items, uint32_t count) {
     const vy_space *space = found->space;
-    if (found->filtered) {
-        for (uint32_t k = 0; k < found->held_count && found->count < found->limit; k++)
-            if (item_passes_filter(space, found->search, found->held[k])) found->items[found->count++] = found->held[k];
-    } else {
-        uint32_t count = space_least(found->held_count, found->limit - found->count);
-        for (uint32_t k = 0; k < count; k++) {
-            uint32_t item = found->held[k];
-            found->items[found->count++] = item;
-            __builtin_prefetch(space_position(space, item)); /* the caller is about to read it */
-        }
+    const space_shell *shell = &found->shell;
+    uint32_t bits = 0;
+    items[count] = items[count + 1] = items[count + 2] = 0;
+    for (uint32_t k = 0; k < count; k += 4) {
+        f32x4 axes[4];
+        for (uint32_t lane = 0; lane < 4; lane++) axes[lane] = lanes_load(space_position(space, items[k + lane]));
+        lanes_transpose(axes);
+        f32x4 z = (f32x4)((i32x4)axes[2] & space->axes[2]);
+        f32x4 distances = squared_lengths(axes[0] - shell->center[0], axes[1] - shell->center[1], z - shell->center[2]);
+        bits |= lanes_bits((distances >= shell->least) & (distances <= shell->most)) << k;
     }
-    found->held_count = 0;
-    found->wanted = space_least(found->limit - found->count, HELD);
-    return !found->wanted;
+    return bits;
 }
 
-LANES_INLINE bool gather_cell(gathering *found, const space_shell *shell, uint32_t cell, space_scan *scan) {
+/* Keeps the candidates that pass, up to the number wanted. Returns the slot after the last that it looked at. */
+LANES_INLINE uint32_t keep_marked(gathering *found, uint32_t count) {
+    const space_entry *sorted = found->space->sorted;
+    uint32_t candidates[MARKED + 3], slot = 0, tag_mask = found->space->tag_mask, *items = found->items;
+    space_mark mark = 0;
+    for (size_t k = 0; k < count; k++) {
+        slot = next_marked(&mark, &found->marks[k]);
+        items[k] = candidates[k] = sorted[slot].z_tag & tag_mask;
+    }
+    uint32_t all = UINT32_MAX >> (32 - count), bits = test_exactly(found, candidates, count) & all;
+    bool filtered = is_filtered(found->space, found->search);
+    if (bits != all || filtered) {
+        uint32_t kept = 0;
+        for (uint32_t k = 0; k < count; k++) {
+            items[kept] = candidates[k];
+            kept += bits >> k & (!filtered || item_passes_filter(found->space, found->search, candidates[k]));
+        }
+        count = kept;
+    }
+    found->items += count;
+    found->room -= count;
+    found->held = 0;
+    found->wanted = space_least(found->room, MARKED);
+    return slot + 1;
+}
+
+/* Candidates that fail may be the first of very many: a heap at the centre, or a crowd of the wrong group. */
+static uint32_t skip_hopeless(const vy_space *space, const vy_search *search, space_shell shell, uint32_t cell,
+                              uint32_t slot) {
+    uint32_t end = space->starts[cell + 1];
+    if (!may_hold_any(space, search, &shell, cell)) return end;
+    while (slot < end && !may_hold_any(space, search, &shell, box_of_slot(space, cell, slot)))
+        slot = run_end(slot, end);
+    return slot;
+}
+
+/* True when the search has all that it wants. */
+LANES_INLINE bool gather_cell(gathering *found, uint32_t cell, space_scan *scan) {
     const vy_space *space = found->space;
-    const space_box *box = &space->cells[cell];
-    if (!meets_shell(measure_box(box, shell->center), shell)) return false;
-    if (found->filtered && !passes_filter(found->search, space->groups[cell])) return false;
-    for (uint32_t slot = box->start, end = run_end(slot, box->end);;) {
-        found->held_count = scan(space->blocks, shell, &slot, end, found->held, found->held_count, found->wanted);
-        if (found->held_count >= found->wanted && hand_over(found)) return true;
-        while (slot >= end) {
-            if (end == box->end) return false;
-            const space_box *run = &space->runs[end / SPACE_RUN];
-            end = run->end;
-            slot = meets_shell(measure_box(run, shell->center), shell) ? run->start : end;
+    uint32_t slot = space->starts[cell], end = space->starts[cell + 1];
+    do {
+        found->held = scan(space, &found->probe, &slot, end, found->marks, found->held, found->wanted);
+        if (found->held < found->wanted) return false;
+        uint32_t room = found->room;
+        slot = keep_marked(found, found->wanted);
+        if (!found->room) return true;
+        if (found->room == room) slot = skip_hopeless(space, found->search, found->shell, cell, slot);
+    } while (slot < end);
+    return false;
+}
+
+/* Tests the boxes of a whole plane before it scans any, since a branch for each would often be mispredicted. */
+LANES_INLINE bool gather_range(gathering *found, space_range range, bool dense, space_scan *scan) {
+    const vy_space *space = found->space;
+    space_walk walk = walk_start(space, range);
+    for (bool more = true; more;) {
+        uint32_t firsts[GROUPS], groups = 0, near = 0;
+        do {
+            if (walk.cell >= walk.end && !(more = walk_on(space, &walk, dense))) break;
+            uint32_t far = lanes_bits(least_distances(space, walk.cell, found->shell.center) > found->shell.most);
+            uint32_t count = space_least(walk.end - walk.cell, 4);
+            near |= (~far & ((1U << count) - 1)) << 4 * groups;
+            firsts[groups++] = walk.cell;
+            walk.cell += count;
+        } while (walk.rows_left && groups < GROUPS);
+        for (; near; near &= near - 1) {
+            uint32_t bit = (uint32_t)__builtin_ctz(near);
+            if (gather_cell(found, firsts[bit / 4] + bit % 4, scan)) return true;
         }
     }
+    return false;
 }
 
 LANES_INLINE uint32_t within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit,
@@ -53,13 +109,14 @@ LANES_INLINE uint32_t within(const vy_space *space, const vy_search *search, uin
     count_search(space->counters);
     space_shell shell;
     if (!begin_search(space, search, limit, &shell)) return 0;
-    uint32_t held[HELD + SCAN_SURPLUS];
-    gathering found = {space, search, is_filtered(space, search), items, 0, limit, held, 0, space_least(limit, HELD)};
-    for (space_walk walk = walk_start(range_within(space, shell.center, search->radius)); walk_on(space, &walk);)
-        for (uint32_t cell = walk.cell; cell < walk.end; cell++)
-            if (gather_cell(&found, &shell, cell, scan)) return limit;
-    hand_over(&found);
-    return found.count;
+    space_mark marks[MARKED];
+    gathering found = {space, search, shell, probe_of(space, shell.center, search->radius),
+                       items, limit,  0,     space_least(limit, MARKED),
+                       marks};
+    space_range range = range_within(space, shell.center, search->radius);
+    if (space->dense ? gather_range(&found, range, true, scan) : gather_range(&found, range, false, scan)) return limit;
+    if (found.held) keep_marked(&found, found.held);
+    return limit - found.room;
 }
 
 __attribute__((noinline)) static uint32_t within_baseline(const vy_space *space, const vy_search *search,
