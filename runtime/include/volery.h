@@ -1,0 +1,13 @@
+/* Everything that a program needs of libvolery. */
+#ifndef VOLERY_H
+#define VOLERY_H
+
+#include "volery/json.h"
+#include "volery/math.h"
+#include "volery/profile.h"
+#include "volery/query.h"
+#include "volery/random.h"
+#include "volery/space.h"
+#include "volery/world.h"
+
+#endif

@@ -1,0 +1,76 @@
+#include "column.h"
+#include "table.h"
+#include "value.h"
+
+static bool holds_all(const vy_world *world, void *const *slots, vy_ids ids, bool wanted) {
+    for (uint32_t k = 0; k < ids.count; k++) {
+        const vy_component *component = vy_component_by_id(world, ids.items[k]);
+        if (component->storage == VY_STORAGE_TABLE && (slots[component->slot] != NULL) != wanted) return false;
+    }
+    return true;
+}
+
+static const vy_component *component_at(const vy_world *world, const char *entry) {
+    return vy_component_by_id(world, ((const vy_shared *)(const void *)entry)->component);
+}
+
+bool vy_label_make(vy_world *world, const char *key, size_t key_size, vy_label *label) {
+    const vy_schema *schema = world->directory.schema;
+    size_t columns = 1;
+    for (size_t at = 0; at < key_size; at += vy_key_entry_size(component_at(world, key + at))) {
+        columns += component_at(world, key + at)->column_count;
+    }
+    size_t words = vy_query_words(world);
+    size_t slots_size = vy_round_up(schema->slot_count * sizeof(void *), sizeof(uint64_t));
+    char *memory = vy_allocate_zeroed(VY_MEMORY(world), slots_size + 2 * words * sizeof(uint64_t) +
+                                                            columns * sizeof(vy_table_column) + key_size);
+    if (!memory) return false;
+
+    *label = (vy_label){.slots = (void *)memory, .matches = (void *)(memory + slots_size), .key_size = key_size};
+    label->dirty = label->matches + words;
+    label->columns = (void *)(label->dirty + words);
+    label->key = (char *)(label->columns + columns);
+    if (key_size) memcpy(label->key, key, key_size);
+    label->key_hash = vy_hash_bytes(0, key, key_size);
+
+    label->columns[label->column_count++] = (vy_table_column){VY_ENTITY_SLOT, sizeof(vy_entity)};
+    for (size_t at = 0; at < key_size; at += vy_key_entry_size(component_at(world, key + at))) {
+        const vy_component *component = component_at(world, key + at);
+        label->slots[component->slot] = label->key + at;
+        for (uint32_t k = 0; k < component->column_count; k++) {
+            label->columns[label->column_count++] =
+                (vy_table_column){component->slot + 1 + k, component->columns[k].size};
+        }
+    }
+    for (uint32_t id = 0; id < schema->query_count; id++) {
+        const vy_query *query = schema->queries[id];
+        if (holds_all(world, label->slots, query->required, true) &&
+            holds_all(world, label->slots, query->excluded, false)) {
+            vy_bit_set(label->matches, id);
+        }
+    }
+    return true;
+}
+
+bool vy_label_prepare(vy_world *world, const vy_table *table, const char *key, size_t key_size, vy_label *label) {
+    if (!vy_label_make(world, key, key_size, label)) return false;
+    for (uint32_t k = 0; k < label->column_count; k++) {
+        vy_table_column column = label->columns[k];
+        void **slot = &label->slots[column.slot];
+        *slot = table->label.slots[column.slot];
+        if (!*slot && !vy_column_resize(world, slot, column.slot, 0, (size_t)table->capacity * column.size)) {
+            vy_label_release(world, label, &table->label);
+            return false;
+        }
+    }
+    return true;
+}
+
+void vy_label_release(vy_world *world, vy_label *label, const vy_label *kept) {
+    for (uint32_t k = 0; k < label->column_count; k++) {
+        uint32_t slot = label->columns[k].slot;
+        if (!kept || !kept->slots[slot]) vy_column_release(world, label->slots[slot]);
+    }
+    vy_release(VY_MEMORY(world), label->slots);
+    *label = (vy_label){0};
+}

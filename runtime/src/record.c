@@ -1,0 +1,33 @@
+#include "record.h"
+
+#include "column.h"
+
+static void forget_the_dead(vy_world *world) {
+    size_t kept = 0;
+    for (size_t k = 0; k < world->births.count; k++) {
+        if (vy_find(world, world->births.items[k]).table) world->births.items[kept++] = world->births.items[k];
+    }
+    world->births.count = kept;
+}
+
+vy_status vy_ids_grow(vy_world *world, size_t count) {
+    vy_directory *directory = &world->directory;
+    size_t wanted = directory->record_count + count;
+    if (wanted > VY_MAX_ENTITIES) return VY_ERROR_LIMIT;
+    if (wanted > world->record_capacity) {
+        size_t capacity = vy_next_capacity(world->record_capacity, wanted);
+        void *records = directory->records;
+        if (!vy_column_resize(world, &records, 0, directory->record_count * sizeof(uint64_t),
+                              capacity * sizeof(uint64_t))) {
+            return VY_ERROR_MEMORY;
+        }
+        directory->records = records;
+        world->record_capacity = (uint32_t)capacity;
+    }
+    if (world->keeps_order && world->births.count + count > world->births.capacity) {
+        forget_the_dead(world);
+        /* With slack, so that the next walk is as far off as this one was long. */
+        if (!VY_RESERVE(VY_MEMORY(world), world->births, world->births.count * 2 + count)) return VY_ERROR_MEMORY;
+    }
+    return VY_OK;
+}

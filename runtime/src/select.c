@@ -1,0 +1,77 @@
+#include "change.h"
+#include "run.h"
+
+#ifdef __SSE2__
+#include <emmintrin.h>
+#endif
+
+/* A bit for each of 64 timers that has come. */
+static uint64_t due_bits(const vy_tick *timers, vy_tick tick) {
+    uint64_t late = 0;
+#ifdef __SSE2__
+    const __m128i sign = _mm_set1_epi32(INT32_MIN);
+    const __m128i now = _mm_xor_si128(_mm_set1_epi32((int32_t)tick), sign);
+    for (size_t at = 0; at < 64; at += 16) {
+        __m128i after[4];
+        for (size_t k = 0; k < 4; k++) {
+            after[k] = _mm_cmpgt_epi32(_mm_xor_si128(_mm_loadu_si128((const void *)(timers + at + 4 * k)), sign), now);
+        }
+        __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(after[0], after[1]), _mm_packs_epi32(after[2], after[3]));
+        late |= (uint64_t)_mm_movemask_epi8(bytes) << at;
+    }
+#else
+    for (size_t k = 0; k < 64; k++) late |= (uint64_t)(timers[k] > tick) << k;
+#endif
+    return ~late;
+}
+
+static uint32_t pick_due(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end, uint32_t *picked) {
+    uint32_t count = 0;
+    for (; end - row >= 64; row += 64) {
+        for (uint64_t due = due_bits(timers + row, tick); due; due &= due - 1)
+            picked[count++] = row + (uint32_t)__builtin_ctzll(due);
+    }
+    for (; row < end; row++) {
+        picked[count] = row;
+        count += timers[row] <= tick;
+    }
+    return count;
+}
+
+static bool is_due(const vy_world *world, const vy_turn *turn, const vy_table *table, uint32_t row) {
+    const vy_place *place = &turn->block.system->timer->place;
+    vy_tick due;
+    memcpy(&due, vy_place_at(world, (vy_location){table->label.slots, row}, vy_table_entities(table)[row], place),
+           sizeof due);
+    return due <= turn->block.tick;
+}
+
+vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection rows, bool roots_only,
+                            uint32_t *picked, vy_list *mail) {
+    const vy_system *system = turn->block.system;
+    const vy_selection all = rows;
+    bool timed = system->timer != NULL;
+    if (timed && !rows.picked && system->timer->place.slot && system->timer->place.stride == sizeof(vy_tick)) {
+        rows.count = pick_due(rows.table->label.slots[system->timer->place.slot], turn->block.tick, rows.first,
+                              rows.first + rows.count, picked);
+        rows.picked = picked;
+        timed = false;
+    }
+    if (timed || system->slices || system->query.mixed || roots_only) {
+        const vy_entity *entities = vy_table_entities(rows.table);
+        uint32_t slice = system->slices ? turn->block.tick / (system->every ? system->every : 1) % system->slices : 0;
+        uint32_t kept = 0;
+        for (uint32_t k = 0; k < rows.count; k++) {
+            uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;
+            uint32_t index = vy_index_of(entities[row]);
+            picked[kept] = row;
+            if (rows.mail) mail[kept] = rows.mail[k];
+            kept += (!system->slices || index % system->slices == slice) &&
+                    (!system->query.mixed || vy_stores_match(world, &system->query, entities[row])) &&
+                    (!roots_only || vy_family_of(world, index)->parent == VY_NO_INDEX) &&
+                    (!timed || is_due(world, turn, rows.table, row));
+        }
+        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.mail ? mail : NULL};
+    }
+    return rows.count == all.count ? all : rows;
+}
