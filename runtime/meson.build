@@ -2,6 +2,24 @@ volery_sources = files(
   'src/alloc.c',
   'src/assets.c',
   'src/base.c',
+  'src/bind.c',
+  'src/change.c',
+  'src/clock.c',
+  'src/column.c',
+  'src/combine.c',
+  'src/command.c',
+  'src/component.c',
+  'src/edit.c',
+  'src/entity.c',
+  'src/events.c',
+  'src/file.c',
+  'src/flush.c',
+  'src/hash.c',
+  'src/hierarchy.c',
+  'src/home.c',
+  'src/hooks.c',
+  'src/index.c',
+  'src/job.c',
   'src/json.c',
   'src/json_file.c',
   'src/json_number.c',
@@ -13,7 +31,14 @@ volery_sources = files(
   'src/json_syntax.c',
   'src/json_tree.c',
   'src/json_write.c',
+  'src/label.c',
   'src/pool.c',
+  'src/profile.c',
+  'src/provisional.c',
+  'src/query.c',
+  'src/rank.c',
+  'src/record.c',
+  'src/select.c',
   'src/space.c',
   'src/space_bound.c',
   'src/space_copy.c',
@@ -21,6 +46,12 @@ volery_sources = files(
   'src/space_nearest.c',
   'src/space_sparse.c',
   'src/space_within.c',
+  'src/stage.c',
+  'src/store.c',
+  'src/strings.c',
+  'src/table.c',
+  'src/value.c',
+  'src/world.c',
 )
 
 # Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.
@@ -57,5 +88,6 @@ volery_dep = declare_dependency(
 volery_internal_dep = declare_dependency(include_directories: 'src', dependencies: volery_dep)
 
 if standalone
+  install_headers('include/volery.h')
   install_subdir('include/volery', install_dir: get_option('includedir'))
 endif

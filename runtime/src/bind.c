@@ -180,7 +180,7 @@ static void record_totals(const vy_block *block, const vy_binding *binding, cons
     const vy_entity *targets = block->data[binding->via];
     for (uint32_t k = 0; k < block->count; k++, column += binding->place.size) {
         uint64_t value = 0;
-        vy_copy(&value, column, binding->place.size);
+        memcpy(&value, column, binding->place.size);
         if (value != identity) vy_record_combine(block, binding, targets[k], column);
     }
 }

@@ -93,7 +93,7 @@ static bool hash_leaf(void *user, const vy_type *type, size_t offset) {
         self->hash = vy_hash_bytes(self->hash, text, text ? strlen(text) : 0);
     } else if (type->kind != VY_KIND_OPAQUE) {
         uint64_t word = 0;
-        vy_copy(&word, leaf, type->size);
+        memcpy(&word, leaf, type->size);
         bool is_nan = type->kind == VY_KIND_F64 && (word & INT64_MAX) > UINT64_C(0x7ff0000000000000);
         self->hash = vy_hash_word(self->hash, is_nan ? UINT64_MAX : word);
     }

@@ -141,6 +141,7 @@ struct vy_component {
     uint32_t slot; /* Table storage: where a table keeps its shared values; its columns follow */
     const vy_column *columns;
     uint32_t column_count;
+    const char *was; /* or null */
 };
 
 VY_END_C
