@@ -7,6 +7,7 @@
 #include "volery/profile.h"
 #include "volery/query.h"
 #include "volery/random.h"
+#include "volery/snapshot.h"
 #include "volery/space.h"
 #include "volery/world.h"
 

@@ -1,0 +1,66 @@
+/* Saves and loads whole worlds. Stepping a world that was loaded or restored gives the same bits as stepping the one
+ * that was saved.
+ *
+ * Loading replaces all that the world holds and runs no hook of the schema. If it fails, the world is as it was. All of
+ * these return VY_ERROR_BUSY while systems run or changes are deferred. `options` and `error` may be null. */
+#ifndef VOLERY_SNAPSHOT_H
+#define VOLERY_SNAPSHOT_H
+
+#include "volery/json.h"
+#include "volery/world.h"
+
+VY_BEGIN_C
+
+/* How a resource, or any other state of yours, takes part. Its bytes are saved under `name`. */
+typedef struct vy_snapshot_hook {
+    const char *name;
+    /* Returns how many bytes it needs, and writes them if they fit. If they do not, it is called again. */
+    size_t (*save)(void *user, void *bytes, size_t capacity);
+    /* May be null. Refuses the whole load by returning an error, so it must change nothing that can be seen. */
+    vy_status (*check)(void *user, const void *bytes, size_t size);
+    /* Is called last, once the world has been replaced. */
+    void (*load)(void *user, const void *bytes, size_t size);
+    void *user;
+} vy_snapshot_hook;
+
+typedef struct vy_snapshot_options {
+    const vy_snapshot_hook *hooks;
+    uint32_t hook_count;
+    vy_assets *assets;      /* loads the files that `asset` fields name; without it, those are refused */
+    const char *schema_was; /* a former name of the schema; a snapshot of any other is refused */
+    /* Hears of every warning, and of the error. */
+    void (*report)(void *user, vy_log_level level, const vy_error *problem);
+    void *user;
+} vy_snapshot_options;
+
+/* Files. A kill or a full disk leaves the previous file whole. A file opens on any machine, and after the schema has
+ * changed. */
+VY_API vy_status vy_world_save(const vy_world *world, const char *path, const vy_snapshot_options *options,
+                               vy_error *error);
+VY_API vy_status vy_world_load(vy_world *world, const char *path, const vy_snapshot_options *options, vy_error *error);
+
+/* The bytes of such a file. Release `*bytes` with the world's allocator: by default, with free. */
+VY_API vy_status vy_world_encode(const vy_world *world, const vy_snapshot_options *options, void **bytes, size_t *size,
+                                 vy_error *error);
+VY_API vy_status vy_world_decode(vy_world *world, const void *bytes, size_t size, const vy_snapshot_options *options,
+                                 vy_error *error);
+
+/* The same as JSON. Free `*text` with vy_json_free. */
+VY_API vy_status vy_world_export(const vy_world *world, const vy_snapshot_options *options, char **text,
+                                 vy_error *error);
+VY_API vy_status vy_world_import(vy_world *world, const char *text, size_t length, const vy_snapshot_options *options,
+                                 vy_error *error);
+
+/* For rollback: a copy of one world's memory, which only that world can restore. */
+typedef struct vy_snapshot vy_snapshot;
+
+/* Makes a snapshot if `*snapshot` is null, and otherwise reuses its memory. After a failure there may still be one to
+ * destroy, but it cannot be restored. */
+VY_API vy_status vy_snapshot_take(const vy_world *world, const vy_snapshot_options *options, vy_snapshot **snapshot);
+VY_API vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *options, const vy_snapshot *snapshot);
+/* The bytes that taking or restoring it copies. */
+VY_API size_t vy_snapshot_size(const vy_snapshot *snapshot);
+VY_API void vy_snapshot_destroy(vy_snapshot *snapshot);
+
+VY_END_C
+#endif
