@@ -64,7 +64,7 @@ void vy_flush(vy_world *world, vy_ids expired);
 
 /* Ends a public call: applies what its hooks asked for, and returns the first failure. */
 static inline vy_status vy_settle(vy_world *world, vy_status status) {
-    if (world->queue.count || world->orphans) vy_flush(world, (vy_ids){0});
+    if (world->queue.count) vy_flush(world, (vy_ids){0});
     if (status == VY_OK) status = world->failure;
     world->failure = VY_OK;
     return status;

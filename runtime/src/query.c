@@ -95,7 +95,9 @@ vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components 
     if (world->running) return VY_ERROR_BUSY;
     vy_change change = {.give = next, .take = previous, .created = world->now};
     if (world->defer) return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
-    return vy_settle(world, vy_change_query(world, query, &change));
+    /* The tables that the last such call relabelled merge now, when running out of memory can still refuse the call. */
+    vy_tables_merge(world);
+    return vy_settle(world, world->failure == VY_OK ? vy_change_query(world, query, &change) : world->failure);
 }
 
 vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_component *component, const void *value) {
