@@ -167,10 +167,11 @@ void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
     vy_turn turn;
     vy_run run = {.world = world, .turns = &turn};
     add_turn(&run, system, vy_world_moment(world));
-    if (!rows.table) {
-        vy_run_once(&run);
-    } else if (vy_jobs_add(world, rows)) {
-        vy_run_jobs(&run);
+    if (!rows.table) vy_run_once(&run);
+    for (uint32_t done = 0; done < rows.count; done += VY_HOOK_ROWS) {
+        uint32_t count = rows.count - done < VY_HOOK_ROWS ? rows.count - done : VY_HOOK_ROWS;
+        if (done) vy_run_collect(&run);
+        if (vy_jobs_add(world, (vy_rows){rows.table, rows.first + done, count})) vy_run_jobs(&run);
     }
     spread_news(world, &turn, rows.table);
     vy_run_collect(&run);

@@ -16,6 +16,9 @@
 
 enum { VY_ENTITY_SLOT = 0, VY_NO_INDEX = VY_MAX_ENTITIES, VY_JOB_ROWS = 4 * VY_BLOCK_ROWS };
 
+/* A hook must not fail, so it takes its rows in batches whose jobs the world always has room for. */
+enum { VY_HOOK_JOBS = 64, VY_HOOK_ROWS = VY_HOOK_JOBS * VY_JOB_ROWS };
+
 typedef VY_ARRAY(vy_entity) vy_entities;
 
 typedef struct vy_table_column {

@@ -118,7 +118,9 @@ static bool create_schedule(vy_world *world) {
         !ALLOCATE(world, world->turns, schema->system_count) || !ALLOCATE(world, world->sweeps, schema->system_count) ||
         !ALLOCATE(world, world->inboxes, schema->inbox_count) ||
         !ALLOCATE(world, world->resources, schema->resource_count) ||
-        !ALLOCATE(world, world->spaces, schema->index_count)) {
+        !ALLOCATE(world, world->spaces, schema->index_count) ||
+        !VY_RESERVE(VY_MEMORY(world), world->jobs, VY_HOOK_JOBS + 1) ||
+        !VY_RESERVE(VY_MEMORY(world), world->outputs, VY_HOOK_JOBS)) {
         return false;
     }
     for (uint32_t k = 0; k < schema->index_count; k++) {
