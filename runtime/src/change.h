@@ -28,6 +28,8 @@ vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_c
 bool vy_edits_key(vy_world *world, const vy_table *table, const vy_change *change);
 bool vy_edits_in_tables(const vy_world *world);
 bool vy_edits_reserve_stores(vy_world *world, uint32_t index);
+/* Puts the edits' values in the stores, which have been reserved, or takes them out again. */
+void vy_edits_write_stores(vy_world *world, vy_entity entity, bool put);
 void vy_edits_note_had(vy_world *world, vy_rows rows);
 /* Writes the edits' values to rows that are already in the right table. Stores take one row at a time. */
 void vy_edits_write(vy_world *world, vy_rows rows, const vy_change *change);

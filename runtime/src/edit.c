@@ -123,6 +123,18 @@ bool vy_edits_reserve_stores(vy_world *world, uint32_t index) {
     return true;
 }
 
+void vy_edits_write_stores(vy_world *world, vy_entity entity, bool put) {
+    for (size_t k = 0; k < world->edits.count; k++) {
+        const vy_edit *edit = &world->edits.items[k];
+        if (!is_stored(edit)) continue;
+        if (put) {
+            vy_store_put(world, &world->stores[edit->component->id], entity, edit->value);
+        } else {
+            vy_store_erase(world, &world->stores[edit->component->id], vy_index_of(entity));
+        }
+    }
+}
+
 void vy_edits_note_had(vy_world *world, vy_rows rows) {
     vy_entity entity = vy_table_entities(rows.table)[rows.first];
     for (size_t k = 0; k < world->edits.count; k++) {

@@ -45,7 +45,35 @@ static vy_status reserve(vy_world *world, vy_table *table, uint32_t count) {
     return status == VY_OK && !vy_table_reserve(world, table, count) ? VY_ERROR_MEMORY : status;
 }
 
-/* `count` is 1 when any of the components is in a store, or an id is reserved. */
+/* The id that vy_id_take will give after this one, or first if `entity` is null. */
+static vy_entity id_after(const vy_world *world, vy_entity entity) {
+    uint32_t used = world->directory.record_count;
+    uint32_t index = vy_index_of(entity);
+    uint32_t next = !entity        ? world->first_free
+                    : index < used ? vy_record_row(world->directory.records[index])
+                                   : index + 1;
+    if (next == VY_NO_INDEX) next = used;
+    return next < used ? vy_entity_at(world, next) : UINT64_C(1) << 32 | next;
+}
+
+/* A store reserves for one entity at a time. So the values go in before their entities are born, while a failure can
+ * still take them out again unseen. */
+static bool fill_stores(vy_world *world, uint32_t count, vy_entity reserved) {
+    uint32_t filled = 0;
+    for (vy_entity entity = 0; filled < count; filled++) {
+        entity = reserved ? reserved : id_after(world, entity);
+        if (!vy_edits_reserve_stores(world, vy_index_of(entity))) break;
+        vy_edits_write_stores(world, entity, true);
+    }
+    if (filled == count) return true;
+    for (vy_entity entity = 0; filled; filled--) {
+        entity = id_after(world, entity);
+        vy_edits_write_stores(world, entity, false);
+    }
+    return false;
+}
+
+/* `count` is 1 when an id is reserved. */
 static vy_status create_rows(vy_world *world, const vy_change *change, uint32_t count, vy_entity reserved,
                              vy_entity *entities) {
     vy_table *table = NULL;
@@ -53,8 +81,7 @@ static vy_status create_rows(vy_world *world, const vy_change *change, uint32_t 
     vy_status status = vy_table_for_key(world, world->key.items, world->key.count, &table);
     if (status == VY_OK) status = reserve(world, table, count);
     if (status != VY_OK) return status;
-    uint32_t next_index = world->first_free == VY_NO_INDEX ? world->directory.record_count : world->first_free;
-    if (!vy_edits_reserve_stores(world, reserved ? vy_index_of(reserved) : next_index)) return VY_ERROR_MEMORY;
+    if (!vy_edits_in_tables(world) && !fill_stores(world, count, reserved)) return VY_ERROR_MEMORY;
     remember_plan(world, change->give, table);
 
     vy_rows rows = {table, vy_table_append(world, table, count), count};
@@ -148,20 +175,6 @@ vy_status vy_spawn(vy_world *world, vy_components components, vy_entity *entity)
     return vy_settle(world, vy_entity_create(world, components, 0, entity));
 }
 
-/* Stores reserve for one entity at a time, so a failure has to undo the others. */
-static vy_status create_each(vy_world *world, const vy_change *change, uint32_t count, vy_entity *entities) {
-    world->list.count = 0;
-    if (!entities && !VY_RESERVE(VY_MEMORY(world), world->list, count)) return VY_ERROR_MEMORY;
-    if (!entities) entities = world->list.items;
-    for (uint32_t made = 0; made < count; made++) {
-        vy_status status = create_rows(world, change, 1, 0, &entities[made]);
-        if (status == VY_OK) continue;
-        while (made-- > 0) vy_entity_destroy(world, entities[made]);
-        return status;
-    }
-    return VY_OK;
-}
-
 vy_status vy_spawn_many(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
     if (world->running) return VY_ERROR_BUSY;
     if (count > VY_MAX_ENTITIES - world->alive) return VY_ERROR_LIMIT;
@@ -169,8 +182,7 @@ vy_status vy_spawn_many(vy_world *world, vy_components components, uint32_t coun
     vy_change change = {.give = components, .created = world->now};
     vy_status status = vy_edits_prepare(world, &change, true);
     if (status != VY_OK || !count) return status;
-    return vy_settle(world, vy_edits_in_tables(world) ? create_rows(world, &change, count, 0, entities)
-                                                      : create_each(world, &change, count, entities));
+    return vy_settle(world, create_rows(world, &change, count, 0, entities));
 }
 
 vy_status vy_destroy(vy_world *world, vy_entity entity) {

@@ -13,6 +13,9 @@ static void forget_the_dead(vy_world *world) {
 vy_status vy_ids_grow(vy_world *world, size_t count) {
     vy_directory *directory = &world->directory;
     size_t wanted = directory->record_count + count;
+    /* Free records are not counted, except where that would refuse ids that are there to be had. */
+    for (uint32_t index = world->first_free; wanted > VY_MAX_ENTITIES && index != VY_NO_INDEX; wanted--)
+        index = vy_record_row(directory->records[index]);
     if (wanted > VY_MAX_ENTITIES) return VY_ERROR_LIMIT;
     if (wanted > world->record_capacity) {
         size_t capacity = vy_next_capacity(world->record_capacity, wanted);
