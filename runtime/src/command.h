@@ -55,6 +55,8 @@ void vy_commands_collect(vy_world *world, const char *begin, const char *end);
 /* provisional.c */
 /* Gives each queued spawn its real id, and puts those in place of the provisional ones that were stored. */
 void vy_provisional_resolve(vy_world *world, vy_bytes commands);
+/* A provisional id that the next flush will replace, not one that was kept past its own. */
+bool vy_is_promised(const vy_world *world, vy_entity entity);
 vy_entity vy_resolve(const vy_world *world, vy_entity entity);
 void vy_resolve_value(const vy_world *world, const vy_type *type, void *value);
 void vy_provisional_forget(vy_world *world);

@@ -25,7 +25,7 @@ bool vy_event_post(vy_world *world, uint32_t event, vy_entity target, const void
 vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {
     if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
     if (world->running) return VY_ERROR_BUSY;
-    if (!vy_find(world, target).table) return VY_ERROR_STALE;
+    if (!vy_addressable(world, target)) return VY_ERROR_STALE;
     return vy_event_post(world, event, target, value ? value : schema->events[event].type->defaults) ? VY_OK
                                                                                                      : VY_ERROR_MEMORY;
 }
@@ -49,10 +49,10 @@ static vy_entity target_at(const vy_bytes *inbox, size_t offset) {
 }
 
 /* Only events for entities that the next flush will make are left. */
-static void keep_early_events(vy_bytes *inbox, size_t size) {
+static void keep_early_events(const vy_world *world, vy_bytes *inbox, size_t size) {
     size_t kept = 0;
     for (size_t at = 0; at < inbox->count; at += size) {
-        if (!(target_at(inbox, at) & VY_PROVISIONAL)) continue;
+        if (!vy_is_promised(world, target_at(inbox, at))) continue;
         memmove(inbox->items + kept, inbox->items + at, size);
         kept += size;
     }
@@ -89,6 +89,6 @@ bool vy_inbox_open(vy_world *world, const vy_system *system) {
         }
         world->mail.items[world->list.count - 1].count++;
     }
-    keep_early_events(inbox, size);
+    keep_early_events(world, inbox, size);
     return true;
 }

@@ -10,6 +10,10 @@ static vy_entity *entry_of(const vy_world *world, vy_entity entity) {
     return vy_index_of(entity) < spawned->count ? &spawned->items[vy_index_of(entity)] : NULL;
 }
 
+bool vy_is_promised(const vy_world *world, vy_entity entity) {
+    return entity & VY_PROVISIONAL && entry_of(world, entity);
+}
+
 vy_entity vy_resolve(const vy_world *world, vy_entity entity) {
     if (!(entity & VY_PROVISIONAL)) return entity;
     const vy_entity *entry = entry_of(world, entity);
