@@ -1,5 +1,7 @@
 /* Frames and ticks. The first fixed phase sets the pace. Fixed phases that are neighbours take their ticks in the order
  * in which those end, so their results do not depend on how the ticks fell into frames. */
+#include <float.h>
+
 #include "command.h"
 #include "run.h"
 
@@ -75,7 +77,7 @@ static vy_status run_frame(vy_world *world, vy_tick ticks, double seconds) {
 }
 
 vy_status vy_world_advance(vy_world *world, double seconds) {
-    if (!(seconds >= 0)) return VY_ERROR_ARGUMENT;
+    if (!(seconds >= 0 && seconds <= DBL_MAX)) return VY_ERROR_ARGUMENT;
     double due = world->has_fixed_phase ? world->lag + seconds * world->rate : 1;
     vy_status status = check_ready(world, due + 1);
     if (status != VY_OK) return status;

@@ -31,6 +31,10 @@ typedef struct vy_run {
     size_t entity_count;
 } vy_run;
 
+static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {
+    return system->slices ? tick / (system->every ? system->every : 1) % system->slices : 0;
+}
+
 /* bind.c */
 size_t vy_staging_size(const vy_system *system);
 void vy_bind_and_run(vy_worker *worker, const vy_turn *turn, vy_selection selection);

@@ -59,7 +59,7 @@ vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selec
     }
     if (timed || system->slices || system->query.mixed || roots_only) {
         const vy_entity *entities = vy_table_entities(rows.table);
-        uint32_t slice = system->slices ? turn->block.tick / (system->every ? system->every : 1) % system->slices : 0;
+        uint32_t slice = vy_slice_of(system, turn->block.tick);
         uint32_t kept = 0;
         for (uint32_t k = 0; k < rows.count; k++) {
             uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;

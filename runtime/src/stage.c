@@ -4,8 +4,21 @@
 
 enum { BUDGET_ROWS = 64 };
 
+/* Frames differ in length, so the time since a turn is not a multiple of the last one. */
+static void measure_dt(const vy_world *world, vy_turn *turn, vy_moment moment) {
+    const vy_system *system = turn->block.system;
+    double *ends = world->turn_ends[system - world->directory.schema->systems];
+    if (!ends) return;
+    double *last = &ends[vy_slice_of(system, moment.tick)];
+    double end = moment.time + moment.dt;
+    if (*last > 0 && *last <= end) turn->block.dt = (float)(end - *last);
+    *last = end;
+}
+
 static void add_turn(vy_run *run, const vy_system *system, vy_moment moment) {
-    run->turns[run->turn_count++] = vy_turn_make(run->world, system, moment);
+    vy_turn *turn = &run->turns[run->turn_count++];
+    *turn = vy_turn_make(run->world, system, moment);
+    measure_dt(run->world, turn, moment);
     run->serial |= system->serial;
     run->records |= system->records;
 }

@@ -206,8 +206,9 @@ struct vy_world {
     vy_query_state *queries;
     void **resources;
     vy_space **spaces;
-    vy_bytes *inboxes; /* each event is its target, then its value */
-    vy_sweep *sweeps;  /* by system */
+    vy_bytes *inboxes;  /* each event is its target, then its value */
+    vy_sweep *sweeps;   /* by system */
+    double **turn_ends; /* by system, where frames set a lower rate: `time` after each slice's last turn, or 0 */
 
     vy_tick *ticks; /* by clock */
     uint32_t rate;  /* of the first fixed phase, or 60 */

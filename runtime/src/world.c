@@ -104,6 +104,23 @@ static bool create_workers(vy_world *world) {
     return world->pool != NULL;
 }
 
+static bool create_turn_ends(vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    if (!ALLOCATE(world, world->turn_ends, schema->system_count)) return false;
+    for (uint32_t k = 0; k < schema->clock_count; k++) {
+        const vy_clock *clock = &schema->clocks[k];
+        for (uint32_t n = 0; !clock->rate && n < clock->stage_count; n++) {
+            const vy_stage *stage = &schema->stages[clock->first_stage + n];
+            for (uint32_t id = stage->first; id < stage->first + stage->count; id++) {
+                const vy_system *system = &schema->systems[id];
+                if (system->every <= 1 && system->slices <= 1) continue;
+                if (!ALLOCATE(world, world->turn_ends[id], larger(system->slices, 1))) return false;
+            }
+        }
+    }
+    return true;
+}
+
 static bool create_schedule(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     for (uint32_t k = schema->clock_count; k-- > 0;) {
@@ -142,6 +159,7 @@ static void release_all(vy_world *world) {
     vy_columns_release_spares(world);
     vy_strings_release(world);
     for (uint32_t k = 0; world->stores && k < schema->component_count; k++) vy_store_release(world, &world->stores[k]);
+    for (uint32_t k = 0; world->turn_ends && k < schema->system_count; k++) vy_release(&allocator, world->turn_ends[k]);
     for (uint32_t k = 0; world->inboxes && k < schema->inbox_count; k++)
         vy_release(&allocator, world->inboxes[k].items);
     for (uint32_t k = 0; world->spaces && k < schema->index_count && world->spaces[k]; k++)
@@ -169,6 +187,7 @@ static void release_all(vy_world *world) {
         world->spaces,
         world->inboxes,
         world->sweeps,
+        world->turn_ends,
         world->ticks,
         world->queue.items,
         world->applying.items,
@@ -213,7 +232,7 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
     made->rate = DEFAULT_RATE;
     made->first_free = VY_NO_INDEX;
     made->membership = made->homes_version = made->slots_capacity = 1;
-    if (!create_stores(made) || !create_schedule(made) || !create_workers(made)) {
+    if (!create_stores(made) || !create_schedule(made) || !create_turn_ends(made) || !create_workers(made)) {
         release_all(made);
         return VY_ERROR_MEMORY;
     }
