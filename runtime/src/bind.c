@@ -220,6 +220,7 @@ vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t sys
     if (!rows.table) return VY_ERROR_STALE;
     if (!vy_table_matches(rows.table, &probed->query) || !vy_stores_match(world, &probed->query, entity))
         return VY_ERROR_ABSENT;
+    if (!vy_has_resources(world, probed)) return VY_ERROR_ARGUMENT;
 
     vy_worker *worker = &world->workers[0];
     memset(worker->scratch, 0, world->scratch_size);

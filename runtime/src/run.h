@@ -56,6 +56,8 @@ bool vy_jobs_add(vy_world *world, vy_rows rows);
 
 /* stage.c */
 void vy_stage_run(vy_world *world, const vy_stage *stage, vy_moment moment);
+/* Logs the one that is not bound. */
+bool vy_has_resources(const vy_world *world, const vy_system *system);
 void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows);
 
 /* rank.c. Brings a query's count, and its ranks if it has them, up to date. */

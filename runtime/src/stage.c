@@ -160,7 +160,7 @@ void vy_stage_run(vy_world *world, const vy_stage *stage, vy_moment moment) {
     if (world->profile.mode) vy_profile_stage(world, stage, from);
 }
 
-static bool has_resources(const vy_world *world, const vy_system *system) {
+bool vy_has_resources(const vy_world *world, const vy_system *system) {
     for (uint32_t k = 0; k < system->binding_count; k++) {
         const vy_binding *binding = &system->bindings[k];
         if (binding->source != VY_BIND_RESOURCE || world->resources[binding->id]) continue;
@@ -173,7 +173,7 @@ static bool has_resources(const vy_world *world, const vy_system *system) {
 
 void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
     if (rows.table && !vy_table_matches(rows.table, &system->query)) return;
-    if (!has_resources(world, system)) {
+    if (!vy_has_resources(world, system)) {
         vy_note(world, VY_ERROR_ARGUMENT);
         return;
     }
