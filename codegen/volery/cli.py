@@ -15,6 +15,7 @@ COMMANDS = {
     "docs": ("commands.docs", "write the reference page and the JSON Schemas of a schema's data"),
     "explain": ("commands.explain", "describe an error or warning code"),
     "fmt": ("commands.fmt", "format schema files"),
+    "gen": ("commands.gen", "write a schema's C code"),
     "lsp": ("commands.lsp", "serve an editor, over standard input and output"),
 }
 

@@ -10,6 +10,7 @@ from .check.queries import check_queries
 from .check.scope import Scope
 from .check.systems import check_systems
 from .check.warnings import warn
+from .clashes import check_names
 from .diagnostics import Diagnostics
 from .loader import load
 
@@ -36,6 +37,7 @@ def analyze_with_scope(
         name=program.name,
         json_suffix=program.json_suffix,
         files=program.files,
+        layer_spans=program.layer_spans,
         phases=phases,
         enumerations=scope.all(model.Enumeration),
         structs=scope.all(model.Struct),
@@ -49,4 +51,5 @@ def analyze_with_scope(
         hooks=hooks,
     )
     warn(scope, schema)
-    return schema, scope
+    check_names(schema, diagnostics)
+    return None if diagnostics.has_errors else schema, scope

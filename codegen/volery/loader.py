@@ -23,6 +23,7 @@ class Program:
         self.json_suffix = ""
         self.files: list[str] = []  # the root first
         self.layers: dict[str, str] = {}  # by file
+        self.layer_spans: dict[str, Span] = {}
         self.finished: dict[str, int] = {}  # a file has a higher number than any that it imports
         self.imports: list[tuple[Token, str]] = []
         self.declarations: list[syntax.Declaration] = []
@@ -128,6 +129,7 @@ class _Loader:
         program.files.append(path)
         if name := self.directive(file, "schema"):
             program.layers[path] = name.text
+            program.layer_spans.setdefault(name.text, name.span)
         elif self.stack:
             program.layers[path] = program.layers[self.stack[-1].path]
         else:

@@ -270,6 +270,7 @@ class Schema:
     name: str
     json_suffix: str = ""
     files: list[str] = field(default_factory=list)  # the root first, each as a path that opens
+    layer_spans: dict[str, Span] = field(default_factory=dict)  # of the name on each `schema` line
     phases: list[Phase] = field(default_factory=list)
     enumerations: list[Enumeration] = field(default_factory=list)
     structs: list[Struct] = field(default_factory=list)

@@ -28,7 +28,7 @@ _BUILTINS = {
     "vec3": (12, 4),
     "vec4": (16, 4),
     "quat": (16, 4),
-    "color": (4, 1),
+    "color": (16, 4),
     "entity": (8, 8),
     "tick": (4, 4),
     "string": (8, 8),
@@ -50,6 +50,10 @@ class Shape(NamedTuple):
 def builtin_name(type_: model.Type) -> str:
     """Empty for any other type."""
     return type_.name if isinstance(type_, model.Builtin) else ""
+
+
+def builtin_size(name: str) -> int:
+    return _BUILTINS[name][0]
 
 
 def innermost(type_: model.Type) -> model.Type:

@@ -2,6 +2,8 @@
 #ifndef VOLERY_GENERATED_H
 #define VOLERY_GENERATED_H
 
+#include <string.h>
+
 #include "volery/schedule.h"
 #include "volery/space.h"
 
@@ -83,11 +85,32 @@ VY_END_C
 #define VY_BODY static inline
 #endif
 
+/* A loop is compiled anew inside each kernel, for that kernel's instruction set. */
+#define VY_LOOP static inline __attribute__((always_inline))
+
 #ifdef __cplusplus
+struct vy_any_pointer {
+    void *pointer;
+    template <class T> operator T *() const {
+        return static_cast<T *>(pointer);
+    }
+};
+#define VY_CAST(pointer) (vy_any_pointer{(void *)(pointer)})
 #define VY_RESTRICT __restrict
+#define VY_ZERO \
+    {}
 #else
+#define VY_CAST(pointer) ((void *)(pointer))
 #define VY_RESTRICT restrict
+#define VY_ZERO \
+    { 0 }
 #endif
+
+#define VY_INFINITY __builtin_inff()
+#define VY_SHARED(type, shared) ((const type *)vy_shared_value(shared))
+#define VY_SCENE(type, shared) ((type *)(void *)((vy_shared *)(shared) + 1))
+#define VY_IDS(...) \
+    { (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t) }
 
 #define VY_KERNEL_(system, kernel, target)                               \
     target __attribute__((flatten)) void kernel(const vy_block *block) { \
@@ -95,6 +118,10 @@ VY_END_C
     }
 
 #if VY_DISPATCH
+#define VY_DECLARE_KERNELS(system)                            \
+    void system##_baseline(const vy_block *block);            \
+    VY_TARGET_AVX2 void system##_avx2(const vy_block *block); \
+    VY_TARGET_AVX512 void system##_avx512(const vy_block *block)
 #define VY_KERNELS_(system)                           \
     VY_KERNEL_(system, system##_baseline, )           \
     VY_KERNEL_(system, system##_avx2, VY_TARGET_AVX2) \
@@ -102,6 +129,7 @@ VY_END_C
 #define VY_KERNELS_OF(system) \
     { system##_baseline, system##_avx2, system##_avx512 }
 #else
+#define VY_DECLARE_KERNELS(system) void system##_baseline(const vy_block *block)
 #define VY_KERNELS_(system) VY_KERNEL_(system, system##_baseline, )
 #define VY_KERNELS_OF(system) \
     { system##_baseline }

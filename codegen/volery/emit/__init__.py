@@ -1,0 +1,1 @@
+"""Works out the C that the templates lay out."""

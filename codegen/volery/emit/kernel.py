@@ -1,0 +1,151 @@
+"""systems.h: each system's `in` and `out`, and the loop that fills them and calls the body."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .. import model, names
+from ..layout import Layout, leaves, whole
+from ..model import Combine, Form, Mode
+from ..steps import Step, records
+from .ctext import comment, indented, listed
+from .frame import Frame, Function, name_hash
+from .others import Route, add_commands, add_free_lookups, add_route
+from .own import OwnComponent
+from .places import Binding
+
+
+class KernelView(NamedTuple):
+    name: str
+    linked_as: str
+    place: str
+    comment: list[str]
+    results: list[tuple[str, list[str]]]
+    inputs: list[str]
+    outputs: list[str]
+    functions: list[Function]
+    loop_signature: list[str]
+    loop: list[str]
+    call: list[str]
+    probe: int | None  # its place among the systems, if it can be probed
+
+
+class Kernel(Frame):
+    def __init__(self, layout: Layout, step: Step) -> None:
+        super().__init__(layout, step)
+        if step.marks:
+            self.entities()
+        for field in step.clears:
+            for part in leaves(field):
+                self.column(step.required[0], field, part).writes = True
+        if step.has_body:
+            self._add_built_ins()
+            self._add_accesses()
+
+    def _input(self, c_type: str, name: str, value: str, per_row: bool = False) -> None:
+        self.inputs.add(name, f"{c_type}{'' if c_type.endswith('*') else ' '}{name}")
+        (self.loads if per_row else self.setup).append(f"in.{name} = {value};")
+
+    def _add_built_ins(self) -> None:
+        for c_type, name in (("vy_tick", "tick"), ("double", "time"), ("float", "dt")):
+            self._input(c_type, name, f"block->{name}")
+        stream = f"vy_hash2(vy_hash2({name_hash(self.system.name)}, block->seed), block->tick)"
+        if self.per_row:
+            self._input("vy_entity", "entity", f"{self.entities().name}[row]", per_row=True)
+            self.setup += ["const uint32_t world_seed = block->seed;", f"const uint32_t stream = {stream};"]
+            self.loads.append("const uint32_t bits = vy_entity_bits(in.entity);")
+            self._input("uint32_t", "seed", "vy_hash2(world_seed, bits)", per_row=True)
+            self._input("uint32_t", "random", "vy_hash2(stream, bits)", per_row=True)
+            return
+        self._input("uint32_t", "seed", "block->seed")
+        self._input("uint32_t", "random", stream)
+        if self.system.form is Form.BLOCK:
+            self._input("uint32_t", "count", "block->count")
+            self._input("const vy_entity *", "entities", self.entities().name)
+
+    def _add_accesses(self) -> None:
+        own: dict[model.Component, list[model.Access]] = {}
+        routes: dict[Route, list[model.Access]] = {}
+        free = []
+        for access in self.system.accesses:
+            if access.via:
+                routes.setdefault(access.via, []).append(access)
+            elif access.mode is Mode.LOOKUP:
+                free.append(access)
+            else:
+                own.setdefault(access.component, []).append(access)
+        for component, accesses in own.items():
+            OwnComponent(self, component, accesses).add()
+        self._add_queries()
+        self._add_objects()
+        add_free_lookups(self, free)
+        add_commands(self)
+        for route, accesses in routes.items():
+            add_route(self, route, accesses)
+
+    def _add_queries(self) -> None:
+        for query in self.system.ranks:
+            holder, name = self.layout.schedule.rank_holders[query], names.view_member(query, self.system.form)
+            column = self.column(holder, holder.fields[0], whole(holder.fields[0])).name
+            self.inputs.inner(name).add("rank", "uint32_t rank" if self.per_row else "const uint32_t *rank")
+            (self.loads if self.per_row else self.setup).append(f"in.{name}.rank = {column}{'[row]' * self.per_row};")
+        for query in self.system.counts:
+            name = names.view_member(query, self.system.form)
+            binding = Binding("COUNT", extras=[f".id = {self.layout.query_ids[query]}"])
+            count = self.bind((query, "count"), f"{names.snake(query.name)}_count", binding)
+            self.inputs.inner(name).add("count", "uint32_t count")
+            self.setup.append(f"in.{name}.count = *(const uint32_t *){count.name};")
+
+    def _object(self, source: str, declaration: model.Declaration) -> tuple[str, Binding]:
+        binding = Binding(source, extras=[f".id = {self.layout.positions[declaration]}"])
+        member = names.view_member(declaration, self.system.form)
+        return member, self.bind(declaration, names.snake(declaration.name), binding)
+
+    def _add_objects(self) -> None:
+        system = self.system
+        for resource in system.resources_read:
+            member, binding = self._object("RESOURCE", resource)
+            self._input(f"const {names.c_name(resource)} *", member, f"VY_CAST({binding.name})")
+        for resource in system.resources_written:
+            member, binding = self._object("RESOURCE", resource)
+            binding.writes = True
+            self.outputs.add(member, f"{names.c_name(resource)} *{member}")
+            self.setup.append(f"out.{member} = VY_CAST({binding.name});")
+        for index in system.indexes:
+            member, binding = self._object("INDEX", index)
+            self._input("const vy_space *", member, f"VY_CAST({binding.name})")
+        if event := system.receives:
+            member, items = names.view_member(event), f"const {names.c_name(event)} *"
+            mail = self.bind(event, "mail", Binding("INBOX")).name
+            self.inputs.inner(member).add("items", f"{items}items")
+            self.inputs.inner(member).add("count", "uint32_t count")
+            self.loads.append(f"in.{member}.items = ({items})((const vy_list *){mail})[row].items;")
+            self.loads.append(f"in.{member}.count = ((const vy_list *){mail})[row].count;")
+
+    def _can_be_probed(self) -> bool:
+        system = self.system
+        sums = any(each.mode is Mode.ACCUMULATE and each.combine is Combine.SUM for each in system.accesses)
+        has_effects = records(system) or system.receives or system.resources_written or system.trigger
+        return self.per_row and sums and not has_effects
+
+    def view(self) -> KernelView:
+        name, system, place, bindings = self.name, self.system, names.place(self.system), self.bindings
+        run = [*self.loads, "body(&in, &out);", *self.stores]
+        if self.per_row:
+            run = ["for (size_t row = 0, rows = block->count; row < rows; row++) {", *indented(run), "}"]
+        parameters = ["const vy_block *block", f"{name}_function *body", *map(self.parameter, bindings)]
+        arguments = ["block", "body", *(f"VY_CAST(block->data[{number}])" for number in range(len(bindings)))]
+        return KernelView(
+            name=name,
+            linked_as=name if system.layer == self.root else f"{self.root}_{name}",
+            place=place,
+            comment=comment(f"{system.name}{': ' * bool(system.doc)}{system.doc}"),
+            results=[(result, members.lines()) for result, members in self.results.items()],
+            inputs=self.inputs.lines(f"{name}_reads", place),
+            outputs=self.outputs.lines(f"{name}_writes", place),
+            functions=self.functions,
+            loop_signature=listed(f"VY_LOOP void {name}_loop(", parameters, ") {"),
+            loop=[*self.setup, *run],
+            call=listed(f"{name}_loop(", arguments, ");", margin=4),
+            probe=self.layout.system_ids[self.step] if self._can_be_probed() else None,
+        )

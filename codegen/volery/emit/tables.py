@@ -1,0 +1,209 @@
+"""schedule.c: the constant tables that tell the runtime what to run, and on what."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from .. import model, names
+from ..fusion import Kind
+from ..layout import Layout, leaves, whole
+from ..model import Form, Mode
+from ..schedule import Stage
+from ..steps import Internal, Step, outside_tables, records
+from .ctext import c_string, comment, indented, listed
+from .data import component_table
+from .kernel import Kernel
+from .places import Binding, place_of
+from .world import index_columns
+
+_FORMS = {Form.ENTITY: "ROWS", Form.BLOCK: "ROWS", Form.TABLE: "TABLE", Form.ONCE: "ONCE"}
+
+
+class ScheduleView(NamedTuple):
+    arrays: list[tuple[str, str, list[list[str]]]]  # the name, type and entries of each
+    queries: list[tuple[str, list[str]]]
+    schema: list[str]
+
+
+def _ids(name: str, ids: Iterable[int]) -> list[str]:
+    items = [str(each) for each in dict.fromkeys(ids)]
+    return listed(f"{name} = VY_IDS(", items, "),", margin=12) if items else []
+
+
+def _block(opening: str, lines: list[str]) -> list[str]:
+    return [opening, *indented(lines), "},"]
+
+
+def _array(member: str, c_type: str, count_member: str, count: int, lines: list[str]) -> list[str]:
+    """C has no empty arrays."""
+    return [f".{count_member} = {count},", *_block(f".{member} = ({c_type}[]){{", lines)] if count else []
+
+
+def _bindings(bindings: list[Binding]) -> list[str]:
+    numbers = {binding: number for number, binding in enumerate(bindings)}
+    lines = []
+    for binding in bindings:
+        items = [f".source = VY_BIND_{binding.source}", *[f".place = {binding.place}"] * bool(binding.place)]
+        items += [f".via = {numbers[binding.via]}"] if binding.via else []
+        items += [".writes = true"] * (binding.writes and binding.type is not None)
+        lines += listed("{", [*items, *binding.extras], "},", margin=12)
+    return lines
+
+
+class _Tables:
+    def __init__(self, layout: Layout) -> None:
+        self.layout = layout
+        self.schedule = layout.schedule
+        self.internal = {each: number for number, each in enumerate(layout.schedule.internal)}
+        receivers = [step for step in layout.schedule.steps if step.system.receives]
+        self.inboxes = {step: number for number, step in enumerate(receivers)}
+
+    def reference(self, component: model.Component) -> str:
+        if isinstance(component, Internal):
+            return f"&internal[{self.internal[component]}]"
+        return f"&{names.c_name(component)}_component"
+
+    def query(self, matcher: model.Query | Step) -> list[str]:
+        ids = self.layout.ids
+        lines = [f".id = {self.layout.query_ids[matcher]},"]
+        lines += _ids(".required", (ids[each] for each in matcher.required if not each.core))
+        lines += _ids(".excluded", (ids[each] for each in matcher.excluded))
+        lines += [".mixed = true,"] * bool(outside_tables([*matcher.required, *matcher.excluded]))
+        if isinstance(matcher, model.Query) and (holder := self.schedule.rank_holders.get(matcher)):
+            lines.append(f".rank = {self.reference(holder)},")
+        return lines
+
+    def index(self, index: model.Index) -> list[str]:
+        assert index.key and index.slot
+        places = (place_of(self.layout, held.component, held.field, part) for held, part in index_columns(index))
+        columns = [Binding("FIELD", place) for place in places]
+        columns += [Binding("ENTITIES", "{.size = sizeof(vy_entity)}")] * index.carries_entity
+        dimensions = len(leaves(index.key.field))
+        return [
+            f".name = {c_string(index.name)},",
+            f".phase = {c_string(index.slot.phase.name)},",
+            *_block(".query = {", self.query(index)),
+            f".dimensions = {dimensions},",
+            f".bounds = {index.bounds},",
+            *[f".every = {index.every_ticks},"] * (index.every_ticks > 1),
+            f".cell = (float){float(index.cell)!r},",
+            f".group_column = {dimensions if index.group else -1},",
+            *_array("columns", "const vy_binding", "column_count", len(columns), _bindings(columns)),
+        ]
+
+    def system(self, kernel: Kernel) -> list[str]:
+        step, system, layout, bindings = kernel.step, kernel.system, self.layout, kernel.bindings
+        own_kernel = "{vy_mark_kernel}" if step.marks else "{vy_clear_kernel}"
+        lines = [f".name = {c_string(system.name)},", f".phase = {c_string(step.phase)},"]
+        lines += [*_block(".query = {", self.query(step)), f".form = VY_FORM_{_FORMS[system.form]},"]
+        lines.append(f".kernels = {f'VY_KERNELS_OF({kernel.name})' if step.has_body else own_kernel},")
+        lines += _array("bindings", "const vy_binding", "binding_count", len(bindings), _bindings(bindings))
+        values: dict[str, object] = {
+            "direct_count": sum(binding.direct for binding in bindings),
+            "every": system.every_ticks > 1 and system.every_ticks,
+            "slices": system.slices > 1 and system.slices,
+            "budget_ms": system.budget_ms,
+            "serial": bool(system.resources_written) and "true",
+            "records": records(system) and "true",
+            "watches": step.watched is not None and "true",
+            "receives": system.receives and f"&{names.c_name(system.receives)}_type",
+            "inbox": self.inboxes.get(step),
+            "marks": step.marks and self.reference(step.marks),
+        }
+        if timer := system.timer:
+            place = place_of(layout, timer.component, timer.field, whole(timer.field))
+            values["timer"] = f"&(const vy_binding){{.place = {place}}}"
+        lines += [f".{name} = {value}," for name, value in values.items() if value]
+        written = (
+            access.component
+            for access in system.accesses
+            if access.mode not in (Mode.READ, Mode.LOOKUP) and not access.via
+            if not all(field.transient for field in access.fields)
+        )
+        return lines + _ids(".touches", (layout.ids[each] for each in written if each in layout.watchers))
+
+    def stage(self, stage: Stage, scratch: int) -> list[str]:
+        layout = self.layout
+        own = [step.system.name for step in stage.steps if step.has_body]
+        name = " + ".join(own if len(own) <= 3 else [*own[:2], f"{len(own) - 2} more"]) or stage.kind.name.lower()
+        lines = [
+            f".name = {c_string(stage.index.name if stage.index else name)},",
+            f".kind = VY_STAGE_{stage.kind.name},",
+        ]
+        if stage.index:
+            lines.append(f".first = {layout.positions[stage.index]},")
+        elif stage.steps:
+            lines += [f".first = {layout.system_ids[stage.steps[0]]},", f".count = {len(stage.steps)},"]
+        lines += [f".scratch = {scratch},"] * bool(scratch)
+        systems = [step.system for step in stage.steps]
+        named = (each for system in systems for each in (*system.ranks, *system.counts, *system.changed))
+        lines += _ids(".ranked", (layout.query_ids[each] for each in named if isinstance(each, model.Query)))
+        lines += _ids(".expired", (layout.ids[each] for each in stage.expired))
+        note = f"Here {stage.reason}." if stage.kind is Kind.FLUSH else f"Ends because {stage.reason}."
+        return [*comment(note), *_block("{", lines)]
+
+    def components(self) -> list[str]:
+        layout = self.layout
+        count = len(layout.components)
+        watchers = [
+            line
+            for component, steps in layout.watchers.items()
+            for line in _ids(f"[{layout.ids[component]}]", (layout.query_ids[step] for step in steps))
+        ]
+        references = [f"{self.reference(each)}," for each in layout.components]
+        lines = _array("components", "const vy_component *const", "component_count", count, references)
+        return lines and [*lines, *_block(f".watchers = (const vy_ids[{count}]){{", watchers or ["{NULL, 0},"])]
+
+    def schema(self) -> list[str]:
+        layout, schedule, schema = self.layout, self.schedule, self.layout.schema
+        queries = [f"&{names.c_name(each)}," for each in schema.queries]
+        queries += [f"&indexes[{number}].query," for number in range(len(schema.indexes))]
+        queries += [f"&systems[{number}].query," for number in range(len(schedule.steps))]
+        stages = [
+            line for pair in zip(schedule.stages, layout.scratch_sizes, strict=True) for line in self.stage(*pair)
+        ]
+        clocks, first = [], 0
+        for clock in schedule.clocks:
+            clocks.append(f"{{.rate = {clock.rate or 0}, .first_stage = {first}, .stage_count = {len(clock.stages)}}},")
+            first += len(clock.stages)
+        hooks = [
+            f"{{VY_ON_{hook.trigger}, {layout.ids[hook.component] if hook.component else 0}, "
+            f"{layout.system_ids[hook.step]}}}, /* {hook.step.system.name} */"
+            for hook in schedule.hooks
+        ]
+        receivers: dict[model.Event | None, list[int]] = {}
+        for step in self.inboxes:
+            receivers.setdefault(step.system.receives, []).append(layout.system_ids[step])
+        events = [
+            line
+            for event in schema.events
+            for line in _block(
+                "{", [f".type = &{names.c_name(event)}_type,", *_ids(".receivers", receivers.get(event, ()))]
+            )
+        ]
+        resources = [f"{c_string(each.name)}," for each in schema.resources]
+        return [
+            *self.components(),
+            f".slot_count = {layout.slot_count},",
+            *_array("queries", "const vy_query *const", "query_count", len(queries), queries),
+            *[f".system_count = {len(schedule.steps)},", ".systems = systems,"] * bool(schedule.steps),
+            *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),
+            *_array("stages", "const vy_stage", "stage_count", len(schedule.stages), stages),
+            *_array("clocks", "const vy_clock", "clock_count", len(clocks), clocks),
+            *_array("hooks", "const vy_hook", "hook_count", len(hooks), hooks),
+            *_array("events", "const vy_event", "event_count", len(schema.events), events),
+            *_array("resources", "const char *const", "resource_count", len(resources), resources),
+            f".inbox_count = {len(self.inboxes)},",
+        ]
+
+
+def schedule_view(layout: Layout, kernels: dict[Step, Kernel]) -> ScheduleView:
+    tables = _Tables(layout)
+    arrays = [
+        ("internal", "vy_component", [component_table(layout, each) for each in layout.schedule.internal]),
+        ("indexes", "vy_index", [tables.index(each) for each in layout.schema.indexes]),
+        ("systems", "vy_system", [tables.system(kernel) for kernel in kernels.values()]),
+    ]
+    queries = [(names.c_name(each), tables.query(each)) for each in layout.schema.queries]
+    return ScheduleView([array for array in arrays if array[2]], queries, tables.schema())

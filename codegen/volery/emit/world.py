@@ -1,0 +1,122 @@
+"""world.h: the typed functions that a program calls."""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from .. import model, names
+from ..layout import Layout, Part, leaves, parts, whole
+from ..model import Storage
+from .ctext import Members, assign, comment, declare
+from .places import cell, copy_out
+
+
+class TableView(NamedTuple):
+    slot: int
+    get: list[str]
+    members: list[str]  # of its struct of columns; none for a tag
+    columns: list[str]  # the statements that fill that
+
+
+class ComponentView(NamedTuple):
+    name: str
+    core: bool
+    table: TableView | None
+
+
+class Numbered(NamedTuple):
+    name: str
+    comment: list[str]
+    number: int
+
+
+class IndexView(NamedTuple):
+    name: str
+    comment: list[str]
+    number: int
+    members: list[str]
+    targets: list[str]  # where each of its columns goes in an item
+
+
+class WorldView(NamedTuple):
+    components: list[ComponentView]
+    scenes: list[str]
+    queries: list[Numbered]
+    events: list[Numbered]
+    resources: list[Numbered]
+    indexes: list[IndexView]
+
+
+def _columns(layout: Layout, component: model.Component, kept: list[model.Field]) -> tuple[list[str], list[str]]:
+    root, members, statements = layout.schema.name, Members(), []
+
+    def array(path: str, type_: model.Type, slot: int) -> None:
+        members.add_array(path, type_, root, const=False)
+        statements.append(f"columns.{path} = ({declare(type_, '*', root)})span.slots_[{slot}] + span.first_row_;")
+
+    if component.packed and not all(field.shared for field in kept):
+        array(
+            names.unused("rows", [field.name for field in kept if field.shared]), component, layout.slots[component] + 1
+        )
+    for field in kept:
+        if field.shared:
+            part = whole(field)
+            members.add(part.path, declare(part.type, part.path, root))
+            source = cell(layout, component, field, part, "span.slots_", "")
+            statements.append(assign(f"columns.{part.path}", source, part.type))
+        elif not component.packed:
+            for part in leaves(field):
+                array(part.path, part.type, layout.column_slots[field, part.name])
+    return members.lines() if statements else [], statements
+
+
+def _tabled(layout: Layout, component: model.Component) -> TableView:
+    name, slot = names.c_name(component), layout.slots[component]
+    kept = [field for field in component.fields if not field.transient]
+    if component.packed and kept and not any(field.shared for field in kept):
+        get = [f"*value = ((const {name} *)at.slots[{slot + 1}])[at.row];"]
+    else:
+        get = copy_out(layout, component, kept, "value->") or [f"*value = {name}_defaults;"]
+    return TableView(slot, get, *_columns(layout, component, kept))
+
+
+def index_columns(index: model.Index) -> list[tuple[model.FieldRef, Part]]:
+    """The key's axes, the group, then what is carried. The entity, if it is carried, follows them."""
+    assert index.key
+    others = [*([index.group] if index.group else []), *index.carried]
+    columns = [(index.key, part) for part in leaves(index.key.field)]
+    return columns + [(held, part) for held in others for part in parts(held.component, held.field)]
+
+
+def _index(layout: Layout, index: model.Index) -> IndexView:
+    members, targets = Members(), []
+    for held, part in index_columns(index):
+        outer, name = names.view_member(held.component), names.member(held.field)
+        members.inner(outer).add(name, declare(held.field.type, name, layout.schema.name))
+        targets.append(f"{outer}.{part.path}")
+    if index.carries_entity:
+        members.add("entity", "vy_entity entity")
+        targets.append("entity")
+    name = names.c_name(index)
+    lines = members.lines(f"{name}_holds", names.place(index))
+    return IndexView(name, comment(index.doc), layout.positions[index], lines, targets)
+
+
+def world_view(layout: Layout) -> WorldView:
+    schema = layout.schema
+
+    def numbered(declaration: model.Declaration) -> Numbered:
+        return Numbered(names.c_name(declaration), comment(declaration.doc), layout.positions.get(declaration, 0))
+
+    return WorldView(
+        components=[
+            ComponentView(names.c_name(each), each.core, _tabled(layout, each) if each in layout.slots else None)
+            for each in schema.components
+            if each.storage is not Storage.SCENE
+        ],
+        scenes=[names.c_name(each) for each in schema.components if each.storage is Storage.SCENE],
+        queries=[numbered(each) for each in schema.queries],
+        events=[numbered(each) for each in schema.events],
+        resources=[numbered(each) for each in schema.resources],
+        indexes=[_index(layout, each) for each in schema.indexes],
+    )
