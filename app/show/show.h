@@ -1,0 +1,50 @@
+/* A world that plays a script. Its state at a tick does not depend on how the ticks fell into frames.
+ * A call that fails has already reported why. */
+#ifndef DRONESHOW_SHOW_SHOW_H
+#define DRONESHOW_SHOW_SHOW_H
+
+#include "show/script.h"
+
+enum { DS_TICK_RATE = 60, DS_MAX_DRONES = 30000000 };
+
+typedef struct ds_show ds_show;
+
+typedef struct ds_show_options {
+    uint32_t drones;
+    uint32_t threads; /* 0 for one for each processor */
+    uint64_t seed;
+    vy_isa isa;
+    ds_reporter reporter;
+} ds_show_options;
+
+typedef struct ds_sequence {
+    const char *name;
+    uint32_t index;
+    vy_tick start, length; /* in the world's ticks, which go on counting when the timeline loops */
+} ds_sequence;
+
+/* Opens at tick 0. The script must outlive the show; any number of shows may share one. */
+vy_status ds_show_open(const ds_script *script, const ds_show_options *options, ds_show **show);
+void ds_show_close(ds_show *show);
+
+vy_status ds_show_step(ds_show *show);
+/* Runs the ticks that fall due in `seconds`, or in 0.1 s if that is less. */
+vy_status ds_show_advance(ds_show *show, double seconds);
+
+/* The query show_Swarm holds all that was spawned. */
+vy_world *ds_show_world(const ds_show *show);
+
+/* The sequence of the last tick that ran, or the first before any has. */
+ds_sequence ds_show_sequence(const ds_show *show);
+
+uint32_t ds_show_drones(const ds_show *show);
+/* New drones catch up with the running sequence. On failure none is added. */
+vy_status ds_show_add_drones(ds_show *show, uint32_t count);
+/* Takes the newest, or all if there are fewer. */
+vy_status ds_show_remove_drones(ds_show *show, uint32_t count);
+
+/* Warns, once for a show, if some position is no longer finite. Stepping does this each second and at the end of each
+ * sequence. */
+void ds_show_check_positions(ds_show *show);
+
+#endif
