@@ -1,3 +1,56 @@
+app_include = include_directories('.')
+app_args = ['-D_GNU_SOURCE']
+
+# The show itself needs no OpenGL.
+libshow = static_library(
+  'show',
+  show_schema_source,
+  files(
+    'show/advice.c',
+    'show/catalog.c',
+    'show/log.c',
+    'show/paths.c',
+    'show/report.c',
+    'show/script.c',
+    'show/show.c',
+    'show/source.c',
+    'show/suggest.c',
+    'systems/boids.c',
+    'systems/forces.c',
+    'systems/formations.c',
+    'systems/materials.c',
+    'systems/motion.c',
+    'systems/random_motion.c',
+    'systems/rotation.c',
+    'systems/timeline.c',
+  ),
+  c_args: app_args,
+  dependencies: show_headers_dep,
+)
+show_dep = declare_dependency(include_directories: app_include, link_with: libshow, dependencies: show_headers_dep)
+
 if build_app
   subdir('render')
 endif
+
+# droneshow finds its own show by a relative path, both here and when it is installed.
+show_root = get_option('prefix') / get_option('datadir') / 'droneshow'
+droneshow_args = app_args
+foreach name, ends : {
+  'DS_INSTALLED_ROOT': [show_root, get_option('prefix') / get_option('bindir')],
+  'DS_SOURCE_ROOT': [meson.project_source_root(), meson.current_build_dir()],
+}
+  droneshow_args += '-D@0@="@1@"'.format(name, run_command(relative_path, ends, check: true).stdout().strip())
+endforeach
+
+droneshow = executable(
+  'droneshow',
+  files('cli/check.c', 'cli/commands.c', 'cli/dump.c', 'cli/figures.c', 'cli/main.c', 'cli/options.c', 'cli/sim.c'),
+  c_args: droneshow_args,
+  dependencies: show_dep,
+  install: true,
+)
+
+foreach folder : ['config', 'formation', 'prefab', 'timeline']
+  install_subdir('../data' / folder, install_dir: show_root / 'data')
+endforeach

@@ -4,8 +4,9 @@
 #define DRONESHOW_SHOW_SHOW_H
 
 #include "show/script.h"
+#include "systems/timeline.h"
 
-enum { DS_TICK_RATE = 60, DS_MAX_DRONES = 30000000 };
+enum { DS_MAX_DRONES = 30000000 };
 
 typedef struct ds_show ds_show;
 
@@ -30,6 +31,8 @@ void ds_show_close(ds_show *show);
 vy_status ds_show_step(ds_show *show);
 /* Runs the ticks that fall due in `seconds`, or in 0.1 s if that is less. */
 vy_status ds_show_advance(ds_show *show, double seconds);
+/* The seconds that it was given and has not yet spent on a tick. */
+double ds_show_lag(const ds_show *show);
 
 /* The query show_Swarm holds all that was spawned. */
 vy_world *ds_show_world(const ds_show *show);

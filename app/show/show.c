@@ -1,0 +1,227 @@
+#include "show/show.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+
+#include "show/source.h"
+
+/* The least that a drone takes, whatever the show. */
+enum { DRONE_BYTES = 128 };
+
+struct ds_show {
+    const ds_script *script;
+    vy_world *world;
+    show_Programme programme;
+    ds_reporter reporter;
+    vy_components prefab; /* less its Scene components, which are set once */
+    double lag;           /* in ticks */
+    bool told_of_positions;
+    vy_component_value prefab_items[];
+};
+
+static void hear_world(void *user, vy_log_level level, const char *message) {
+    const ds_show *show = user;
+    ds_say(show->reporter, level, "%s", message);
+}
+
+static show_Playhead playhead_of(const ds_show *show) {
+    show_Playhead playhead = {0};
+    show_Playhead_get(show->world, &playhead);
+    return playhead;
+}
+
+static vy_status set_scene(ds_show *show) {
+    show_SceneLighting lighting = show_SceneLighting_defaults;
+    lighting.fillColor = vy_rgba(3, 3, 13, 255);
+    vy_status status = show_SceneLighting_set(show->world, &lighting);
+
+    vy_components prefab = ds_script_prefab(show->script)->components;
+    show->prefab.items = show->prefab_items;
+    for (uint32_t k = 0; k < prefab.count && status == VY_OK; k++) {
+        vy_component_value item = prefab.items[k];
+        if (item.component->storage == VY_STORAGE_SCENE) {
+            status = vy_scene_set(show->world, item.component, item.value);
+        } else {
+            show->prefab_items[show->prefab.count++] = item;
+        }
+    }
+    return status;
+}
+
+static vy_status create_world(ds_show *show, const ds_show_options *options) {
+    if (options->isa != VY_ISA_BEST && !vy_isa_supported(options->isa)) {
+        ds_say(show->reporter, VY_LOG_ERROR, "this processor or this build cannot run %s; leave out --isa",
+               vy_isa_name(options->isa));
+        return VY_ERROR_UNSUPPORTED;
+    }
+    vy_world_options world_options = {
+        .threads = options->threads, .seed = options->seed, .isa = options->isa, .log = hear_world, .log_user = show};
+    vy_status status = vy_world_create(&show_schema, &world_options, &show->world);
+    if (status == VY_OK) status = show_Programme_bind(show->world, &show->programme);
+    if (status == VY_OK) status = set_scene(show);
+    if (status != VY_OK) {
+        ds_say(show->reporter, VY_LOG_ERROR, "cannot start the show: %s%s", vy_status_text(status),
+               options->threads > 1 ? "; try fewer threads" : "");
+    }
+    return status;
+}
+
+vy_status ds_show_open(const ds_script *script, const ds_show_options *options, ds_show **opened) {
+    *opened = NULL;
+    ds_show *show = calloc(1, sizeof *show + ds_script_prefab(script)->components.count * sizeof *show->prefab_items);
+    if (!show) {
+        ds_say(options->reporter, VY_LOG_ERROR, "out of memory");
+        return VY_ERROR_MEMORY;
+    }
+    show->script = script;
+    show->programme.timeline = ds_script_timeline(script);
+    show->reporter = options->reporter;
+    vy_status status = create_world(show, options);
+    if (status == VY_OK) status = ds_show_add_drones(show, options->drones);
+    if (status != VY_OK) {
+        ds_show_close(show);
+        return status;
+    }
+    ds_say(show->reporter, VY_LOG_INFO, "timeline `%s`: %u drones, %u threads, %s", show->programme.timeline->name,
+           options->drones, vy_world_threads(show->world), vy_isa_name(vy_world_isa(show->world)));
+    *opened = show;
+    return VY_OK;
+}
+
+void ds_show_close(ds_show *show) {
+    if (show) vy_world_destroy(show->world);
+    free(show);
+}
+
+vy_world *ds_show_world(const ds_show *show) {
+    return show->world;
+}
+
+ds_sequence ds_show_sequence(const ds_show *show) {
+    const show_Timeline *timeline = show->programme.timeline;
+    show_Playhead playhead = playhead_of(show);
+    if (!playhead.end) playhead = ds_playhead_next(timeline, playhead);
+    const char *name = timeline->sequences.items[playhead.sequence].name;
+    return (ds_sequence){name ? name : "", playhead.sequence, playhead.start, playhead.end - playhead.start};
+}
+
+static uint32_t count_lost(vy_span span) {
+    show_Transform_columns transform = show_Transform_columns_of(span);
+    uint32_t lost = 0;
+    for (uint32_t row = 0; row < span.count; row++) {
+        /* Zero times a number that is not finite is NaN. */
+        float zero = 0 * transform.position.x[row] + 0 * transform.position.y[row] + 0 * transform.position.z[row];
+        lost += zero != 0;
+    }
+    return lost;
+}
+
+void ds_show_check_positions(ds_show *show) {
+    if (show->told_of_positions) return;
+    uint32_t lost = 0;
+    for (vy_iter it = vy_query_iter(show->world, &show_Swarm); vy_iter_next(&it);) lost += count_lost(it.span);
+    if (!lost) return;
+
+    show->told_of_positions = true;
+    ds_sequence sequence = ds_show_sequence(show);
+    char path[32];
+    snprintf(path, sizeof path, "sequences[%u]", sequence.index);
+    ds_source timeline = {&show_Timeline_type, ds_script_timeline_file(show->script), .reporter = show->reporter};
+    ds_source_problem(&timeline, VY_LOG_WARNING, path,
+                      "in sequence `%s`, the position of %u of %u drones is no longer finite at %.2f s; weaken its "
+                      "forces or its Steering",
+                      sequence.name, lost, ds_show_drones(show), (double)vy_world_tick(show->world) / DS_TICK_RATE);
+}
+
+vy_status ds_show_step(ds_show *show) {
+    vy_status status = vy_world_step(show->world);
+    ds_sequence sequence = ds_show_sequence(show);
+    if (status != VY_OK) {
+        ds_say(show->reporter, VY_LOG_ERROR, "the show stopped in sequence `%s`: %s%s", sequence.name,
+               vy_status_text(status), status == VY_ERROR_MEMORY ? "; try fewer drones" : "");
+        return status;
+    }
+    vy_tick done = vy_world_tick(show->world) - sequence.start;
+    if (done == 1) {
+        ds_say(show->reporter, VY_LOG_INFO, "sequence `%s` starts at %.2f s", sequence.name,
+               (double)sequence.start / DS_TICK_RATE);
+    }
+    if (done == sequence.length || done % DS_TICK_RATE == 0) ds_show_check_positions(show);
+    return VY_OK;
+}
+
+vy_status ds_show_advance(ds_show *show, double seconds) {
+    const double tolerance = 1e-6; /* frames that add up to a whole tick may fall short of it by rounding */
+    show->lag += fmin(fmax(seconds, 0), 0.1) * DS_TICK_RATE;
+    vy_status status = VY_OK;
+    while (status == VY_OK && show->lag + tolerance >= 1) {
+        show->lag -= 1;
+        status = ds_show_step(show);
+    }
+    return status;
+}
+
+double ds_show_lag(const ds_show *show) {
+    return fmax(show->lag, 0) / DS_TICK_RATE;
+}
+
+uint32_t ds_show_drones(const ds_show *show) {
+    return vy_world_entities(show->world);
+}
+
+static vy_status catch_up(ds_show *show, const vy_entity *late, uint32_t count, vy_entity oldest) {
+    show_Playhead playhead = playhead_of(show);
+    vy_components listed = show->programme.timeline->sequences.items[playhead.sequence].components;
+    vy_status status = VY_OK;
+    for (uint32_t k = 0; k < count && status == VY_OK && show_Drone_has(show->world, late[k]); k++)
+        status = vy_catch_up(show->world, late[k], listed, playhead.start, oldest);
+    return status;
+}
+
+static vy_status spawn(ds_show *show, uint32_t count) {
+    if (!playhead_of(show).end) return vy_spawn_many(show->world, show->prefab, count, NULL);
+    vy_entity oldest = 0;
+    vy_query_in_order(show->world, &show_Drones, 0, &oldest, 1);
+    vy_entity *late = malloc(count * sizeof *late);
+    vy_status status = late ? vy_spawn_many(show->world, show->prefab, count, late) : VY_ERROR_MEMORY;
+    if (status == VY_OK) {
+        status = catch_up(show, late, count, oldest);
+        for (uint32_t k = count; status != VY_OK && k > 0; k--) vy_destroy(show->world, late[k - 1]);
+    }
+    free(late);
+    return status;
+}
+
+/* Linux promises memory that it does not have, and kills the program that touches it. */
+static bool could_fit(uint64_t drones) {
+    long pages = sysconf(_SC_PHYS_PAGES);
+    return pages <= 0 || drones * DRONE_BYTES / (uint64_t)sysconf(_SC_PAGESIZE) < (uint64_t)pages;
+}
+
+vy_status ds_show_add_drones(ds_show *show, uint32_t count) {
+    if (!count) return VY_OK;
+    uint64_t total = (uint64_t)ds_show_drones(show) + count;
+    if (total > DS_MAX_DRONES) {
+        ds_say(show->reporter, VY_LOG_ERROR, "cannot add %u drones: the limit is %d in all", count, DS_MAX_DRONES);
+        return VY_ERROR_LIMIT;
+    }
+    vy_status status = could_fit(total) ? spawn(show, count) : VY_ERROR_MEMORY;
+    if (status != VY_OK)
+        ds_say(show->reporter, VY_LOG_ERROR, "cannot add %u drones: %s; try fewer", count, vy_status_text(status));
+    return status;
+}
+
+vy_status ds_show_remove_drones(ds_show *show, uint32_t count) {
+    uint32_t present = ds_show_drones(show);
+    if (count > present) count = present;
+    if (!count) return VY_OK;
+    vy_entity *newest = malloc(count * sizeof *newest);
+    vy_status status = newest ? VY_OK : VY_ERROR_MEMORY;
+    uint32_t left = newest ? vy_query_in_order(show->world, &show_Swarm, present - count, newest, count) : 0;
+    while (left && status == VY_OK) status = vy_destroy(show->world, newest[--left]);
+    free(newest);
+    if (status != VY_OK) ds_say(show->reporter, VY_LOG_ERROR, "cannot remove drones: %s", vy_status_text(status));
+    return status;
+}

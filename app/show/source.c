@@ -1,0 +1,37 @@
+#include "show/source.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+/* Placing a problem reads the file again, so there is a limit to them. */
+enum { MAX_PROBLEMS = 100 };
+
+static void hear(void *user, vy_log_level level, const vy_error *problem) {
+    ds_source *source = user;
+    if (level == VY_LOG_ERROR && source->status == VY_OK) source->status = problem->status;
+    ds_report(source->reporter, source->lenient ? VY_LOG_WARNING : level, problem);
+}
+
+void *ds_source_load(ds_source *source, vy_assets *assets) {
+    void *document = NULL;
+    vy_json_options options = {.assets = assets, .report = hear, .user = source};
+    vy_status status = vy_json_load(source->type, source->path, &options, &document, NULL);
+    if (source->status == VY_OK) source->status = status;
+    return document;
+}
+
+void ds_source_problem(ds_source *source, vy_log_level level, const char *json_path, const char *format, ...) {
+    uint32_t count = ++source->problems[level == VY_LOG_ERROR];
+    if (count > MAX_PROBLEMS + 1) return;
+    vy_error problem = {.status = VY_ERROR_RANGE};
+    if (count > MAX_PROBLEMS) {
+        snprintf(problem.message, sizeof problem.message, "there are more problems like these; mend them first");
+    } else {
+        va_list arguments;
+        va_start(arguments, format);
+        vsnprintf(problem.message, sizeof problem.message, format, arguments);
+        va_end(arguments);
+    }
+    if (source->path) vy_json_locate(source->type, source->path, json_path, NULL, &problem);
+    hear(source, level, &problem);
+}

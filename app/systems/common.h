@@ -1,0 +1,33 @@
+/* What the bodies of several files share. */
+#ifndef DRONESHOW_SYSTEMS_COMMON_H
+#define DRONESHOW_SYSTEMS_COMMON_H
+
+#include "show/systems.h"
+#include "systems/timeline.h"
+
+/* The streams that are drawn from `in->seed`, which is the same in every system. */
+enum { STREAM_PACE, STREAM_WANDER_X, STREAM_WANDER_Y, STREAM_WANDER_Z };
+
+/* An entity's fixed factor on its intervals, which keeps entities from falling into step. */
+VY_INLINE float pace(uint32_t seed) {
+    return vy_random_range(seed, STREAM_PACE, 0.8F, 1.2F);
+}
+
+/* The first tick that starts at least `seconds` after the tick `from`. */
+VY_INLINE vy_tick tick_after(vy_tick from, float seconds) {
+    float ticks = vy_clamp(seconds * DS_TICK_RATE, 0, 2e9F);
+    int32_t whole = (int32_t)ticks;
+    vy_tick due = from + (vy_tick)whole + ((float)whole < ticks);
+    return due < from ? UINT32_MAX : due;
+}
+
+/* A duration of zero is endless. */
+VY_INLINE bool has_expired(double age, double duration) {
+    return duration > 0 && age >= duration;
+}
+
+VY_INLINE vy_vec3 rgb(vy_color color) {
+    return vy_v3(color.r, color.g, color.b);
+}
+
+#endif

@@ -1,0 +1,12 @@
+#include "systems/timeline.h"
+
+#include "show/systems.h"
+
+SHOW_SYSTEM(Direct) {
+    if (in->tick < out->playhead.end) return;
+    const show_Timeline *timeline = in->programme->timeline;
+    vy_components previous = VY_NO_COMPONENTS;
+    if (out->playhead.end) previous = timeline->sequences.items[out->playhead.sequence].components;
+    out->playhead = ds_playhead_next(timeline, out->playhead);
+    out->assign_drones(out, timeline->sequences.items[out->playhead.sequence].components, previous);
+}
