@@ -79,4 +79,4 @@ def render(schema: model.Schema) -> dict[str, str]:
 def inputs(schema: model.Schema) -> list[str]:
     """All that the output depends on, the compiler included."""
     own = (path for path in _PACKAGE.rglob("*") if path.suffix in (".py", ".j2"))
-    return [*map(os.path.abspath, schema.files), *sorted(map(str, own))]
+    return [os.path.abspath(file) for file in schema.files] + sorted(map(str, own))

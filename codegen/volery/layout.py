@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from . import model, names
@@ -82,11 +82,8 @@ class Layout:
         matchers: list[model.Query | Step] = [*schema.queries, *schema.indexes, *schedule.steps]
         self.query_ids = {matcher: number for number, matcher in enumerate(matchers)}
         self.system_ids = {step: number for number, step in enumerate(schedule.steps)}
-        self.positions: dict[model.Declaration, int] = {
-            each: number
-            for kind in (schema.events, schema.resources, schema.indexes)
-            for number, each in enumerate(kind)
-        }
+        kinds: list[Sequence[model.Declaration]] = [schema.events, schema.resources, schema.indexes]
+        self.positions = {each: number for kind in kinds for number, each in enumerate(kind)}
 
         self.watchers: dict[model.Component, list[Step]] = {}
         for step in schedule.steps:

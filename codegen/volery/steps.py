@@ -1,4 +1,4 @@
-"""Steps: what the runtime runs. Most are the schema's systems; the compiler adds a few, and components to serve them."""
+"""Steps: what the runtime runs. Most are the schema's systems; the compiler adds a few, and components for them."""
 
 from __future__ import annotations
 

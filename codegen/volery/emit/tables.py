@@ -125,7 +125,7 @@ class _Tables:
 
     def stage(self, stage: Stage, scratch: int) -> list[str]:
         layout = self.layout
-        own = [step.system.name for step in stage.steps if step.has_body]
+        own = [step.system.name for step in [each for each in stage.steps if each.has_body] or stage.steps]
         name = " + ".join(own if len(own) <= 3 else [*own[:2], f"{len(own) - 2} more"]) or stage.kind.name.lower()
         lines = [
             f".name = {c_string(stage.index.name if stage.index else name)},",
