@@ -5,8 +5,20 @@
 #include "show/systems.h"
 #include "systems/timeline.h"
 
-/* The streams that are drawn from `in->seed`, which is the same in every system. */
-enum { STREAM_PACE, STREAM_WANDER_X, STREAM_WANDER_Y, STREAM_WANDER_Z };
+/* The streams of `in->seed`, which is the same in every system and tick. So a request gives a drone the same draws each
+ * time that it is made; the shapes that shows settle into depend on that. */
+enum {
+    STREAM_PACE,
+    STREAM_WANDER_X,
+    STREAM_WANDER_Y,
+    STREAM_WANDER_Z,
+    STREAM_THROW_SPEED,
+    STREAM_THROW_DIRECTION,
+    STREAM_SWIRL_AXIS,
+    STREAM_SWIRL_NOISE,
+    STREAM_SPIN_AXIS,
+    STREAM_SPIN_SPEED,
+};
 
 /* An entity's fixed factor on its intervals, which keeps entities from falling into step. */
 VY_INLINE float pace(uint32_t seed) {

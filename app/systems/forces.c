@@ -41,12 +41,13 @@ SHOW_SYSTEM(ApplySwirl) {
 SHOW_SYSTEM(ScatterSwirlAxes) {
     const double golden_turns = 0.38196601125010515;
     int32_t count = in->random_swirl_axis_request.axisCount;
-    int32_t stream = (int32_t)vy_random_below(in->random, 0, (uint32_t)count);
+    int32_t stream = (int32_t)vy_random_below(in->seed, STREAM_SWIRL_AXIS, (uint32_t)count);
     float y = 1 - 2 * (float)stream / (float)count;
     float radius = vy_sqrt(vy_max(1 - y * y, 0));
     float turns = vy_turns(golden_turns * stream);
     vy_vec3 axis = vy_v3(radius * vy_cos_turns(turns), y, radius * vy_sin_turns(turns));
-    vy_vec3 noise = vy_scale(vy_random_direction(in->random, 1), in->random_swirl_axis_request.noiseStrength);
+    vy_vec3 noise =
+        vy_scale(vy_random_direction(in->seed, STREAM_SWIRL_NOISE), in->random_swirl_axis_request.noiseStrength);
     out->swirl.axis = vy_normalize(vy_add(axis, noise));
 }
 

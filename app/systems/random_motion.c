@@ -2,8 +2,8 @@
 
 SHOW_SYSTEM(ScatterVelocities) {
     const show_RandomVelocityRequest *request = &in->random_velocity_request;
-    float speed = vy_random_range(in->random, 0, request->minSpeed, request->maxSpeed);
-    out->velocity.value = vy_scale(vy_random_direction(in->random, 1), speed);
+    float speed = vy_random_range(in->seed, STREAM_THROW_SPEED, request->minSpeed, request->maxSpeed);
+    out->velocity.value = vy_scale(vy_random_direction(in->seed, STREAM_THROW_DIRECTION), speed);
 }
 
 SHOW_SYSTEM(ApplyJitter) {

@@ -15,8 +15,9 @@ SHOW_SYSTEM(RequestSpin) {
 }
 
 SHOW_SYSTEM(StartSpin) {
-    vy_vec3 axis = vy_select3(in->spin.isRandomAxis, vy_random_direction(in->random, 0), in->spin.commonAxis);
-    float speed = vy_random_range(in->random, 1, in->spin.minSpeed, in->spin.maxSpeed);
+    vy_vec3 axis =
+        vy_select3(in->spin.isRandomAxis, vy_random_direction(in->seed, STREAM_SPIN_AXIS), in->spin.commonAxis);
+    float speed = vy_random_range(in->seed, STREAM_SPIN_SPEED, in->spin.minSpeed, in->spin.maxSpeed);
     out->spin.base = in->spin.resetRotation ? vy_quat_identity() : in->transform.rotation;
     out->spin.axis = axis;
     out->spin.speed = vy_select(vy_length_squared(axis) > 0, speed, 0);
