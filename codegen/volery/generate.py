@@ -15,6 +15,7 @@ from .emit.kernel import Kernel
 from .emit.tables import schedule_view
 from .emit.world import world_view
 from .layout import Layout
+from .parser_tests import plan
 from .schedule import build_schedule
 
 ABI = 1  # must equal the runtime's VY_ABI
@@ -60,6 +61,7 @@ def render(schema: model.Schema) -> dict[str, str]:
         "systems.h": fill("systems.h", kernels=[each.view() for step, each in kernels.items() if step.has_body]),
         "types.c": fill("types.c", data=data),
         "schedule.c": fill("schedule.c", tables=schedule_view(layout, kernels)),
+        "parser_tests.c": fill("parser_tests.c", plan=plan(schema)),
     }
     files = {f"{root}/{name}": text for name, text in inner.items()}
 
@@ -70,6 +72,8 @@ def render(schema: model.Schema) -> dict[str, str]:
 
     files[f"{root}.h"] = front(f"{root}_H", [f"{root}/world.h"], "types.h", "world.h", "systems.h")
     files[f"{root}.c"] = front("", [f"{root}/schedule.c", f"{root}/types.c"], "types.c", "schedule.c")
+    tested = ["parser_tests.c", "types.c"]
+    files[f"{root}_tests.c"] = front("", [f"{root}/{name}" for name in tested], "types.h", *tested)
     for layer in layers[1:]:
         files[f"{layer}.h"] = front(f"{layer}_H", [f"{root}.h"])
         files[f"{layer}/systems.h"] = front(f"{layer}_SYSTEMS_H", [f"../{root}/systems.h"])
