@@ -43,6 +43,7 @@ if build_examples and fs.exists('examples/meson.build')
 endif
 if build_tests
   subdir('tests')
+  subdir('bench')
 endif
 
 summary({'app': build_app, 'examples': build_examples, 'tests': build_tests}, bool_yn: true)

@@ -14,8 +14,8 @@ if [[ ${1:-} == --list ]]; then
     shift
 fi
 for group in "${@:-}"; do
-    if [[ ! $group =~ ^(build|test|extra|lint|ci)$ ]]; then
-        say "error: expected groups from build, test, extra, lint and ci; try --help"
+    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench)$ ]]; then
+        say "error: expected groups from build, test, extra, lint, ci and bench; try --help"
         exit 2
     fi
 done
@@ -93,7 +93,7 @@ if $list_only; then
 fi
 for group; do
     case $group in
-    build | test) install_groups "$group" ;;
+    build | test | bench) install_groups "$group" ;;
     *) install_groups "$group" || carry_on ;;
     esac
     [[ $group != lint ]] || install_ruff || carry_on

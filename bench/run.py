@@ -1,0 +1,83 @@
+"""Runs the comparisons that tools/bench.sh is asked for."""
+
+from __future__ import annotations
+
+import argparse
+import json
+import statistics
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+
+import entt
+import show
+from common import Failed, Result, Skipped
+
+
+def _in_folder(module: str, build: Path, runs: int) -> list[Result]:
+    with tempfile.TemporaryDirectory() as folder:
+        results: list[Result] = import_module(module).measure(build, Path(folder), runs)
+        return results
+
+
+COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
+    "show": show.one_thread,
+    "show-threads": show.threads,
+    "show-avx2": show.avx2,
+    "show-million": show.million,
+    **{name: partial(entt.measure, name) for name in entt.NAMES},
+    "generator": partial(_in_folder, "generator"),
+    "storage": partial(_in_folder, "storage.compare"),
+}
+
+
+def _time(samples: list[float]) -> str:
+    """The median, and half the range."""
+    median = statistics.median(samples)
+    return f"{median:10.{3 if median < 10 else 1}f} ±{(max(samples) - min(samples)) / 2 / median:4.0%}"
+
+
+def _row(result: Result) -> str:
+    ratio = result["ours_ms"] / result["peer_ms"]
+    memory = f"; our peak {result['peak_rss_mb']:.0f} MB" if "peak_rss_mb" in result else ""
+    times = f"{_time(result['ours_runs'])} {_time(result['peer_runs'])}"
+    return f"{result['name']:24} {times} {ratio:6.2f}  {result['peer']}{memory}"
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(prog="tools/bench.sh")
+    parser.add_argument("names", metavar="NAME", nargs="*")
+    parser.add_argument("--build", type=Path, required=True, help=argparse.SUPPRESS)
+    parser.add_argument("--json", action="store_true")
+    parser.add_argument("--list", action="store_true")
+    parser.add_argument("--runs", type=int, default=5, choices=range(1, 101), metavar="N")
+    args = parser.parse_args()
+    if unknown := [name for name in args.names if name not in COMPARISONS]:
+        parser.error(f"no comparison is named {unknown[0]}; choose from {', '.join(COMPARISONS)}")
+    if args.list:
+        print(*COMPARISONS, sep="\n")
+        return 0
+
+    table = sys.stderr if args.json else sys.stdout
+    print(f"{'':24} {'ours, ms':>16} {'peer, ms':>16}  ratio  peer", file=table, flush=True)
+    results: list[Result] = []
+    status = 0
+    for name in args.names or COMPARISONS:
+        try:
+            measured = COMPARISONS[name](args.build, args.runs)
+        except (Skipped, Failed) as problem:
+            print(f"{name}: {type(problem).__name__.lower()}: {problem}", file=sys.stderr)
+            status |= isinstance(problem, Failed)
+            continue
+        print(*map(_row, measured), sep="\n", file=table, flush=True)
+        results += measured
+    if args.json:
+        print(json.dumps(results, indent=1))
+    return status
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -1,0 +1,121 @@
+"""The reference show against the yardstick, a hand-written loop. Both are kept outside this repository."""
+
+from __future__ import annotations
+
+import json
+import sys
+from pathlib import Path
+from typing import Any
+
+from common import ROOT, Failed, Result, Skipped, output, result
+
+SHARED = ROOT.parent / "shared"
+Report = dict[str, Any]
+
+
+def _require_shared() -> None:
+    if not (SHARED / "yardstick/yardstick.py").is_file():
+        raise Skipped(f"there is no yardstick and no reference show in {SHARED}")
+
+
+def ours(build: Path, drones: int, threads: int, *options: str) -> Report:
+    _require_shared()
+    command = (build / "app/droneshow", "sim", "--json", "--root", SHARED / "reference-show")
+    report: Report = json.loads(output(*command, "--drones", drones, "--threads", threads, *options))
+    return report
+
+
+def yardstick(drones: int, threads: int) -> Report:
+    _require_shared()
+    command = (sys.executable, SHARED / "yardstick/yardstick.py", "--drones", drones, "--threads", threads)
+    report: Report = json.loads(output(*command))
+    return report
+
+
+def _check_rules(build: Path) -> None:
+    """On the binary that is timed."""
+    output(sys.executable, SHARED / "compare.py", stdin=json.dumps(ours(build, 10_000, 1)))
+
+
+def _check_agreement(our_report: Report, their_report: Report) -> None:
+    """The two draw different random numbers, so only a swarm's figures can agree."""
+    for mine, theirs in zip(our_report["sequences"], their_report["sequences"], strict=True):
+        radii = [each["samples"][-1]["radius"] for each in (mine, theirs)]
+        if mine["steps"] != theirs["steps"] or not 0.67 < radii[0] / radii[1] < 1.5:
+            raise Failed(f"{mine['name']}: our swarm's radius is {radii[0]}, and the yardstick's {radii[1]}")
+
+
+def _column(reports: list[Report], key: str) -> list[float]:
+    return [report[key] for report in reports]
+
+
+def _pairs(build: Path, drones: int, threads: int, runs: int) -> tuple[list[Report], list[Report]]:
+    _check_rules(build)
+    pairs = [(ours(build, drones, threads), yardstick(drones, threads)) for _ in range(runs)]
+    _check_agreement(*pairs[0])
+    return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
+
+
+def _total(name: str, mine: list[Report], theirs: list[Report]) -> Result:
+    total = result(name, _column(mine, "total_ms"), "yardstick", _column(theirs, "total_ms"))
+    return {**total, "peak_rss_mb": max(_column(mine, "peak_rss_mb"))}
+
+
+def _switch(name: str, reports: list[Report]) -> Result:
+    """Of the sequence whose first step takes most of its allowance."""
+    candidates = []
+    for runs in zip(*(report["sequences"] for report in reports), strict=True):
+        allowed = [max(3 * run["median_ms"], reports[0]["drones"] / 50_000) for run in runs]
+        candidates.append(result(name, _column(list(runs), "switch_ms"), "3 ticks, or 2 ms per 100,000", allowed))
+    return max(candidates, key=lambda each: each["ours_ms"] / each["peer_ms"])
+
+
+def one_thread(build: Path, runs: int) -> list[Result]:
+    mine, theirs = _pairs(build, 100_000, 1, runs)
+    calm = [number for number, sequence in enumerate(mine[0]["sequences"]) if not sequence["searches"]]
+
+    def without_boids(report: Report) -> float:
+        return float(
+            sum(each["total_ms"] - each.get("switch_ms", 0) for each in (report["sequences"][k] for k in calm))
+        )
+
+    def slowest(report: Report) -> float:
+        return max(_column(report["sequences"], "max_ms"))
+
+    return [
+        _total("show", mine, theirs),
+        result("show-without-boids", [*map(without_boids, mine)], "yardstick", [*map(without_boids, theirs)]),
+        result("show-slowest-step", [*map(slowest, mine)], "yardstick", [*map(slowest, theirs)]),
+        _switch("show-switch", mine),
+    ]
+
+
+def million(build: Path, runs: int) -> list[Result]:
+    """A pair of runs takes minutes, so there are fewer."""
+    mine, theirs = _pairs(build, 1_000_000, 2, max(1, runs // 3))
+    small, their_small = _pairs(build, 100_000, 2, max(1, runs // 3))
+    growth = _column(theirs, "total_ms")[0] / _column(their_small, "total_ms")[0]
+    grown = [ms * growth for ms in _column(small, "total_ms")]
+    return [
+        _total("show-million", mine, theirs),
+        result("show-growth", _column(mine, "total_ms"), "ours, grown as the yardstick grows", grown),
+        _switch("show-million-switch", mine),
+    ]
+
+
+def _against_itself(name: str, peer: str, pairs: list[tuple[Report, Report]]) -> list[Result]:
+    if len({report["hash"] for pair in pairs for report in pair}) != 1:
+        raise Failed(f"{name}: the hashes differ")
+    return [result(name, [pair[0]["total_ms"] for pair in pairs], peer, [pair[1]["total_ms"] for pair in pairs])]
+
+
+def threads(build: Path, runs: int) -> list[Result]:
+    pairs = [(ours(build, 100_000, 2), ours(build, 100_000, 1)) for _ in range(runs)]
+    return _against_itself("show-threads", "ours on one thread", pairs)
+
+
+def avx2(build: Path, runs: int) -> list[Result]:
+    if ours(build, 1, 1)["isa"] != "avx512":
+        raise Skipped("this processor has no AVX-512")
+    pairs = [(ours(build, 100_000, 1, "--isa", "avx2"), ours(build, 100_000, 1)) for _ in range(runs)]
+    return _against_itself("show-avx2", "ours with AVX-512", pairs)
