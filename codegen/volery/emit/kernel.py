@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from .. import model, names
@@ -133,8 +134,12 @@ class Kernel(Frame):
         run = [*self.loads, "body(&in, &out);", *self.stores]
         if self.per_row:
             run = ["for (size_t row = 0, rows = block->count; row < rows; row++) {", *indented(run), "}"]
-        parameters = ["const vy_block *block", f"{name}_function *body", *map(self.parameter, bindings)]
-        arguments = ["block", "body", *(f"VY_CAST(block->data[{number}])" for number in range(len(bindings)))]
+        loop = [*self.setup, *run]
+        # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
+        variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))
+        used = {number: binding for number, binding in enumerate(bindings) if binding.name in variables}
+        parameters = ["const vy_block *block", f"{name}_function *body", *map(self.parameter, used.values())]
+        arguments = ["block", "body", *(f"VY_CAST(block->data[{number}])" for number in used)]
         return KernelView(
             name=name,
             linked_as=name if system.layer == self.root else f"{self.root}_{name}",
@@ -145,7 +150,7 @@ class Kernel(Frame):
             outputs=self.outputs.lines(f"{name}_writes", place),
             functions=self.functions,
             loop_signature=listed(f"VY_LOOP void {name}_loop(", parameters, ") {"),
-            loop=[*self.setup, *run],
+            loop=loop,
             call=listed(f"{name}_loop(", arguments, ");", margin=4),
             probe=self.layout.system_ids[self.step] if self._can_be_probed() else None,
         )
