@@ -4,3 +4,6 @@ if build_app
   subdir('render')
 endif
 subdir('fuzz')
+if build_examples
+  subdir('examples')
+endif
