@@ -2,9 +2,9 @@
 """Times the examples in each storage, and `fleet` against a plain loop. Times are milliseconds a tick."""
 
 import argparse
-import json
 import os
 import re
+import shlex
 import shutil
 import statistics
 import subprocess
@@ -19,6 +19,7 @@ HERE = Path(__file__).resolve().parent
 ROOT = HERE.parent.parent
 EXAMPLES = ROOT / "examples"
 
+COMPILER = shlex.split(os.environ.get("CC", "cc"))
 FLAGS = ("-std=c11", "-fno-math-errno", "-fno-trapping-math", "-ffp-contract=off", f"-I{ROOT / 'runtime/include'}")
 RELEASE = ("-O3",)
 
@@ -47,11 +48,6 @@ def call(command: Sequence[str | Path]) -> str:
     return result.stdout
 
 
-def compiler(build_dir: Path) -> list[str]:
-    compilers = json.loads((build_dir / "meson-info/intro-compilers.json").read_text())
-    return list(compilers["host"]["c"]["exelist"])
-
-
 def with_storage(schema: str, variant: str) -> str:
     """The schema with each Storage word changed, and nothing else."""
     data, tags = VARIANTS[variant]
@@ -70,7 +66,7 @@ def build_headless(build_dir: Path, source: Path, flags: Sequence[str] = RELEASE
     call([build_dir / "codegen/volery", "gen", source / f"{source.name}.ecs", "-o", generated])
     sources = [*sorted(source.glob("*.c")), generated / f"{source.name}.c", source.parent / "common/example.c"]
     libraries = [str(build_dir / "runtime/libvolery.a"), "-pthread", "-lm"]
-    call([*compiler(build_dir), *FLAGS, *flags, f"-I{generated}", *sources, *libraries, "-o", program])
+    call([*COMPILER, *FLAGS, *flags, f"-I{generated}", *sources, *libraries, "-o", program])
     return program
 
 
@@ -81,9 +77,9 @@ def build_variant(build_dir: Path, work_dir: Path, name: str, variant: str, flag
     return build_headless(build_dir, source, flags)
 
 
-def build_plain_fleet(build_dir: Path, work_dir: Path, flags: Sequence[str] = (*RELEASE, "-march=native")) -> Path:
+def build_plain_fleet(work_dir: Path, flags: Sequence[str] = (*RELEASE, "-march=native")) -> Path:
     program = work_dir / "fleet_plain"
-    call([*compiler(build_dir), *FLAGS, *flags, HERE / "fleet_plain.c", "-lm", "-o", program])
+    call([*COMPILER, *FLAGS, *flags, HERE / "fleet_plain.c", "-lm", "-o", program])
     return program
 
 
@@ -137,7 +133,7 @@ def measure_storages(build_dir: Path, work_dir: Path, name: str, runs: int) -> l
 def measure_fleet(build_dir: Path, work_dir: Path, runs: int) -> list[dict[str, Any]]:
     program = build_headless(build_dir, copy_example("fleet", work_dir / "fleet"))
     commands: dict[str, list[str | Path]] = {
-        "plain": [build_plain_fleet(build_dir, work_dir), *map(str, WORK["fleet"])],
+        "plain": [build_plain_fleet(work_dir), *map(str, WORK["fleet"])],
         "1-thread": headless(program, *WORK["fleet"]),
         "all-threads": headless(program, *WORK["fleet"], threads=None),
     }

@@ -101,8 +101,8 @@ def test_only_tags_go_in_a_bitset():
     assert compare.with_storage(schema, "bitset") == schema.replace("Map", "Table", 1).replace("Map", "Bitset")
 
 
-def test_the_plain_loop_fights_the_same_battle(build_dir, programs, tmp_path):
-    plain = compare.figures([compare.build_plain_fleet(build_dir, tmp_path, ["-O1"]), "200", "600"])
+def test_the_plain_loop_fights_the_same_battle(programs, tmp_path):
+    plain = compare.figures([compare.build_plain_fleet(tmp_path, ["-O1"]), "200", "600"])
     compare.require_like_battles(compare.figures(compare.headless(programs / "fleet", 200, 600)), plain)
 
 
