@@ -27,7 +27,8 @@ VY_INLINE float pace(uint32_t seed) {
 
 /* The first tick that starts at least `seconds` after the tick `from`. */
 VY_INLINE vy_tick tick_after(vy_tick from, float seconds) {
-    float ticks = vy_clamp(seconds * DS_TICK_RATE, 0, 2e9F);
+    const float a_year = 3.2e7F; /* its ticks fit an int32_t */
+    float ticks = vy_select(vy_abs(seconds) < a_year, seconds, a_year) * DS_TICK_RATE;
     int32_t whole = (int32_t)ticks;
     vy_tick due = from + (vy_tick)whole + ((float)whole < ticks);
     return due < from ? UINT32_MAX : due;

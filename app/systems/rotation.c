@@ -18,7 +18,10 @@ SHOW_SYSTEM(StartSpin) {
     vy_vec3 axis =
         vy_select3(in->spin.isRandomAxis, vy_random_direction(in->seed, STREAM_SPIN_AXIS), in->spin.commonAxis);
     float speed = vy_random_range(in->seed, STREAM_SPIN_SPEED, in->spin.minSpeed, in->spin.maxSpeed);
-    out->spin.base = in->spin.resetRotation ? vy_quat_identity() : in->transform.rotation;
+    vy_quat now = in->transform.rotation;
+    bool reset = in->spin.resetRotation;
+    out->spin.base = (vy_quat){vy_select(reset, 0, now.x), vy_select(reset, 0, now.y), vy_select(reset, 0, now.z),
+                               vy_select(reset, 1, now.w)};
     out->spin.axis = axis;
     out->spin.speed = vy_select(vy_length_squared(axis) > 0, speed, 0);
 }

@@ -1,0 +1,92 @@
+"""Where formations and orbits put each drone's target."""
+
+import itertools
+
+import numpy as np
+import pytest
+from sim_support import DT, assert_close, unit
+
+# In one tick this spring adds the way to the target to the velocity.
+SPRING = {"Steering": {"stiffness": 60, "dampingRatio": 0}}
+POINTS = np.random.default_rng(2).uniform(-1, 1, (8, 3))
+COLORS = np.random.default_rng(3).integers(0, 256, (8, 3))
+AXIS = [1, -2, 2]
+
+
+def targets(show, tick, drones=8):
+    old, new = show.across(tick, "--drones", drones)
+    return old.position + new.velocity - old.velocity
+
+
+def turned(points, axis, angle):
+    k = unit(axis)
+    return points * np.cos(angle) + np.cross(k, points) * np.sin(angle) + np.outer(points @ k, k) * (1 - np.cos(angle))
+
+
+def cloud(show):
+    return {**SPRING, "FormationComponentPointCloud": {"file": show.formation(POINTS, COLORS), "scale": 10}}
+
+
+@pytest.mark.parametrize("drones", [1, 2, 6, 7, 8, 14, 17, 1100])
+def test_a_wireframe_shares_drones_out_among_its_edges(show, drones):
+    show.timeline((1, {**SPRING, "FormationComponentWireframe": {"file": show.formation(POINTS)}}))
+    expected = []
+    for (start, end), share in zip(itertools.pairwise(POINTS), np.array_split(range(drones), 7), strict=True):
+        expected.extend(np.linspace(start, end, len(share), endpoint=False))
+    expected[-1] = POINTS[-1]
+    assert_close(targets(show, 0, drones), 300 * np.array(expected), 1e-3)
+
+
+@pytest.mark.parametrize("drones", [1, 3, 7, 8, 9, 1100])
+def test_a_point_cloud_is_thinned_or_repeated(show, drones):
+    show.timeline((1, cloud(show)))
+    taken = [k * 8 // drones if drones < 8 else k % 8 for k in range(drones)]
+    assert_close(targets(show, 0, drones), 10 * POINTS[taken], 1e-4)
+    assert (show.after(1, "--drones", drones).color == COLORS[taken]).all()
+
+
+@pytest.mark.parametrize("name", ["FormationComponentWireframe", "FormationComponentPointCloud"])
+def test_a_formation_of_one_point(show, name):
+    show.timeline((1, {**SPRING, name: {"file": show.formation([[1, 0, -1]])}}))
+    assert_close(targets(show, 0), [300, 0, -300], 1e-3)
+
+
+def test_a_point_cloud_colors_in_every_tick_and_by_default_white(show):
+    show.timeline((1, {**cloud(show), "ColorFadeRequest": {"targetColor": [1, 2, 3], "duration": 0.1}}))
+    assert (show.after(30, "--drones", 8).color == COLORS).all()
+    plain = {"FormationComponentPointCloud": {"file": show.formation(POINTS)}}
+    show.timeline((1, {"MaterialRequest": {"color": [1, 2, 3]}}), (1, plain))
+    assert (show.after(61).color == 255).all()
+
+
+def test_a_formation_is_spread_afresh_in_each_sequence(show):
+    same = cloud(show)
+    other = {**SPRING, "FormationComponentPointCloud": {"file": show.formation(-POINTS, name="other"), "scale": 5}}
+    show.timeline((1, same), (1, same), (1, other))
+    assert_close(targets(show, 60), 10 * POINTS, 1e-3)
+    assert_close(targets(show, 120), -5 * POINTS, 1e-3)
+    assert_close(targets(show, 180), 10 * POINTS, 1e-3)
+
+
+@pytest.mark.parametrize("orbit", [{}, {"axis": AXIS, "speed": -0.7}])
+def test_an_orbit_turns_the_formation_from_its_sequences_start(show, orbit):
+    show.timeline((1, {}), (9, {**cloud(show), "Orbit": orbit}))
+    for age in (0, 1, 400):
+        expected = turned(10 * POINTS, orbit.get("axis", [0, 1, 0]), orbit.get("speed", 1) * age * DT)
+        assert_close(targets(show, 60 + age), expected, 1e-3)
+
+
+def test_an_orbit_expires(show):
+    show.timeline((9, {**cloud(show), "Orbit": {"axis": AXIS, "duration": 0.5}}))
+    assert_close(targets(show, 29), turned(10 * POINTS, AXIS, 29 * DT), 1e-3)
+    assert_close(targets(show, 30), 10 * POINTS, 1e-3)
+
+
+def test_a_target_stays_as_the_last_tick_left_it(show):
+    show.timeline((1, {**cloud(show), "Orbit": {"axis": AXIS}}), (9, SPRING))
+    assert_close(targets(show, 100), turned(10 * POINTS, AXIS, 59 * DT), 1e-3)
+
+
+def test_with_no_formation_an_orbit_turns_the_target_further_in_each_tick(show):
+    show.timeline((1, cloud(show)), (9, {**SPRING, "Orbit": {"axis": AXIS}}))
+    assert_close(targets(show, 70), turned(10 * POINTS, AXIS, sum(range(11)) * DT), 1e-3)
