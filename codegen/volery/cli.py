@@ -16,7 +16,10 @@ COMMANDS = {
     "explain": ("commands.explain", "describe an error or warning code"),
     "fmt": ("commands.fmt", "format schema files"),
     "gen": ("commands.gen", "write a schema's C code"),
+    "graph": ("commands.graph", "draw the schedule or the data flow, in Mermaid or DOT"),
     "lsp": ("commands.lsp", "serve an editor, over standard input and output"),
+    "new": ("commands.new", "start a Meson project"),
+    "vectors": ("commands.vectors", "ask the C compiler which systems it vectorises"),
 }
 
 

@@ -8,6 +8,7 @@ import sys
 from ..diagnostics import Diagnostics
 from ..frontend import analyze
 from ..model import Schema
+from ..suggest import choose
 
 
 def checked_schema(path: str, diagnostics: Diagnostics) -> Schema | None:
@@ -23,3 +24,10 @@ def load_schema(path: str) -> Schema | None:
     schema = checked_schema(path, diagnostics)
     sys.stderr.write(diagnostics.render())
     return schema
+
+
+def all_known(given: list[str], known: list[str], kind: str) -> bool:
+    """Prints an error for each name from the command line that is not."""
+    unknown = [name for name in given if name not in known]
+    sys.stderr.writelines(f"volery: error: no {kind} named `{name}`; {choose(name, known)}\n" for name in unknown)
+    return not unknown

@@ -1,0 +1,1 @@
+"""Pictures of a schema: `build` says what is in one, and `notation` spells it."""

@@ -1,0 +1,1 @@
+"""Which systems the C compiler vectorises: `compiler` collects its remarks, and `verdicts` reads them."""
