@@ -2,13 +2,14 @@
  *
  * - Records (space_copy.c). Each item's columns are copied side by side, in item order. They are never sorted: a
  *   first-found search favours a cell's oldest items, so the few records that it leads to stay in the cache.
- * - Slots. Only 8 bytes an item are sorted, by cell and then by item: its number and a rough position of 16 bits an
- * axis. A grid with few cells for its items is dense: one counting sort, and a table that finds a row of cells
- *   (space_dense.c). Any other is sparse: a radix sort, and binary searches of the occupied cells (space_sparse.c).
- *   Without bounds, the grid is whatever the items span in this build.
+ * - Slots. Only 8 bytes an item are sorted, by cell and then by item: its number, and a rough position of 16 bits an
+ *   axis. A grid with few cells for its items is dense, and takes one counting sort (space_dense.c). Any other is
+ *   sparse, and takes a radix sort (space_sparse.c). Without bounds, the grid is what the items span in this build.
  * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of slots in a crowded one.
- * - Searches (space_within.c, space_nearest.c) walk rows of cells (space_walk.h), skip the boxes that are out of reach,
- *   scan rough positions for candidates (space_scan.h), and give those the exact test.
+ *   A tree of boxes stands over the cells (space_tree.c), and a small grid has them in bytes too (space_outline.c).
+ * - Searches (space_within.c, space_nearest.c) find the boxes in reach, by the outlines (space_close.h), by walking
+ *   rows of a dense grid (space_walk.h) or by the tree. They scan those cells' rough positions for candidates
+ *   (space_scan.h), and give the candidates the exact test.
  *
  * Only the exact test decides an answer. Rough distances err on the short side, and a box is measured by the same float
  * operations as an item, each of which is monotonic. Nothing depends on how a build is cut into jobs. */
@@ -82,7 +83,8 @@ static uint64_t claim(uint64_t *used, uint64_t count, size_t size) {
 }
 
 static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells) {
-    size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + 8, VY_CACHE_LINE) + 16; /* skewed across the cache */
+    size_t tree = most_cells / (SPACE_BRANCHES - 1) + SPACE_LEVELS + SPACE_BRANCHES;
+    size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + tree, VY_CACHE_LINE) + 16; /* skewed across the cache */
     size_t slots = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
     uint64_t used = 0, records = claim(&used, count + 2, space->record_size); /* the last is read as a vector */
     uint64_t unsorted = claim(&used, slots, sizeof(space_entry)), sorted = claim(&used, slots, sizeof(space_entry));
@@ -129,6 +131,7 @@ static space_range widest_grid(const vy_space *space) {
 
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool) {
     space->items.count = space->slot_count = space->cell_count = 0;
+    space->outlines.cells = NULL;
     uint64_t total = 0;
     for (uint32_t k = 0; k < source_count; k++) total += sources[k].count;
     if (!total) return VY_OK;
@@ -141,7 +144,10 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
     if (fixed_cells) most_cells = fixed_cells;
     size_t scratch = vy_space_dense_scratch(count, most_cells, pool);
     if (!fixed_cells && scratch < vy_space_sparse_scratch(count, pool)) scratch = vy_space_sparse_scratch(count, pool);
-    if (!reserve_common(space, count, space_least(count, most_cells)) || !reserve(space, &space->sorting, scratch))
+    size_t outlines = vy_space_outline_size(space, count, fixed_cells != 0);
+    scratch = vy_round_up(scratch, VY_CACHE_LINE);
+    if (!reserve_common(space, count, space_least(count, most_cells)) ||
+        !reserve(space, &space->sorting, scratch + outlines))
         return VY_ERROR_MEMORY;
 
     uint32_t places = space->dense ? space->sides[0] * space->sides[1] * space->sides[2] : 0;
@@ -153,6 +159,7 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
         vy_space_sort_sparse(space, count, space->sorting.memory, pool);
     }
     vy_space_bound(space, pool);
+    if (outlines) vy_space_outline(space, count, (char *)space->sorting.memory + scratch);
     space->items.count = count;
     return VY_OK;
 }

@@ -65,16 +65,11 @@ LANES_INLINE space_box box_round(const vy_space *space, uint32_t start, uint32_t
                        (corner + (high + margin) / (float)SPACE_STEPS) * space->options.cell};
 }
 
-static void widen_groups(space_groups *groups, space_groups other) {
-    if (other.low < groups->low) groups->low = other.low;
-    if (other.high > groups->high) groups->high = other.high;
-}
-
 static space_groups groups_of(const vy_space *space, uint32_t start, uint32_t end) {
     space_groups groups = {UINT32_MAX, 0};
     for (uint32_t slot = start; slot < end; slot++) {
         uint32_t group = space_group(space, space_item(space, slot));
-        widen_groups(&groups, (space_groups){group, group});
+        space_widen_groups(&groups, (space_groups){group, group});
     }
     return groups;
 }
@@ -137,7 +132,7 @@ static void join_runs(void *user, uint32_t job, uint32_t worker) {
                 lows[cell] = lows[box] < lows[cell] ? lows[box] : lows[cell];
                 highs[cell] = highs[box] > highs[cell] ? highs[box] : highs[cell];
             }
-            if (space->options.group_column >= 0) widen_groups(&space->groups[cell], space->groups[box]);
+            if (space->options.group_column >= 0) space_widen_groups(&space->groups[cell], space->groups[box]);
         }
     }
 }
@@ -151,4 +146,5 @@ void vy_space_bound(vy_space *space, vy_pool *pool) {
 #endif
     vy_pool_run(pool, work.jobs, bound, &work);
     vy_pool_run(pool, work.jobs, join_runs, &work);
+    vy_space_grow_tree(space);
 }

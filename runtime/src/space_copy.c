@@ -2,7 +2,7 @@
 #include "space_index.h"
 
 /* Rows copied at a time, so that their records stay in the first cache from one column to the next. */
-enum { BATCH = 256 };
+enum { BATCH = 64 };
 
 typedef struct reading reading;
 typedef void read_rows(reading *work, uint32_t job, const vy_space_source *source, uint32_t row, uint32_t count);

@@ -16,7 +16,10 @@ enum {
     SPACE_COUNTERS = 64,
     SPACE_WHOLE = 1 << 24, /* every float beyond this is a whole number */
     SPACE_STEPS = 1 << 14, /* of a rough coordinate in one cell; it wraps round every four cells */
-    SPACE_OVERRUN = 64,    /* slots that may be read past the last */
+    SPACE_MARKS = 120,     /* of an outline in one cell; a signed byte can say "more than a cell" */
+    SPACE_BRANCHES = 8,
+    SPACE_LEVELS = 11,
+    SPACE_OVERRUN = 128, /* slots that may be read past the last */
 };
 
 /* A rough position. The bits of `tag_mask` in the second word hold a tag, which costs z some of its precision. */
@@ -32,16 +35,31 @@ typedef struct space_groups {
     uint32_t low, high;
 } space_groups;
 
-/* A cell's coordinates, and while sorting, an item in it. */
-typedef struct space_key {
-    int32_t at[3];
-    uint32_t item;
-} space_key;
-
 /* Cells from `low` to `high` inclusive. The last lane is spare. */
 typedef struct space_range {
     i32x4 low, high;
 } space_range;
+
+/* The boxes of one level of the tree. Level 0 is the occupied cells. */
+typedef struct space_level {
+    uint32_t first, count;
+} space_level;
+
+/* A cell's box in marks, measured inwards from its two corners. An empty cell has INT8_MAX in every byte. */
+typedef struct space_outline {
+    int8_t low[4], high[4];
+} space_outline;
+
+/* A small dense grid again, with a border of empty cells. */
+typedef struct space_outlines {
+    space_outline *cells; /* null when there is no such table */
+    uint32_t *starts;     /* the first slot of each occupied cell, and after it the next cell's */
+    ptrdiff_t origin, row_size, plane_size;
+    float scale, reach_scale; /* from lengths to steps; the second errs on the long side */
+    float slack;              /* in steps: what rounding can add to a distance */
+    uint64_t real_neighbors;  /* a bit for each of `neighbors` that is not spare */
+    ptrdiff_t neighbors[36];  /* in scan order, with a spare fourth in each row */
+} space_outlines;
 
 typedef struct space_counters {
     atomic_uintptr_t owners[SPACE_COUNTERS];
@@ -77,17 +95,21 @@ struct vy_space {
     int16_t *rough[3];     /* by axis and slot */
     uint32_t *starts;      /* the first slot of each occupied cell, in scan order, and then `slot_count` */
     uint32_t *before;      /* dense: for each cell of the grid, how many occupied ones come before it */
-    space_key *keys;       /* sparse: by occupied cell */
 
-    /* A box for each occupied cell, and then one for the part of each run that continues a cell. */
+    /* A box for each occupied cell, then for the part of each run that continues a cell, and then the tree. */
     float *lows[3], *highs[3];
     space_groups *groups; /* if there is a group column */
+
+    space_level levels[SPACE_LEVELS];
+    uint32_t top_level;
+
+    space_outlines outlines;
 
     space_buffer common, sorting;
     vy_space_column columns[];
 };
 
-/* Each sort fills `sorted`, `starts`, the counts, and `before` or `keys`. `scratch` is as big as it asks. */
+/* Each sort fills `sorted`, `starts`, the counts, and the dense one `before`. `scratch` is as big as it asks. */
 size_t vy_space_dense_scratch(uint32_t count, uint32_t grid_cells, const vy_pool *pool);
 void vy_space_sort_dense(vy_space *space, uint32_t count, void *scratch, vy_pool *pool);
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool);
@@ -100,8 +122,19 @@ space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uin
 /* Fills `rough` and the boxes. */
 void vy_space_bound(vy_space *space, vy_pool *pool);
 
+void vy_space_grow_tree(vy_space *space);
+
+/* Fills `outlines` if the grid suits them. `memory` is as big as it asks. */
+size_t vy_space_outline_size(const vy_space *space, uint32_t count, bool fixed_grid);
+void vy_space_outline(vy_space *space, uint32_t count, void *memory);
+
 static inline uint32_t space_least(uint32_t a, uint32_t b) {
     return a < b ? a : b;
+}
+
+static inline void space_widen_groups(space_groups *groups, space_groups other) {
+    if (other.low < groups->low) groups->low = other.low;
+    if (other.high > groups->high) groups->high = other.high;
 }
 
 /* How many jobs to make of `count` things: enough to keep the threads even, but none too small to be worth it. */

@@ -11,6 +11,7 @@
 #endif
 
 typedef float f32x4 __attribute__((vector_size(16)));
+typedef uint32_t u32x4 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
 
 /* Code so marked takes on the instruction set of the function that calls it. */

@@ -1,4 +1,4 @@
-/* The nearest items. Ever wider ranges of cells are walked until one holds all that could beat the worst item kept. */
+/* The nearest items. The cells round the centre are tried first, and then the tree. */
 #include "space_search.h"
 
 /* The ranks of the first so many places in the heap are remembered. Those of the others are worked out again. */
@@ -110,9 +110,9 @@ static void rank_range(ranking *best, space_range range, const space_range *done
     const vy_space *space = best->space;
     space_walk old = walk_start(space, done ? *done : range);
     bool more_old = done != NULL;
-    for (space_walk walk = walk_start(space, range); walk_on(space, &walk, space->dense);) {
+    for (space_walk walk = walk_start(space, range); walk_on(space, &walk);) {
         for (uint32_t cell = walk.cell; cell < walk.end; cell++) {
-            while (more_old && old.end <= cell) more_old = walk_on(space, &old, space->dense);
+            while (more_old && old.end <= cell) more_old = walk_on(space, &old);
             if (more_old && old.cell <= cell) {
                 cell = old.end - 1;
             } else {
@@ -123,12 +123,60 @@ static void rank_range(ranking *best, space_range range, const space_range *done
 }
 
 static space_range joined(space_range a, space_range b) {
-    i32x4 lower = a.low<b.low, higher = a.high> b.high;
+    i32x4 lower = a.low < b.low;
+    i32x4 higher = a.high > b.high;
     return (space_range){(a.low & lower) | (b.low & ~lower), (a.high & higher) | (b.high & ~higher)};
 }
 
+/* Walks ever wider ranges, until one holds all that could beat the worst item kept. False if they get too wide. */
+static bool rank_rings(ranking *best) {
+    const vy_space *space = best->space;
+    f32x4 center = best->shell.center;
+    space_range done = range_within(space, center, 0);
+    if (is_wide(done)) return false;
+    rank_range(best, done, NULL);
+    for (float reach = space->options.cell / 2;;) {
+        /* The margin in range_within covers the rounding of this root too. */
+        float needed = sqrtf(best->shell.most);
+        if (holds(done, range_within(space, center, needed))) return true;
+        reach = reach > 0 && reach * 2 < needed ? reach * 2 : needed;
+        space_range wider = joined(done, range_within(space, center, reach));
+        if (holds(done, wider)) continue;
+        if (is_wide(wider)) return false;
+        rank_range(best, wider, &done);
+        done = wider;
+    }
+}
+
+/* Takes the nearest branch first. */
+static void rank_node(ranking *best, uint32_t level, uint32_t node) { /* NOLINT(misc-no-recursion): SPACE_LEVELS deep */
+    f32x4 halves[2];
+    uint32_t bits = open_node(best->space, best->search, &best->shell, level, node, halves);
+    float leasts[SPACE_BRANCHES];
+    memcpy(leasts, halves, sizeof leasts);
+    while (bits) {
+        uint32_t nearest = (uint32_t)__builtin_ctz(bits);
+        for (uint32_t rest = bits & (bits - 1); rest; rest &= rest - 1) {
+            uint32_t other = (uint32_t)__builtin_ctz(rest);
+            nearest = leasts[other] < leasts[nearest] ? other : nearest;
+        }
+        if (leasts[nearest] > best->shell.most) return;
+        bits ^= 1U << nearest;
+        if (level == 1) {
+            rank_cell(best, node * SPACE_BRANCHES + nearest);
+        } else {
+            rank_node(best, level - 1, node * SPACE_BRANCHES + nearest);
+        }
+    }
+}
+
+/* True when no item is at a finite distance, so that all which can be found tie. */
+static bool all_tie(const vy_space *space, f32x4 center) {
+    return is_infinite(center) || least_distances(space, space->levels[space->top_level].first, center)[0] == INFINITY;
+}
+
 uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    count_search(space->counters);
+    count_searches(space->counters, 1);
     ranking best;
     if (!begin_search(space, search, limit, &best.shell)) return 0;
     best.space = space;
@@ -142,19 +190,12 @@ uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32
     best.count = 0;
     best.limit = limit;
 
-    f32x4 center = best.shell.center;
-    space_range done = range_within(space, center, 0);
-    rank_range(&best, done, NULL);
-    float reach = space->options.cell / 2;
-    for (;;) {
-        /* The margin in range_within covers the rounding of this root too. */
-        float needed = sqrtf(best.shell.most);
-        if (holds(done, range_within(space, center, needed))) break;
-        reach = reach > 0 && reach * 2 < needed ? reach * 2 : needed;
-        space_range wider = joined(done, range_within(space, center, reach));
-        if (holds(done, wider)) continue;
-        rank_range(&best, wider, &done);
-        done = wider;
+    if (all_tie(space, best.shell.center)) {
+        if (best.shell.most < INFINITY) return 0;
+        for (uint32_t item = 0; item < space->items.count && best.count < limit; item++) offer(&best, item);
+    } else if (!space->dense || !rank_rings(&best)) {
+        best.count = 0; /* the tree finds them again, and the shell stays as tight as they made it */
+        rank_node(&best, space->top_level, 0);
     }
 
     for (uint32_t left = best.count; left > 1; left--) {

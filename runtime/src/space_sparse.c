@@ -3,6 +3,12 @@
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
 
+/* An item and its cell's coordinates. */
+typedef struct space_key {
+    int32_t at[3];
+    uint32_t item;
+} space_key;
+
 typedef struct sorting {
     vy_space *space;
     uint32_t count, parts;
@@ -105,9 +111,7 @@ static void list_cells(void *user, uint32_t part, uint32_t worker) {
     const vy_space *space = work->space;
     uint32_t cells = work->cells[part];
     for (uint32_t slot = part_start(work, part), end = part_start(work, part + 1); slot < end; slot++) {
-        if (!starts_cell(work, slot)) continue;
-        space->keys[cells] = work->keys[slot];
-        space->starts[cells++] = slot;
+        if (starts_cell(work, slot)) space->starts[cells++] = slot;
     }
 }
 
@@ -128,9 +132,8 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
         work.cells[part] = cells;
         cells += own;
     }
-    space->keys = work.spare;
     vy_pool_run(pool, work.parts, list_cells, &work);
-    bool any_lost = space->keys[cells - 1].at[2] == lost_key(space).at[2];
+    bool any_lost = work.keys[count - 1].at[2] == lost_key(space).at[2];
     space->cell_count = cells - any_lost;
     space->starts[cells] = count;
     space->slot_count = space->starts[space->cell_count];

@@ -1,6 +1,10 @@
 /* The first items within a radius, in scan order. */
 #include "space_search.h"
 
+#if VY_DISPATCH
+#include "space_close.h"
+#endif
+
 /* Candidates gathered for one round of exact tests, and groups of four cells whose boxes are tested together. */
 enum { MARKED = 32, GROUPS = 8 };
 
@@ -83,16 +87,16 @@ LANES_INLINE bool gather_cell(gathering *found, uint32_t cell, space_scan *scan)
 }
 
 /* Tests the boxes of a whole plane before it scans any, since a branch for each would often be mispredicted. */
-LANES_INLINE bool gather_range(gathering *found, space_range range, bool dense, space_scan *scan) {
+LANES_INLINE bool gather_range(gathering *found, space_range range, space_scan *scan) {
     const vy_space *space = found->space;
     space_walk walk = walk_start(space, range);
     for (bool more = true; more;) {
         uint32_t firsts[GROUPS], groups = 0, near = 0;
         do {
-            if (walk.cell >= walk.end && !(more = walk_on(space, &walk, dense))) break;
+            if (walk.cell >= walk.end && !(more = walk_on(space, &walk))) break;
             uint32_t far = lanes_bits(least_distances(space, walk.cell, found->shell.center) > found->shell.most);
             uint32_t count = space_least(walk.end - walk.cell, 4);
-            near |= (~far & ((1U << count) - 1)) << 4 * groups;
+            near |= (~far & filter_boxes(space, found->search, walk.cell, count)) << 4 * groups;
             firsts[groups++] = walk.cell;
             walk.cell += count;
         } while (walk.rows_left && groups < GROUPS);
@@ -104,17 +108,33 @@ LANES_INLINE bool gather_range(gathering *found, space_range range, bool dense, 
     return false;
 }
 
+/* Goes down the tree from left to right, which is scan order. */
+LANES_INLINE bool gather_tree(gathering *found, space_scan *scan) {
+    uint32_t top = found->space->top_level, level = top, node = 0, unvisited[SPACE_LEVELS];
+    for (;;) {
+        f32x4 leasts[2];
+        uint32_t bits = open_node(found->space, found->search, &found->shell, level, node, leasts);
+        for (; level == 1 && bits; bits &= bits - 1)
+            if (gather_cell(found, node * SPACE_BRANCHES + (uint32_t)__builtin_ctz(bits), scan)) return true;
+        for (; !bits; node /= SPACE_BRANCHES) {
+            if (level == top) return false;
+            bits = unvisited[++level];
+        }
+        unvisited[level--] = bits & (bits - 1);
+        node = node * SPACE_BRANCHES + (uint32_t)__builtin_ctz(bits);
+    }
+}
+
 LANES_INLINE uint32_t within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit,
                              space_scan *scan) {
-    count_search(space->counters);
     space_shell shell;
     if (!begin_search(space, search, limit, &shell)) return 0;
     space_mark marks[MARKED];
     gathering found = {space, search, shell, probe_of(space, shell.center, search->radius),
                        items, limit,  0,     space_least(limit, MARKED),
                        marks};
-    space_range range = range_within(space, shell.center, search->radius);
-    if (space->dense ? gather_range(&found, range, true, scan) : gather_range(&found, range, false, scan)) return limit;
+    space_range range = space->dense ? range_within(space, shell.center, search->radius) : space->grid;
+    if (space->dense && !is_wide(range) ? gather_range(&found, range, scan) : gather_tree(&found, scan)) return limit;
     if (found.held) keep_marked(&found, found.held);
     return limit - found.room;
 }
@@ -125,15 +145,26 @@ __attribute__((noinline)) static uint32_t within_baseline(const vy_space *space,
 }
 
 #if VY_DISPATCH
+VY_TARGET_AVX2 __attribute__((noinline)) static uint32_t
+within_general_avx2(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
+    return within(space, search, items, limit, scan_avx2);
+}
+
 VY_TARGET_AVX2
 static uint32_t within_avx2(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    return within(space, search, items, limit, scan_avx2);
+    int64_t count = within_close(space, search, items, limit);
+    return count == CLOSE_GAVE_UP ? within_general_avx2(space, search, items, limit) : (uint32_t)count;
 }
 #endif
 
-uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
+uint32_t vy_space_within_uncounted(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) return within_avx2(space, search, items, limit);
 #endif
     return within_baseline(space, search, items, limit);
+}
+
+uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
+    count_searches(space->counters, 1);
+    return vy_space_within_uncounted(space, search, items, limit);
 }

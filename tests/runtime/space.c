@@ -205,6 +205,31 @@ static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32
     }
 }
 
+/* One search from many centres. */
+static void check_batch(vy_space *const *spaces, uint32_t space_count) {
+    enum { CENTERS = 70, LONGEST = 40 };
+    static match matches[MOST];
+    static uint32_t items[3][CENTERS * LONGEST + 1];
+    uint32_t counts[3][CENTERS], limit = ONE_OF(uint32_t, 0, 1, 8, 16, 16, 16, 21, LONGEST), wrong = 0;
+    vy_search search = random_search();
+    vy_vec3 centers[CENTERS];
+    for (uint32_t k = 0; k < CENTERS; k++) centers[k] = random_search().center;
+    for (uint32_t s = 0; s < space_count; s++) {
+        items[s][CENTERS * limit] = GUARD;
+        vy_space_within_each(spaces[s], &search, centers, CENTERS, items[s], limit, counts[s]);
+        REQUIRE(items[s][CENTERS * limit] == GUARD);
+    }
+    for (uint32_t k = 0; k < CENTERS; k++) {
+        search.center = centers[k];
+        uint32_t count = brute_force(&search, matches);
+        for (uint32_t s = 0; s < space_count; s++) {
+            REQUIRE(counts[s][k] == (count < limit ? count : limit));
+            for (uint32_t n = 0; n < counts[s][k]; n++) wrong += items[s][k * limit + n] != matches[n].item;
+        }
+    }
+    REQUIRE(wrong == 0);
+}
+
 static void check_copies(const vy_space *space) {
     REQUIRE(vy_space_count(space) == world.count);
     uint32_t wrong = 0;
@@ -242,6 +267,7 @@ static void check_grid(uint32_t dimensions, uint32_t bounds) {
             check_copies(spaces[k]);
         }
         check_searches(spaces, count, 30);
+        check_batch(spaces, count);
     }
     while (count) vy_space_destroy(spaces[--count]);
     for (int k = 0; k < 3; k++) vy_pool_destroy(pools[k]);

@@ -24,6 +24,11 @@ typedef struct vy_search {
  * and the items of a cell in order. */
 VY_API uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
 
+/* vy_space_within from each of `count` centres in place of `search->center`, and faster than one at a time. Centre k
+ * has the `limit` places from items[k * limit] on, and counts[k] says how many it filled. */
+VY_API void vy_space_within_each(const vy_space *space, const vy_search *search, const vy_vec3 *centers, uint32_t count,
+                                 uint32_t *items, uint32_t limit, uint32_t *counts);
+
 /* Stores the `limit` nearest items, nearest first and the older first on a tie, and returns their count. */
 VY_API uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
 
