@@ -29,7 +29,7 @@ VY_INLINE float pace(uint32_t seed) {
 VY_INLINE vy_tick tick_after(vy_tick from, float seconds) {
     const float a_year = 3.2e7F; /* its ticks fit an int32_t */
     float ticks = vy_select(vy_abs(seconds) < a_year, seconds, a_year) * DS_TICK_RATE;
-    int32_t whole = (int32_t)ticks;
+    int32_t whole = vy_to_i32(ticks);
     vy_tick due = from + (vy_tick)whole + ((float)whole < ticks);
     return due < from ? UINT32_MAX : due;
 }
