@@ -11,7 +11,7 @@ static void measure_dt(const vy_world *world, vy_turn *turn, vy_moment moment) {
     if (!ends) return;
     double *last = &ends[vy_slice_of(system, moment.tick)];
     double end = moment.time + moment.dt;
-    if (*last > 0 && *last <= end) turn->block.dt = (float)(end - *last);
+    if (*last <= end) turn->block.dt = (float)(end - *last);
     *last = end;
 }
 

@@ -1,0 +1,80 @@
+#include "mixed/systems.h"
+#include "model.h"
+
+MIXED_SYSTEM(VisitTables) {
+    out->flat.visits++;
+    out->packed.visits++;
+    out->shared.visits++;
+}
+
+MIXED_SYSTEM(VisitStores) {
+    out->loose.visits++;
+    out->rare.visits++;
+}
+
+MIXED_SYSTEM(VisitRare) {
+    out->rare.visits++;
+    out->stamped.visits++;
+}
+
+MIXED_SYSTEM(Sum) {
+    out->id.sum = (uint32_t)(in->shared.number + 10 * in->quiet.number + (in->has_rare ? 100 * in->rare.number : 1));
+}
+
+static void change(mixed_Obey_out *out, vy_entity target, operation op) {
+    value given = value_of(op.kind, op.number);
+    if (op.verb == REMOVE) {
+        (op.kind == FLAT     ? out->remove_flat
+         : op.kind == SHARED ? out->remove_shared
+         : op.kind == LOOSE  ? out->remove_loose
+         : op.kind == RARE   ? out->remove_rare
+                             : out->remove_flag)(out, target);
+        return;
+    }
+    if (op.kind == FLAT) (op.verb == ADD ? out->add_flat : out->set_flat)(out, target, &given.flat);
+    if (op.kind == SHARED) (op.verb == ADD ? out->add_shared : out->set_shared)(out, target, &given.shared);
+    if (op.kind == LOOSE) (op.verb == ADD ? out->add_loose : out->set_loose)(out, target, &given.loose);
+    if (op.kind == RARE) (op.verb == ADD ? out->add_rare : out->set_rare)(out, target, &given.rare);
+    if (op.kind == FLAG && op.verb == ADD) out->add_flag(out, target, NULL);
+}
+
+MIXED_SYSTEM(Obey) {
+    operation op = in->orders->of[in->id.serial];
+    if (op.verb == IDLE) return;
+    const model_entity *entities = in->orders->model->entities;
+    if (op.verb == SPAWN) {
+        bundle room;
+        out->maker.made = out->spawn(out, bundle_of(&room, op.give, op.number, op.target));
+        out->reparent(out, out->maker.made, op.other == NOBODY ? 0 : entities[op.other].id);
+    } else if (op.verb == DESTROY) {
+        out->destroy(out, entities[op.target].id);
+    } else if (op.verb == REPARENT) {
+        out->reparent(out, entities[op.target].id, op.other == NOBODY ? 0 : entities[op.other].id);
+    } else {
+        change(out, entities[op.target].id, op);
+    }
+}
+
+MIXED_SYSTEM(PackedCame) {
+    out->ledger->held[PACKED] += (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(PackedWent) {
+    out->ledger->held[PACKED] -= (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(LooseCame) {
+    out->ledger->held[LOOSE] += (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(LooseWent) {
+    out->ledger->held[LOOSE] -= (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(RareCame) {
+    out->ledger->held[RARE] += (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(RareWent) {
+    out->ledger->held[RARE] -= (int64_t)in->entity;
+}

@@ -1,0 +1,83 @@
+/* A plain model of a world of the schema `mixed`: an array of structs, with no tables, stores or queues. */
+#ifndef VOLERY_TESTS_MODEL_H
+#define VOLERY_TESTS_MODEL_H
+
+#include "mixed.h"
+
+typedef enum kind { FLAT, PACKED, SHARED, STAMPED, NAMED, LOOSE, QUIET, RARE, FLAG, TAG, KINDS } kind;
+
+enum { MOST_SERIALS = 20000, NOBODY = -1, DEFAULT_NUMBER = 7, QUERIES = 4 };
+
+typedef enum verb { IDLE, SPAWN, DESTROY, ADD, SET, REMOVE, ASSIGN, REPARENT, SPAWN_MANY, ASSIGN_QUERY, VERBS } verb;
+
+/* Entities are named by serial number. */
+typedef struct operation {
+    verb verb;
+    int target, other; /* of SPAWN_MANY, the first serial and the count; of ASSIGN_QUERY, `other` is the query */
+    kind kind;
+    unsigned give, take; /* a bit for each kind */
+    int number;
+} operation;
+
+typedef struct model_entity {
+    vy_entity id;
+    bool alive;
+    unsigned has;
+    int number[KINDS], visits[KINDS];
+    uint32_t sum;
+    vy_tick created;
+    int parent, joined, children, made;
+} model_entity;
+
+typedef struct model {
+    model_entity entities[MOST_SERIALS];
+    int count, joins;
+    vy_tick tick;
+} model;
+
+struct mixed_Orders {
+    const model *model;
+    operation of[MOST_SERIALS];
+};
+
+struct mixed_Ledger {
+    int64_t held[KINDS]; /* the ids that came, less those that went */
+};
+
+typedef union value {
+    struct {
+        int32_t number, visits;
+    } head;
+    mixed_Flat flat;
+    mixed_Packed packed;
+    mixed_Shared shared;
+    mixed_Named named;
+    mixed_Loose loose;
+    mixed_Quiet quiet;
+    mixed_Rare rare;
+} value;
+
+/* The values of several components, ready to be given. */
+typedef struct bundle {
+    mixed_Id id;
+    value values[KINDS];
+    vy_component_value items[KINDS + 1];
+} bundle;
+
+extern const vy_component *const components[KINDS];
+extern const vy_query *const queries[QUERIES];
+
+value value_of(kind which, int number);
+/* With an Id too, unless `serial` is NOBODY. */
+vy_components bundle_of(bundle *room, unsigned kinds, int number, int serial);
+
+/* Returns what the world must return when the operation is direct. */
+vy_status model_apply(model *self, operation op);
+bool model_matches(const model_entity *entity, int query);
+/* The systems of the slot Work. */
+void model_work(model *self);
+
+/* Returns what differs, or null. */
+const char *model_compare(const model *self, const vy_world *world, const mixed_Ledger *ledger);
+
+#endif
