@@ -16,6 +16,7 @@ libshow = static_library(
     'show/source.c',
     'show/suggest.c',
     'systems/boids.c',
+    'systems/camera.c',
     'systems/forces.c',
     'systems/formations.c',
     'systems/materials.c',
@@ -32,6 +33,7 @@ show_dep = declare_dependency(include_directories: app_include, link_with: libsh
 if build_app
   subdir('render')
 endif
+subdir('view')
 
 # droneshow finds its own show by a relative path, both here and when it is installed.
 show_root = get_option('prefix') / get_option('datadir') / 'droneshow'
@@ -47,7 +49,7 @@ droneshow = executable(
   'droneshow',
   files('cli/check.c', 'cli/commands.c', 'cli/dump.c', 'cli/figures.c', 'cli/main.c', 'cli/options.c', 'cli/sim.c'),
   c_args: droneshow_args,
-  dependencies: show_dep,
+  dependencies: [show_dep, view_dep],
   install: true,
 )
 

@@ -6,5 +6,6 @@
 
 int ds_sim(const ds_options *options, ds_log *log);
 int ds_check(const ds_options *options, ds_log *log);
+int ds_new(const ds_options *options, ds_log *log);
 
 #endif

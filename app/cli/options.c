@@ -8,27 +8,44 @@
 
 #include "show/suggest.h"
 
-typedef enum option_kind { FLAG, TEXT, COUNT, NUMBER, ISA, LEVEL } option_kind;
+typedef enum option_kind { FLAG, TEXT, COUNT, NUMBER, SIZE, ISA, LEVEL } option_kind;
 
 typedef struct option {
     const char *name, *value_name;
     unsigned commands;
     option_kind kind;
     size_t offset;
-    uint64_t least, most; /* of a COUNT or a NUMBER */
+    uint64_t least, most; /* of a COUNT, a NUMBER or a SIZE's sides */
     const char *help;
 } option;
 
 #define AT(member) offsetof(ds_options, member)
 
 enum { SHOWS = DS_PLAY | DS_SIM | DS_RENDER | DS_CHECK, ALL = SHOWS | DS_NEW, MAX_SECONDS = 70000000 };
+enum { DRAWS = DS_PLAY | DS_RENDER, MAX_SIDE = 16384 };
 
 static const option table[] = {
     {"--json", NULL, DS_SIM, FLAG, AT(json), 0, 0, "print times and swarm figures as JSON"},
-    {"--until", "SECONDS", DS_SIM, NUMBER, AT(until), 0, MAX_SECONDS, "stop at this show time, looping if need be"},
-    {"--dump", "FILE.csv", DS_SIM, TEXT, AT(dump), 0, 0, "write the final state, a row a drone"},
+    {"--until", "SECONDS", DS_SIM | DS_PLAY, NUMBER, AT(until), 0, MAX_SECONDS,
+     "stop at this show time, looping if need be"},
+    {"--dump", "FILE.csv", DS_SIM | DS_PLAY, TEXT, AT(dump), 0, 0, "write the final state, a row a drone"},
     {"--profile", NULL, DS_SIM, FLAG, AT(profile), 0, 0, "print the time that each system took"},
     {"--trace", "FILE", DS_SIM, TEXT, AT(trace), 0, 0, "write a Chrome trace, which Perfetto opens"},
+
+    {"--output", "FILE", DS_RENDER, TEXT, AT(output), 0, 0, "or -o: a .png, .mp4, .mov, .mkv, .webm, .gif or FOLDER/"},
+    {"--at", "SECONDS", DRAWS, NUMBER, AT(at), 0, MAX_SECONDS, "show just this moment"},
+    {"--sheet", NULL, DS_RENDER, FLAG, AT(sheet), 0, 0, "make one picture of all the sequences"},
+    {"--benchmark", NULL, DS_RENDER, FLAG, AT(benchmark), 0, 0, "print frames a second for each sequence"},
+    {"--from", "SECONDS", DRAWS, NUMBER, AT(from), 0, MAX_SECONDS, "start at this show time"},
+    {"--to", "SECONDS", DS_RENDER, NUMBER, AT(to), 0, MAX_SECONDS, "end at this one (default: the timeline's end)"},
+    {"--fps", "N", DRAWS, NUMBER, AT(fps), 1, 1000, "frames a second (default: 30, or in a window the display's)"},
+    {"--size", "WIDTHxHEIGHT", DRAWS, SIZE, AT(size), 1, MAX_SIDE, "in pixels (default: the config's window)"},
+    {"--fullscreen", NULL, DS_PLAY, FLAG, AT(fullscreen), 0, 0, "fill the screen"},
+    {"--no-glow", NULL, DRAWS, FLAG, AT(look.no_glow), 0, 0, "draw no halo round bright drones"},
+    {"--no-antialiasing", NULL, DRAWS, FLAG, AT(look.no_antialiasing), 0, 0, "rougher edges; much faster with no GPU"},
+    {"--no-lod", NULL, DRAWS, FLAG, AT(look.no_lod), 0, 0, "draw even distant drones in full detail"},
+    {"--no-culling", NULL, DRAWS, FLAG, AT(look.no_culling), 0, 0, "draw even the drones that are out of view"},
+    {"--debug-view", NULL, DRAWS, FLAG, AT(look.debug_view), 0, 0, "draw the grid, and forces on some drones"},
 
     {"--root", "DIR", SHOWS, TEXT, AT(root), 0, 0, "the folder that holds data/ (default: here, or the built-in show)"},
     {"--timeline", "NAME|FILE", SHOWS, TEXT, AT(timeline), 0, 0, "play this instead of the config's timeline"},
@@ -55,6 +72,11 @@ static __attribute__((format(printf, 1, 2))) bool refuse(const char *format, ...
     return false;
 }
 
+int ds_options_refuse(const char *message) {
+    refuse("%s", message);
+    return DS_EXIT_USAGE;
+}
+
 static bool read_count(const option *row, const char *text, ds_count *count) {
     errno = 0;
     *count = (ds_count){true, strtoull(text, NULL, 10)};
@@ -72,6 +94,17 @@ static bool read_number(const option *row, const char *text, ds_number *number) 
     if (decimal && number->value >= (double)row->least && number->value <= (double)row->most) return true;
     return refuse("%s takes a number from %" PRIu64 " to %" PRIu64 ", not `%s`", row->name, row->least, row->most,
                   text);
+}
+
+static bool read_size(const option *row, const char *text, ds_size *size) {
+    char *end = NULL;
+    unsigned long width = strtoul(text, &end, 10);
+    unsigned long height = *end == 'x' || *end == 'X' ? strtoul(end + 1, &end, 10) : 0;
+    *size = (ds_size){(int)width, (int)height};
+    bool plain = !*end && strspn(text, "0123456789xX") == strlen(text);
+    if (plain && width >= row->least && height >= row->least && width <= row->most && height <= row->most) return true;
+    return refuse("%s takes a size such as 1920x1080, with sides from %" PRIu64 " to %" PRIu64 ", not `%s`", row->name,
+                  row->least, row->most, text);
 }
 
 static bool read_isa(const char *text, vy_isa *isa) {
@@ -97,6 +130,7 @@ static bool read_value(const option *row, const char *text, ds_options *options)
     case TEXT: *(const char **)member = text; break;
     case COUNT: return read_count(row, text, member);
     case NUMBER: return read_number(row, text, member);
+    case SIZE: return read_size(row, text, member);
     case ISA: return read_isa(text, member);
     case LEVEL: return read_level(text, member);
     }
@@ -139,7 +173,9 @@ const ds_command *ds_options_parse(int argc, char **argv, ds_options *options) {
     const ds_command *command = NULL;
     bool given[sizeof table / sizeof *table] = {0};
     for (int at = 1; at < argc; at++) {
-        const char *argument = strcmp(argv[at], "-h") == 0 ? "--help" : argv[at];
+        const char *argument = strcmp(argv[at], "-h") == 0   ? "--help"
+                               : strcmp(argv[at], "-o") == 0 ? "--output"
+                                                             : argv[at];
         if (argument[0] == '-') {
             const option *row = find_option(argument);
             if (!row) return NULL;

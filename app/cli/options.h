@@ -20,6 +20,14 @@ typedef struct ds_number {
     double value;
 } ds_number;
 
+typedef struct ds_size {
+    int width, height; /* zero when not given */
+} ds_size;
+
+typedef struct ds_look {
+    bool no_glow, no_antialiasing, no_culling, no_lod, debug_view;
+} ds_look;
+
 typedef struct ds_options {
     const char *operand; /* for a command that takes one */
     const char *root, *timeline, *prefab;
@@ -34,6 +42,13 @@ typedef struct ds_options {
     bool json, profile;
     ds_number until;
     const char *dump, *trace, *save, *load;
+
+    /* play and render */
+    const char *output;
+    ds_number at, from, to, fps;
+    ds_size size;
+    ds_look look;
+    bool sheet, benchmark, fullscreen;
 } ds_options;
 
 typedef struct ds_command {
@@ -49,6 +64,8 @@ extern const ds_command ds_commands[];
 
 /* Returns null, having said why, on bad usage. */
 const ds_command *ds_options_parse(int argc, char **argv, ds_options *options);
+/* For options that do not go together. Says so, and returns DS_EXIT_USAGE. */
+int ds_options_refuse(const char *message);
 /* Of one command, or of the program when that is null. */
 void ds_options_help(const ds_command *command);
 

@@ -41,3 +41,10 @@ vy_status rd_image_save_png(const rd_image *image, const char *path, vy_error *e
     rd_output_discard(&output);
     return rd_fail_write(error, path, to.code);
 }
+
+vy_status rd_image_can_save(const char *path, vy_error *error) {
+    rd_output output;
+    vy_status status = rd_output_open(&output, path, error);
+    if (!status) rd_output_discard(&output);
+    return status;
+}

@@ -7,7 +7,7 @@
 #include "render/surface.h"
 #include "support.h"
 
-enum { DEFAULT_CELL_WIDTH = 480, GAP = 8, MIN_LABEL_HEIGHT = 14, ELLIPSIS = 0x2026 };
+enum { GAP = 8, MIN_LABEL_HEIGHT = 14, ELLIPSIS = 0x2026 };
 
 static const uint8_t PAPER[] = {22, 24, 32}, INK[] = {226, 230, 240};
 
@@ -57,14 +57,21 @@ static void draw_label(rd_image *sheet, box line, const char *text) {
     }
 }
 
+vy_status rd_image_shrink(rd_image *small, const rd_image *image, int width, vy_error *error) {
+    if (rd_check_size(image->width, image->height, error) || rd_check_size(width, 1, error)) return VY_ERROR_RANGE;
+    if (width > image->width) width = image->width;
+    int height = (image->height * width + image->width - 1) / image->width;
+    vy_status status = rd_image_resize(small, width, height, error);
+    if (!status) draw_frame(small, (box){0, 0, width, height}, image);
+    return status;
+}
+
 vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
-                         int cell_width, vy_error *error) {
+                         vy_error *error) {
     if (!count) return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "a contact sheet needs at least one frame");
     for (size_t i = 0; i < count; i++)
         if (rd_check_size(frames[i].width, frames[i].height, error)) return VY_ERROR_RANGE;
-    if (cell_width <= 0) cell_width = DEFAULT_CELL_WIDTH;
-    if (cell_width > frames[0].width) cell_width = frames[0].width;
-    int cell_height = (frames[0].height * cell_width + frames[0].width - 1) / frames[0].width;
+    int cell_width = frames[0].width, cell_height = frames[0].height;
     int label_height = (int)rd_clamp((float)cell_width / 24, MIN_LABEL_HEIGHT, RD_MAX_TEXT_HEIGHT);
     int pitch_x = cell_width + GAP, pitch_y = cell_height + label_height + GAP * 3 / 2;
 

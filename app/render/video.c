@@ -55,11 +55,9 @@ static vy_status open_numbered(rd_video *video, vy_error *error) {
 /* Anything that would stop a rename is found here, before an old frame has been replaced. */
 static vy_status write_numbered(rd_video *video, const rd_image *frame, vy_error *error) {
     char name[NAME_SIZE];
-    rd_output probe;
     final_name(video, video->frames, name);
-    vy_status status = rd_output_open(&probe, name, error);
+    vy_status status = rd_image_can_save(name, error);
     if (status) return status;
-    rd_output_discard(&probe);
     staged_name(video, video->frames, name);
     status = rd_image_save_png(frame, name, error);
     if (status && error) (void)snprintf(error->file, sizeof error->file, "%.1000s", video->path);

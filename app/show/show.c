@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "show/source.h"
+#include "systems/camera.h"
 
 /* The least that a drone takes, whatever the show. */
 enum { DRONE_BYTES = 128 };
@@ -36,6 +37,8 @@ static vy_status set_scene(ds_show *show) {
     show_SceneLighting lighting = show_SceneLighting_defaults;
     lighting.fillColor = vy_rgba(3, 3, 13, 255);
     vy_status status = show_SceneLighting_set(show->world, &lighting);
+    show_CameraRig rig = ds_camera_rig(ds_script_config(show->script)->camera.position);
+    if (status == VY_OK) status = show_CameraRig_set(show->world, &rig);
 
     vy_components prefab = ds_script_prefab(show->script)->components;
     show->prefab.items = show->prefab_items;

@@ -144,8 +144,12 @@ static void a_sheet_lays_out_frames_over_labels(void) {
             frames[i].pixels[j] = j % 3 == i && j / 3 % 3 == 0 ? 240 : 0;
     }
     const char *const labels[] = {"a label that is much too long for its frame", "", ""};
-    REQUIRE(rd_image_sheet(&sheet, frames, labels, FRAMES, 100, NULL) == VY_OK);
-    REQUIRE(rd_image_sheet(&bare, frames, NULL, FRAMES, 100, NULL) == VY_OK);
+    rd_image small = {0};
+    REQUIRE(rd_image_shrink(&small, &frames[0], 100, NULL) == VY_OK && small.width == 100);
+    rd_image_free(&frames[0]);
+    frames[0] = small;
+    REQUIRE(rd_image_sheet(&sheet, frames, labels, FRAMES, NULL) == VY_OK);
+    REQUIRE(rd_image_sheet(&bare, frames, NULL, FRAMES, NULL) == VY_OK);
     CU_ASSERT(pixel_is(&sheet, sheet.width / 4, sheet.height / 4, (vy_color){80, 0, 0, 255}));
     CU_ASSERT(pixel_is(&sheet, sheet.width * 3 / 4, sheet.height / 4, (vy_color){0, 80, 0, 255}));
     CU_ASSERT(pixel_is(&sheet, sheet.width / 4, sheet.height * 3 / 4, (vy_color){0, 0, 80, 255}));
@@ -158,7 +162,7 @@ static void a_sheet_lays_out_frames_over_labels(void) {
         }
     }
     CU_ASSERT(ink > 100 && strays == 0);
-    CU_ASSERT_EQUAL(rd_image_sheet(&sheet, frames, labels, 0, 0, NULL), VY_ERROR_ARGUMENT);
+    CU_ASSERT_EQUAL(rd_image_sheet(&sheet, frames, labels, 0, NULL), VY_ERROR_ARGUMENT);
     for (int i = 0; i < FRAMES; i++) rd_image_free(&frames[i]);
     rd_image_free(&sheet);
     rd_image_free(&bare);

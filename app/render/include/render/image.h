@@ -17,11 +17,15 @@ void rd_image_free(rd_image *image);
 
 /* The file appears whole or not at all. */
 vy_status rd_image_save_png(const rd_image *image, const char *path, vy_error *error);
+/* Whether it could, so that a mistyped folder is found before long work. It leaves no file. */
+vy_status rd_image_can_save(const char *path, vy_error *error);
 
-/* Lays out frames in a grid, each over its label. A frame is shrunk to `cell_width` pixels (0 for 480), in the shape of
- * the first. `sheet` is all zero or holds an earlier image. */
+/* A copy that is at most `width` pixels wide. `small`, like `sheet` below, is all zero or holds an earlier image. */
+vy_status rd_image_shrink(rd_image *small, const rd_image *image, int width, vy_error *error);
+
+/* Lays out frames in a grid, each over its label, and at the size of the first. */
 vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
-                         int cell_width, vy_error *error);
+                         vy_error *error);
 
 VY_END_C
 #endif

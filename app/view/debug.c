@@ -1,0 +1,90 @@
+#include "view/debug.h"
+
+#include <stdlib.h>
+
+#include "show/systems.h"
+
+enum { STRIDE = 1000 };
+static const float FORCE_SCALE = 0.1F;
+
+/* Force is transient, so each system runs again for the one drone. It gives zero where the system does not apply. */
+#define PROBE(System)                                                      \
+    static vy_vec3 probe_##System(vy_world *world, vy_entity drone) {      \
+        show_##System##_out out = {0};                                     \
+        bool applies = show_##System##_probe(world, drone, &out) == VY_OK; \
+        return applies ? out.force.value : vy_v3(0, 0, 0);                 \
+    }
+
+PROBE(ApplyAttraction)
+PROBE(ApplySwirl)
+PROBE(ApplyLift)
+PROBE(ApplyBoids)
+PROBE(ApplyWander)
+PROBE(ApplyDart)
+PROBE(ApplyBoundary)
+
+static const struct {
+    const char *name;
+    vy_vec3 (*probe)(vy_world *world, vy_entity drone);
+    vy_color color;
+} forces[] = {
+    {"attraction", probe_ApplyAttraction, {255, 0, 0, 255}},
+    {"swirl", probe_ApplySwirl, {0, 255, 255, 255}},
+    {"lift", probe_ApplyLift, {0, 255, 0, 255}},
+    {"boids", probe_ApplyBoids, {0, 0, 255, 255}},
+    {"wander", probe_ApplyWander, {255, 255, 0, 255}},
+    {"dart", probe_ApplyDart, {255, 0, 255, 255}},
+    {"boundary", probe_ApplyBoundary, {255, 255, 255, 255}},
+};
+
+enum { FORCE_COUNT = sizeof forces / sizeof *forces };
+
+static void draw_grid(rd_renderer *renderer, const vy_index *grid) {
+    const vy_color faint = {120, 140, 190, 22};
+    float edge = grid->cell * (float)grid->bounds / 2;
+    for (uint32_t i = 0; i <= grid->bounds; i++) {
+        for (uint32_t j = 0; j <= grid->bounds; j++) {
+            float a = (float)i * grid->cell - edge;
+            float b = (float)j * grid->cell - edge;
+            rd_line(renderer, vy_v3(-edge, a, b), vy_v3(edge, a, b), faint);
+            rd_line(renderer, vy_v3(a, -edge, b), vy_v3(a, edge, b), faint);
+            rd_line(renderer, vy_v3(a, b, -edge), vy_v3(a, b, edge), faint);
+        }
+    }
+}
+
+static void draw_forces(rd_renderer *renderer, vy_world *world, vy_entity drone, float time_offset) {
+    show_Transform transform = {0};
+    show_Velocity velocity = {0};
+    show_Transform_get(world, drone, &transform);
+    show_Velocity_get(world, drone, &velocity);
+    vy_vec3 from = vy_add(transform.position, vy_scale(velocity.value, time_offset));
+    for (int k = 0; k < FORCE_COUNT; k++) {
+        vy_vec3 force = forces[k].probe(world, drone);
+        if (vy_length_squared(force) > 0)
+            rd_line(renderer, from, vy_add(from, vy_scale(force, FORCE_SCALE)), forces[k].color);
+    }
+}
+
+static void draw_legend(rd_renderer *renderer, rd_size size) {
+    const float line = 16;
+    const float left = (float)size.width / size.scale - 120;
+    const float top = (float)size.height / size.scale - 60 - line * FORCE_COUNT;
+    for (int k = 0; k < FORCE_COUNT; k++) {
+        float y = top + line * (float)k;
+        rd_overlay_rect(renderer, (rd_rect){left, y + line / 2 - 1, 14, 3}, forces[k].color);
+        rd_overlay_text(renderer, left + 20, y, line, (vy_color){200, 206, 220, 255}, forces[k].name);
+    }
+}
+
+vy_status ds_debug_draw(rd_renderer *renderer, rd_size size, vy_world *world, float time_offset) {
+    uint32_t count = vy_query_count(world, &show_Swarm);
+    vy_entity *drones = malloc(((size_t)count + 1) * sizeof *drones);
+    if (!drones) return VY_ERROR_MEMORY;
+    count = vy_query_in_order(world, &show_Swarm, 0, drones, count);
+    for (uint32_t k = 0; k < show_schema.index_count; k++) draw_grid(renderer, &show_schema.indexes[k]);
+    for (uint32_t k = 0; k < count; k += STRIDE) draw_forces(renderer, world, drones[k], time_offset);
+    free(drones);
+    draw_legend(renderer, size);
+    return VY_OK;
+}

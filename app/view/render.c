@@ -1,0 +1,177 @@
+/* droneshow render: a picture, a contact sheet, a video or numbered pictures. */
+#include <limits.h>
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "view/commands.h"
+#include "view/progress.h"
+#include "view/shoot.h"
+
+enum { DEFAULT_FPS = 30, CELL_WIDTH = 480, LABEL_SIZE = 160 };
+
+/* Late enough in a sequence for the drones to have arrived. */
+static const double TELLING_SHARE = 0.75;
+
+static double telling_moment(const ds_script *script, uint32_t sequence) {
+    vy_tick start = ds_script_start(script, sequence);
+    return start + ceil((ds_script_start(script, sequence + 1) - start) * TELLING_SHARE);
+}
+
+static bool can_save(const ds_shoot *shoot, const char *path) {
+    vy_error error;
+    return ds_succeeded(shoot->reporter, rd_image_can_save(path, &error), &error);
+}
+
+static bool save(const ds_shoot *shoot, const char *path) {
+    vy_error error;
+    return ds_succeeded(shoot->reporter, rd_image_save_png(&shoot->image, path, &error), &error);
+}
+
+static bool make_still(ds_shoot *shoot, double moment, const char *path) {
+    return can_save(shoot, path) && ds_shoot_take(shoot, moment, &shoot->image) && save(shoot, path);
+}
+
+typedef struct sheet {
+    rd_image *cells;
+    const char **labels;
+    char (*texts)[LABEL_SIZE];
+} sheet;
+
+static bool fill_sheet(ds_shoot *shoot, sheet parts, uint32_t count) {
+    vy_error error;
+    ds_progress progress = ds_progress_begin(count);
+    for (uint32_t k = 0; k < count; k++) {
+        if (!ds_shoot_take(shoot, telling_moment(shoot->script, k), &shoot->image) ||
+            !ds_succeeded(shoot->reporter, rd_image_shrink(&parts.cells[k], &shoot->image, CELL_WIDTH, &error), &error))
+            return false;
+        vy_tick seconds = ds_script_start(shoot->script, k) / DS_TICK_RATE;
+        snprintf(parts.texts[k], LABEL_SIZE, "%u:%02u  %s", seconds / 60, seconds % 60,
+                 ds_show_sequence(shoot->show).name);
+        parts.labels[k] = parts.texts[k];
+        ds_progress_step(&progress);
+    }
+    return ds_succeeded(shoot->reporter, rd_image_sheet(&shoot->image, parts.cells, parts.labels, count, &error),
+                        &error);
+}
+
+static bool make_sheet(ds_shoot *shoot, const char *path) {
+    uint32_t count = ds_script_timeline(shoot->script)->sequences.count;
+    sheet parts = {calloc(count, sizeof *parts.cells), calloc(count, sizeof *parts.labels),
+                   calloc(count, sizeof *parts.texts)};
+    bool fits = parts.cells && parts.labels && parts.texts;
+    if (!fits) ds_say(shoot->reporter, VY_LOG_ERROR, "out of memory");
+    bool made = fits && can_save(shoot, path) && fill_sheet(shoot, parts, count) && save(shoot, path);
+    for (uint32_t k = 0; parts.cells && k < count; k++) rd_image_free(&parts.cells[k]);
+    free(parts.cells);
+    free(parts.labels);
+    free(parts.texts);
+    return made;
+}
+
+static bool write_frames(ds_shoot *shoot, rd_video *video, double from, double to, double fps) {
+    uint64_t count = (uint64_t)fmax(ceil((to - from) / DS_TICK_RATE * fps - 1e-6), 1);
+    ds_progress progress = ds_progress_begin(count);
+    for (uint64_t frame = 0; frame < count; frame++) {
+        vy_error error;
+        if (!ds_shoot_take(shoot, from + (double)frame * DS_TICK_RATE / fps, &shoot->image) ||
+            !ds_succeeded(shoot->reporter, rd_video_write(video, &shoot->image, &error), &error))
+            return false;
+        ds_progress_step(&progress);
+    }
+    return true;
+}
+
+static bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+static bool make_video(ds_shoot *shoot, const char *path) {
+    double from = 0;
+    double to = 0;
+    if (!ds_shoot_range(shoot, &from, &to)) return false;
+    double fps = shoot->options->fps.given ? shoot->options->fps.value : DEFAULT_FPS;
+    rd_size size = rd_surface_size(shoot->screen.surface);
+    char target[PATH_MAX + 2];
+    snprintf(target, sizeof target, "%s%s", path, is_folder(path) && path[strlen(path) - 1] != '/' ? "/" : "");
+
+    vy_error error;
+    rd_video *video = rd_video_open(target, size.width, size.height, fps, &error);
+    if (!video) return ds_succeeded(shoot->reporter, error.status, &error);
+    if (write_frames(shoot, video, from, to, fps))
+        return ds_succeeded(shoot->reporter, rd_video_finish(video, &error), &error);
+    rd_video_abort(video);
+    return false;
+}
+
+/* Returns null when the options ask for one thing. */
+static const char *misuse(const ds_options *options) {
+    const char *dot = options->output ? strrchr(options->output, '.') : NULL;
+    bool png = dot && strcasecmp(dot, ".png") == 0;
+    bool single = options->at.given || options->sheet;
+    bool moving = options->from.given || options->to.given || options->fps.given;
+    if (options->at.given + options->sheet + options->benchmark > 1)
+        return "choose one of --at, --sheet and --benchmark";
+    if (options->to.given && options->to.value <= options->from.value) return "--to must be later than --from";
+    if (options->benchmark)
+        return options->output || options->fps.given ? "--benchmark takes no -o and no --fps" : NULL;
+    if (!options->output) return "`droneshow render` needs -o FILE, such as `-o show.mp4` or `--at 5 -o show.png`";
+    if (single && !png) return "--at and --sheet make one picture, so name a .png file";
+    if (single && moving) return "--at and --sheet make one picture, so they take no --from, --to or --fps";
+    if (png && !single && !moving) return "add --at SECONDS or --sheet for one picture, or --fps N for numbered ones";
+    return NULL;
+}
+
+static bool make(ds_shoot *shoot) {
+    const ds_options *options = shoot->options;
+    if (options->benchmark) return ds_benchmark(shoot);
+    if (options->sheet) return make_sheet(shoot, options->output);
+    if (options->at.given) return make_still(shoot, options->at.value * DS_TICK_RATE, options->output);
+    return make_video(shoot, options->output);
+}
+
+int ds_render(const ds_options *options, ds_log *log) {
+    if (misuse(options)) return ds_options_refuse(misuse(options));
+    ds_shoot shoot;
+    bool succeeded = ds_shoot_open(&shoot, options, log) && make(&shoot);
+    ds_shoot_close(&shoot);
+    return succeeded ? DS_EXIT_OK : DS_EXIT_FAILURE;
+}
+
+/* Nobody asked for this file, so it replaces none. */
+static bool find_free_name(const char *folder, char *path, size_t size) {
+    char whole[PATH_MAX];
+    if (!folder || !realpath(folder, whole)) return false;
+    const char *start = strcmp(whole, "/") == 0 ? "" : whole;
+    snprintf(path, size, "%s/droneshow.png", start);
+    struct stat status;
+    for (unsigned n = 2; lstat(path, &status) == 0; n++) snprintf(path, size, "%s/droneshow-%u.png", start, n);
+    return rd_image_can_save(path, NULL) == VY_OK;
+}
+
+static bool make_stand_in(ds_shoot *shoot) {
+    char path[PATH_MAX + 32];
+    if (!find_free_name(".", path, sizeof path) && !find_free_name(getenv("TMPDIR"), path, sizeof path) &&
+        !find_free_name("/tmp", path, sizeof path)) {
+        ds_say(shoot->reporter, VY_LOG_ERROR, "there is no display, and no folder here in which to save a picture");
+        return false;
+    }
+    /* A show's first sequence starts from a single point, so the second says more. */
+    const ds_options *options = shoot->options;
+    double moment = telling_moment(shoot->script, ds_script_timeline(shoot->script)->sequences.count > 1);
+    if (options->at.given || options->from.given) moment = (options->at.value + options->from.value) * DS_TICK_RATE;
+    if (!make_still(shoot, moment, path)) return false;
+    printf("There is no display, so here is the show at %.2f s: %s\nFor a video, run `droneshow render -o show.mp4`.\n",
+           moment / DS_TICK_RATE, path);
+    return true;
+}
+
+int ds_render_instead(const ds_options *options, ds_log *log) {
+    ds_shoot shoot;
+    bool succeeded = ds_shoot_open(&shoot, options, log) && make_stand_in(&shoot);
+    ds_shoot_close(&shoot);
+    return succeeded ? DS_EXIT_OK : DS_EXIT_FAILURE;
+}

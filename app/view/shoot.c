@@ -1,0 +1,74 @@
+#include "view/shoot.h"
+
+#include <math.h>
+#include <signal.h>
+
+/* Seconds that mean a whole tick may miss it by rounding. */
+static const double TICK_TOLERANCE = 1e-6;
+
+static volatile sig_atomic_t caught_signal;
+
+static void note_signal(int number) {
+    caught_signal = number;
+}
+
+/* The first signal lets an export clear up, and the second kills. One that is ignored, as under nohup, stays so. */
+static void catch_signals(void) {
+    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
+    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
+    for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
+        struct sigaction before;
+        if (sigaction(numbers[k], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+            sigaction(numbers[k], &action, NULL);
+    }
+}
+
+bool ds_shoot_open(ds_shoot *shoot, const ds_options *options, ds_log *log) {
+    *shoot = (ds_shoot){.options = options, .reporter = ds_log_reporter(log)};
+    catch_signals();
+    ds_script_options script_options = ds_options_for_script(options, shoot->reporter);
+    if (ds_script_load(&script_options, &shoot->script) != VY_OK) return false;
+    ds_show_options show_options = ds_options_for_show(options, shoot->script, shoot->reporter);
+    return ds_show_open(shoot->script, &show_options, &shoot->show) == VY_OK &&
+           ds_screen_open(&shoot->screen, options, shoot->script, shoot->reporter, true);
+}
+
+void ds_shoot_close(ds_shoot *shoot) {
+    rd_image_free(&shoot->image);
+    ds_screen_close(&shoot->screen);
+    ds_show_close(shoot->show);
+    ds_script_free(shoot->script);
+    if (caught_signal) raise(caught_signal);
+}
+
+/* The first tick always runs: before it, drones lack the first sequence's shape and colour. */
+bool ds_shoot_reach(ds_shoot *shoot, double moment) {
+    while (!caught_signal && vy_world_tick(ds_show_world(shoot->show)) < fmax(moment - TICK_TOLERANCE, 1)) {
+        if (ds_show_step(shoot->show) != VY_OK) return false;
+    }
+    return !caught_signal;
+}
+
+bool ds_shoot_draw(ds_shoot *shoot, double moment) {
+    if (!ds_shoot_reach(shoot, moment)) return false;
+    double behind = vy_world_tick(ds_show_world(shoot->show)) - moment;
+    if (behind < TICK_TOLERANCE) behind = 0;
+    return ds_picture_begin(&shoot->screen, shoot->show, ds_picture_camera(shoot->show, behind), behind) &&
+           ds_picture_end(&shoot->screen);
+}
+
+bool ds_shoot_take(ds_shoot *shoot, double moment, rd_image *image) {
+    vy_error error;
+    return ds_shoot_draw(shoot, moment) &&
+           ds_succeeded(shoot->reporter, rd_read(shoot->screen.renderer, image, &error), &error);
+}
+
+bool ds_shoot_range(const ds_shoot *shoot, double *from, double *to) {
+    const ds_options *options = shoot->options;
+    *from = options->from.value * DS_TICK_RATE;
+    *to = options->to.given ? options->to.value * DS_TICK_RATE : ds_script_ticks(shoot->script);
+    if (*from < *to) return true;
+    ds_say(shoot->reporter, VY_LOG_ERROR, "--from is %g s, but the timeline ends at %g s; give --to as well to loop",
+           options->from.value, *to / DS_TICK_RATE);
+    return false;
+}
