@@ -53,16 +53,28 @@ static void draw_grid(rd_renderer *renderer, const vy_index *grid) {
     }
 }
 
-static void draw_forces(rd_renderer *renderer, vy_world *world, vy_entity drone, float time_offset) {
+/* Over the picture, since a swarm would hide it; unless it passes behind the camera, where it has to be clipped. */
+static void draw_force(const ds_canvas *canvas, vy_vec3 from, vy_vec3 to, vy_color color) {
+    vy_vec2 start;
+    vy_vec2 end;
+    if (rd_camera_project(&canvas->camera, canvas->size, from, &start) &&
+        rd_camera_project(&canvas->camera, canvas->size, to, &end)) {
+        rd_overlay_line(canvas->renderer, start, end, 2, color);
+    } else {
+        rd_line(canvas->renderer, from, to, color);
+    }
+}
+
+static void draw_forces(const ds_canvas *canvas, vy_world *world, vy_entity drone) {
     show_Transform transform = {0};
     show_Velocity velocity = {0};
     show_Transform_get(world, drone, &transform);
     show_Velocity_get(world, drone, &velocity);
-    vy_vec3 from = vy_add(transform.position, vy_scale(velocity.value, time_offset));
+    vy_vec3 from = vy_add(transform.position, vy_scale(velocity.value, canvas->time_offset));
     for (int k = 0; k < FORCE_COUNT; k++) {
         vy_vec3 force = forces[k].probe(world, drone);
         if (vy_length_squared(force) > 0)
-            rd_line(renderer, from, vy_add(from, vy_scale(force, FORCE_SCALE)), forces[k].color);
+            draw_force(canvas, from, vy_add(from, vy_scale(force, FORCE_SCALE)), forces[k].color);
     }
 }
 
@@ -77,14 +89,14 @@ static void draw_legend(rd_renderer *renderer, rd_size size) {
     }
 }
 
-vy_status ds_debug_draw(rd_renderer *renderer, rd_size size, vy_world *world, float time_offset) {
+vy_status ds_debug_draw(const ds_canvas *canvas, vy_world *world) {
     uint32_t count = vy_query_count(world, &show_Swarm);
     vy_entity *drones = malloc(((size_t)count + 1) * sizeof *drones);
     if (!drones) return VY_ERROR_MEMORY;
     count = vy_query_in_order(world, &show_Swarm, 0, drones, count);
-    for (uint32_t k = 0; k < show_schema.index_count; k++) draw_grid(renderer, &show_schema.indexes[k]);
-    for (uint32_t k = 0; k < count; k += STRIDE) draw_forces(renderer, world, drones[k], time_offset);
+    for (uint32_t k = 0; k < show_schema.index_count; k++) draw_grid(canvas->renderer, &show_schema.indexes[k]);
+    for (uint32_t k = 0; k < count; k += STRIDE) draw_forces(canvas, world, drones[k]);
     free(drones);
-    draw_legend(renderer, size);
+    draw_legend(canvas->renderer, canvas->size);
     return VY_OK;
 }

@@ -6,7 +6,15 @@
 
 #include "render/render.h"
 
-/* Changes nothing in the world. `time_offset` is that with which the drones were drawn. */
-vy_status ds_debug_draw(rd_renderer *renderer, rd_size size, vy_world *world, float time_offset);
+/* A frame that has begun. */
+typedef struct ds_canvas {
+    rd_renderer *renderer;
+    rd_camera camera;
+    rd_size size;
+    float time_offset; /* as in rd_rows */
+} ds_canvas;
+
+/* Changes nothing in the world. */
+vy_status ds_debug_draw(const ds_canvas *canvas, vy_world *world);
 
 #endif

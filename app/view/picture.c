@@ -44,14 +44,9 @@ rd_camera ds_picture_camera(const ds_show *show, double behind) {
     return (rd_camera){.position = ds_camera_position(&orbit), .target = orbit.target, .fov = orbit.fov};
 }
 
-typedef struct filling {
-    rd_renderer *renderer;
-    float time_offset;
-} filling;
-
 /* A tick moves a drone by the velocity that it ends with, so going back along that interpolates exactly. */
 static void write_span(void *user, vy_span span) {
-    const filling *fill = user;
+    const ds_canvas *canvas = user;
     show_PrimitiveMesh_columns mesh = show_PrimitiveMesh_columns_of(span);
     if (mesh.scale.x == 0 && mesh.scale.y == 0 && mesh.scale.z == 0) return; /* as it is for one with no mesh */
     show_Transform_columns transform = show_Transform_columns_of(span);
@@ -61,14 +56,14 @@ static void write_span(void *user, vy_span span) {
         .count = span.count,
         .position = {transform.position.x, transform.position.y, transform.position.z},
         .velocity = {velocity.value.x, velocity.value.y, velocity.value.z},
-        .time_offset = fill->time_offset,
+        .time_offset = canvas->time_offset,
         .rotation = {transform.rotation.x, transform.rotation.y, transform.rotation.z, transform.rotation.w},
         .colors = {material.color.x, material.color.y, material.color.z},
         .scale = mesh.scale,
         .shader = shaders[material.shaderType],
         .mesh = meshes[mesh.type],
     };
-    rd_write(fill->renderer, span.offset, &rows);
+    rd_write(canvas->renderer, span.offset, &rows);
 }
 
 bool ds_picture_begin(const ds_screen *screen, const ds_show *show, rd_camera camera, double behind) {
@@ -85,10 +80,9 @@ bool ds_picture_begin(const ds_screen *screen, const ds_show *show, rd_camera ca
     vy_error error;
     if (!ds_succeeded(screen->reporter, rd_begin(screen->renderer, &frame, &error), &error)) return false;
 
-    filling fill = {screen->renderer, (float)(-behind / DS_TICK_RATE)};
-    vy_status status = vy_query_parallel(world, &show_Swarm, write_span, &fill);
-    if (status == VY_OK && screen->look.debug_view)
-        status = ds_debug_draw(screen->renderer, rd_surface_size(screen->surface), world, fill.time_offset);
+    ds_canvas canvas = {screen->renderer, camera, rd_surface_size(screen->surface), (float)(-behind / DS_TICK_RATE)};
+    vy_status status = vy_query_parallel(world, &show_Swarm, write_span, &canvas);
+    if (status == VY_OK && screen->look.debug_view) status = ds_debug_draw(&canvas, world);
     if (status != VY_OK) ds_say(screen->reporter, VY_LOG_ERROR, "cannot draw the show: %s", vy_status_text(status));
     return status == VY_OK;
 }
