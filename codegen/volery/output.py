@@ -39,15 +39,32 @@ def _is_generated(path: Path) -> bool:
         return file.read(len(_MARK)) == _MARK
 
 
-def foreign_files(folder: Path, files: dict[str, str]) -> list[Path]:
-    """Those that are in the way and that somebody else wrote."""
-    paths = (folder / name for name in files)
-    return [path for path in paths if path.is_file() and path.stat().st_size and not _is_generated(path)]
+def _listing(folder: Path, source: str) -> Path:
+    """The file that names what the last run for a source wrote."""
+    return folder / f".{Path(source).stem}.outputs"
+
+
+def obstacles(folder: Path, files: dict[str, str], root: str, source: str) -> dict[Path, str]:
+    """What is in the way of the files of the schema `root`, and what to do about it."""
+    found = {}
+    for listing in set(folder.glob(".*.outputs")) - {_listing(folder, source)}:
+        theirs = listing.read_text(errors="replace").split()
+        if f"{root}_tests.c" not in theirs:  # else it is this schema, from before its file was renamed
+            problem = f"this belongs to {listing.stem[1:]}.ecs; give each schema that imports a layer its own folder"
+            found |= {folder / name: problem for name in theirs if name in files and (folder / name).is_file()}
+    for path in (folder / name for name in files):
+        if path.is_file() and path.stat().st_size and not _is_generated(path):
+            found[path] = "`volery gen` did not write this; move it, or choose another folder"
+        elif path.is_dir():
+            found[path] = "this is a folder; move it, or choose another folder for the output"
+        elif path.parent != folder and path.parent.is_file():
+            found[path.parent] = "`volery gen` needs this name for a folder; choose another folder for the output"
+    return dict(sorted(found.items()))
 
 
 def write_files(folder: Path, files: dict[str, str], source: str) -> None:
     """Also deletes what the last run for this source wrote and this one does not."""
-    listing = folder / f".{Path(source).stem}.outputs"
+    listing = _listing(folder, source)
     before = listing.read_text(errors="replace").split() if listing.is_file() else []
     wanted = {folder / name: text.encode() for name, text in files.items()}
     wanted[listing] = "".join(f"{name}\n" for name in sorted(files)).encode()
@@ -65,7 +82,7 @@ def write_depfile(path: Path, target: Path, inputs: list[str]) -> None:
     """In Make's syntax, which Ninja reads too. The empty rules let a build go on when an input has been deleted."""
 
     def escaped(name: str) -> str:
-        return re.sub(r"[ #]", r"\\\g<0>", name).replace("$", "$$")
+        return re.sub(r"[ #:]", r"\\\g<0>", name).replace("$", "$$")
 
     listed = [escaped(name) for name in inputs]
     text = " \\\n  ".join([f"{escaped(str(target))}:", *listed]) + "\n" + "".join(f"\n{name}:\n" for name in listed)

@@ -40,3 +40,24 @@ def checked(text):
 def named(items, name):
     (item,) = [item for item in items if item.name == name]
     return item
+
+
+def damage(generator, words):
+    words = list(words)
+    for _ in range(generator.randint(1, 4)):
+        here, there = generator.randrange(len(words)), generator.randrange(len(words))
+        kind = generator.randrange(6)
+        if kind == 0:
+            del words[here : here + generator.randint(1, 6)]
+        elif kind == 1:
+            words.insert(here, generator.choice([*'{}[]()<>;:,.=?@"\\\0é', "/*", "//", "-1", "1e99", "0", '""']))
+        elif kind == 2:
+            words[here:here] = words[there : there + generator.randint(1, 12)]
+        else:
+            # A word of the same look usually parses, and so reaches the checker.
+            words[here] = generator.choice([word for word in words if look(word) == look(words[here])])
+    return "".join(words)
+
+
+def look(word):
+    return word[0].isupper(), word[0].islower(), word[0].isdigit(), word[0].isspace()

@@ -10,7 +10,7 @@ import re
 from pathlib import Path
 
 import pytest
-from front_support import EVERYTHING, HEADER, ROOT, analyze_text, codes, volery
+from front_support import EVERYTHING, HEADER, ROOT, analyze_text, codes, damage, volery
 
 from volery.commands.explain import explanations
 from volery.diagnostics import Diagnostics
@@ -135,27 +135,6 @@ def test_extremes_get_one_short_error(text):
     assert schema is None
     assert len(diagnostics.items) == 1
     assert len(diagnostics.render()) < 1500
-
-
-def damage(generator, words):
-    words = list(words)
-    for _ in range(generator.randint(1, 4)):
-        here, there = generator.randrange(len(words)), generator.randrange(len(words))
-        kind = generator.randrange(6)
-        if kind == 0:
-            del words[here : here + generator.randint(1, 6)]
-        elif kind == 1:
-            words.insert(here, generator.choice([*'{}[]()<>;:,.=?@"\\\0é', "/*", "//", "-1", "1e99", "0", '""']))
-        elif kind == 2:
-            words[here:here] = words[there : there + generator.randint(1, 12)]
-        else:
-            # A word of the same look usually parses, and so reaches the checker.
-            words[here] = generator.choice([word for word in words if look(word) == look(words[here])])
-    return "".join(words)
-
-
-def look(word):
-    return word[0].isupper(), word[0].islower(), word[0].isdigit(), word[0].isspace()
 
 
 @pytest.mark.parametrize("seed", range(int(os.environ.get("VOLERY_DAMAGE_SEEDS", "4"))))

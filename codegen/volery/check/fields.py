@@ -5,6 +5,7 @@ from __future__ import annotations
 from contextlib import suppress
 
 from .. import model, syntax
+from ..json_form import REAL_LIMITS
 from ..suggest import choose
 from .scope import Scope
 from .types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, innermost, spell
@@ -102,10 +103,8 @@ def _check_range(scope: Scope, field: model.Field) -> None:
         scope.error("E024", field.span, f"`{field.name}` has both `@min` and `@above`", "keep one of them")
         field.above = None
     top = field.maximum
-    if top is None and scalar in INTEGER_RANGES:
-        top = INTEGER_RANGES[scalar][1]
     if top is None:
-        return
+        top = INTEGER_RANGES[scalar][1] if scalar in INTEGER_RANGES else REAL_LIMITS.get(scalar, REAL_LIMITS["f32"])
     if (field.minimum is not None and field.minimum > top) or (
         field.above is not None and as_stored(field.above, scalar) >= as_stored(top, scalar)
     ):

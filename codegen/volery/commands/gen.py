@@ -7,7 +7,7 @@ import sys
 from pathlib import Path
 
 from ..generate import inputs, render
-from ..output import foreign_files, write_depfile, write_files
+from ..output import obstacles, write_depfile, write_files
 from . import load_schema
 
 
@@ -17,6 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-o", "--output", metavar="DIR", type=Path, required=True, help="gets NAME.h, NAME.c, NAME_tests.c and NAME/"
     )
     parser.add_argument("--depfile", metavar="FILE", type=Path, help="list what NAME.h depends on, for Ninja or Make")
+    parser.add_argument("--depfile-target", metavar="FILE", type=Path, help="name this in the depfile, not NAME.h")
 
 
 def run(args: argparse.Namespace) -> int:
@@ -24,11 +25,10 @@ def run(args: argparse.Namespace) -> int:
     if not schema:
         return 1
     files = render(schema)
-    if foreign := foreign_files(args.output, files):
-        for path in foreign:
-            print(f"{path}: error: `volery gen` did not write this; move it, or choose another folder", file=sys.stderr)
+    if problems := obstacles(args.output, files, schema.name, args.schema):
+        sys.stderr.writelines(f"{path}: error: {problem}\n" for path, problem in problems.items())
         return 1
     write_files(args.output, files, args.schema)
     if args.depfile:
-        write_depfile(args.depfile, args.output / f"{schema.name}.h", inputs(schema))
+        write_depfile(args.depfile, args.depfile_target or args.output / f"{schema.name}.h", inputs(schema))
     return 0

@@ -54,7 +54,9 @@ def _report(schema: model.Schema, args: argparse.Namespace) -> Report:
             functions.update(found)
     report = {system: verdicts(schema, system, functions) for system in with_loops(schema)}
     if report and not any(report.values()):
-        raise Failure(f"no compiled file holds a system of `{schema.name}`; is the build of this schema, and up to date?")
+        raise Failure(
+            f"no compiled file holds a system of `{schema.name}`; is the build of this schema, and up to date?"
+        )
     return report
 
 

@@ -46,6 +46,13 @@ class DataView(NamedTuple):
     with_json: list[str]
     component_set: list[str]  # empty when no field has the type
 
+    @property
+    def has_long_strings(self) -> bool:
+        """Whether a literal may be longer than ISO C promises to take."""
+        tables = [self.component_set, *(each.table for each in self.components)]
+        tables += [each.defaults + each.table for each in self.records]
+        return any(len(line) > 4095 for table in tables for line in table)
+
 
 def _holds(type_: model.Type, builtin: str) -> bool:
     inner = innermost(type_)

@@ -1,0 +1,140 @@
+"""A program for any schema named `game`: bodies that stir all they read into all they write, and a world to run them on.
+
+It prints the world's hash after each of a few frames. Its argument is the number of threads.
+"""
+
+from volery import model, names
+from volery.model import Form, Mode, Storage
+
+AXES = {"vec2": "xy", "vec3": "xyz", "vec4": "xyzw", "quat": "xyzw", "color": "rgba"}
+BUILT_IN = {"tick", "time", "dt", "entity", "seed", "random", "spawn", "destroy", "reparent", "count", "entities"}
+
+HEAD = """#include "game/systems.h"
+#include <stdio.h>
+#include <stdlib.h>
+
+#define STIR(x) (h = vy_hash2(h, (uint32_t)vy_to_i32((float)(x))))
+#define DRAW(n) ((h = vy_hash2(h, 1)) % (n))
+#define MUST(call) if ((call) != VY_OK) return puts(#call), 1
+"""
+
+MAIN = """int main(int argc, char **argv) {{
+    enum {{ COUNT = 2400 }};
+    static vy_entity all[COUNT];
+    vy_world *world = NULL;
+    uint32_t h = 1;
+    MUST(vy_world_create(&game_schema, &(vy_world_options){{.threads = (uint32_t)atoi(argv[argc - 1])}}, &world));
+    MUST(vy_spawn_many(world, VY_NO_COMPONENTS, COUNT, all));
+    {bind}
+    for (uint32_t i = 0; i < COUNT; i++) {{
+        uint32_t kind = i % 2 ? 0 : i % 24;
+        (void)kind;
+        if (i > 0 && DRAW(3) == 0) (void)vy_set_parent(world, all[i], all[DRAW(i)]);
+        {populate}
+    }}
+    for (int frame = 0; frame < 5; frame++) {{
+        vy_status status = vy_world_advance(world, 0.025);
+        printf("%d %016llx\\n", (int)status, (unsigned long long)vy_world_hash(world));
+    }}
+    vy_world_destroy(world);
+    return 0;
+}}
+"""
+
+
+def scalars(path, type_, row=""):
+    """Each number or entity in a value, with its type's name. `row` indexes the columns of a block."""
+    if isinstance(type_, model.Record):
+        for field in type_.fields:
+            yield from scalars(f"{path}.{names.member(field)}", field.type, row)
+    elif isinstance(type_, model.ArrayOf):
+        yield from scalars(f"{path}{row}[{type_.length - 1}]", type_.element)
+    elif isinstance(type_, model.OptionalOf):
+        yield f"{path}{row}.present", "bool"
+        yield from scalars(f"{path}{row}.value", type_.element)
+    elif isinstance(type_, model.Builtin) and type_.name in AXES:
+        yield from ((f"{path}.{axis}{row}", "f32") for axis in AXES[type_.name])
+    elif isinstance(type_, model.Builtin) and type_.name not in ("string", "opaque"):
+        yield path + row, type_.name
+
+
+def stir(places):
+    # A spawn's provisional id may differ with the threads.
+    return [f"STIR({place});" for place, kind in places if kind != "entity"]
+
+
+def fill(places, entity, operator="="):
+    values = {"entity": entity, "bool": "DRAW(2)"}
+    return [f"{place} {operator} {values.get(kind, 'DRAW(9)')};" for place, kind in places]
+
+
+def access_lines(system, access, taken):
+    component, member = access.component, names.view_member(access.component, system.form)
+    lines = []
+    if access.via:
+        route = "parent" if isinstance(access.via, model.Parent) else names.member(access.via.field)
+        if route in taken:  # it then gives way, under a name with underscores
+            return []
+        member = f"{route}.{member}"
+    side = "in" if access.mode in (Mode.READ, Mode.LOOKUP) else "out"
+    value = f"{side}->{member}"
+    if access.mode is Mode.LOOKUP and not access.via:
+        value = f"in->lookup_{names.snake(component.name)}(in, other)"
+    if access.optional:
+        lines.append(f"STIR(in->has_{names.snake(component.name)});")
+    for field in access.fields:
+        in_rows = system.form is Form.BLOCK and not field.shared and component.storage is not Storage.SCENE
+        places = list(scalars(f"{value}.{names.member(field)}", field.type, "[row]" * in_rows))
+        if side == "in" or access.mode is Mode.WRITE:
+            lines += stir(places)
+        if side == "out":
+            lines += fill(places, "other", "+=" if in_rows and access.mode is Mode.ACCUMULATE else "=")
+    return lines
+
+
+def command_lines(system):
+    target = "" if system.form is Form.TABLE else ", other"
+    calls = ["spawn(out, VY_NO_COMPONENTS)"] * system.spawns
+    calls += ["destroy(out, other)"] * system.destroys + ["reparent(out, other, other - 1)"] * system.reparents
+    calls += [f"add_{names.snake(each.name)}(out{target}, NULL)" for each in system.adds]
+    calls += [f"set_{names.snake(each.name)}(out{target}, NULL)" for each in system.sets]
+    calls += [f"remove_{names.snake(each.name)}(out{target})" for each in system.removes]
+    calls += [f"send_{names.snake(each.name)}(out, other, &game_{each.name}_defaults)" for each in system.sends]
+    calls += [f"assign_{names.snake(each.name)}(out, VY_NO_COMPONENTS, VY_NO_COMPONENTS)" for each in system.assigns]
+    return [f"if (DRAW({20 if system.form is Form.ENTITY else 3}) == 0) out->{call};" for call in calls]
+
+
+def body(system, taken):
+    entity = {Form.ENTITY: "in->entity", Form.BLOCK: "in->entities[row]"}.get(system.form, "(vy_entity)5")
+    lines = [f"uint32_t h = in->random ^ (uint32_t){entity};", f"vy_entity other = {entity} + DRAW(5) - 2;"]
+    lines += [f"STIR(in->{names.view_member(each, system.form)}.count);" for each in system.counts]
+    lines += [f"STIR(in->{names.view_member(each)}.rank);" for each in system.ranks if system.form is Form.ENTITY]
+    if system.receives:
+        lines.append(f"STIR(in->{names.view_member(system.receives)}.count);")
+    for access in sorted(system.accesses, key=lambda each: each.mode not in (Mode.READ, Mode.LOOKUP)):
+        lines += access_lines(system, access, taken)
+    loop = "for (uint32_t row = 0; row < in->count; row++) " * (system.form is Form.BLOCK)
+    text = "\n    ".join([*lines, *command_lines(system), "(void)other;"])
+    return f"GAME_SYSTEM({system.name}) {{ {loop}{{\n    {text}\n}} }}\n"
+
+
+def populate(number, component):
+    name = names.c_name(component)
+    own = [field for field in component.fields if not field.shared and not field.transient]
+    places = [place for field in own for place in scalars(f"value.{names.member(field)}", field.type)]
+    lines = [f"{name} value = {name}_defaults;", *fill(places, "all[DRAW(COUNT)]")]
+    lines.append(f"(void){name}_{'set' if component.core else 'add'}(world, all[i], &value);")
+    return f"if (kind == 0 || vy_hash2(kind, {number}) % 3) {{ {' '.join(lines)} }}"
+
+
+def program(schema):
+    taken = BUILT_IN | {names.view_member(each) for each in names.declarations(schema)}
+    parts = [HEAD, *(body(system, taken) for system in (*schema.systems, *schema.hooks))]
+    for name in (names.c_name(each) for each in schema.components if each.has_initializer):
+        parts.append(f"void {name}_initialize({name} *value) {{ (void)value; }}\n")
+    components = [each for each in schema.components if each.storage is not Storage.SCENE]
+    main = MAIN.format(
+        bind=" ".join(f"MUST(game_{each.name}_bind(world, (void *)all));" for each in schema.resources),
+        populate="\n        ".join(populate(*each) for each in enumerate(components)),
+    )
+    return "\n".join([*parts, main])

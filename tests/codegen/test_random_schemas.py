@@ -1,0 +1,46 @@
+"""Whatever the checker accepts must build and run. For a longer search, set VOLERY_SEEDS to a range such as 0-500."""
+
+import os
+import random
+import re
+
+import pytest
+from c_support import Project, output_of
+from front_support import EVERYTHING, analyze_text, damage
+from random_programs import program
+from random_schemas import RandomSchema
+
+from volery.fusion import Fused
+from volery.generate import render
+
+FIRST, LAST = map(int, os.environ.get("VOLERY_SEEDS", "0-2").split("-"))
+SEEDS = range(FIRST, LAST + 1)
+
+
+@pytest.mark.parametrize("seed", ["everything", *SEEDS])
+def test_output_is_warning_free_and_gives_one_result(seed, tmp_path, build_dir, monkeypatch):
+    text = EVERYTHING.replace("2 ms", "1000 ms") if seed == "everything" else RandomSchema(seed).whole(systems=16)
+    fused = Project(tmp_path / "fused", build_dir, text)
+    source = program(fused.schema)
+    (fused.folder / "main.c").write_text(source)
+    for compiler in ("gcc", "clang"):
+        done = fused.parser_tests(compiler)
+        assert done.returncode == 0, done.stdout
+    fused.compile("g++", "-fsyntax-only", "-xc++", "game/systems.h")
+    expected = output_of(fused.link("gcc", "-O1", "main.c", "game.c"), 1)
+    assert output_of(fused.folder / "program", 3) == expected
+
+    # The same schema with every system in a stage of its own, on the other compiler.
+    monkeypatch.setattr(Fused, "obstacle", lambda *_: "nothing is fused")
+    apart = Project(tmp_path / "apart", build_dir, text, main=source)
+    assert output_of(apart.link("clang", "main.c", "game.c"), 1) == expected
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_damage_that_the_checker_lets_pass_still_generates(seed):
+    generator = random.Random(seed)
+    words = re.findall(r"\w+\s*|\W\s*", EVERYTHING)
+    passed = [schema for _ in range(150) if (schema := analyze_text(damage(generator, words))[0])]
+    assert passed
+    for schema in passed:
+        assert f"{schema.name}.h" in render(schema)
