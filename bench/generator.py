@@ -71,7 +71,7 @@ def measure(build_dir: Path, work_dir: Path, runs: int) -> list[Result]:
         (generate(show), _milliseconds(python, "-c", "import jinja2"), generate(tenth), generate(large))
         for _ in range(runs)
     ]
-    show_ms, start_up_ms, tenth_ms, large_ms = map(list, zip(*rounds, strict=True))
+    show_ms, start_up_ms, tenth_ms, large_ms = ([each[column] for each in rounds] for column in range(4))
 
     program = work_dir / "large"
     (work_dir / "main.c").write_text(large_program(SYSTEMS))

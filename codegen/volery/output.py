@@ -46,7 +46,7 @@ def _listing(folder: Path, source: str) -> Path:
 
 def obstacles(folder: Path, files: dict[str, str], root: str, source: str) -> dict[Path, str]:
     """What is in the way of the files of the schema `root`, and what to do about it."""
-    found = {}
+    found: dict[Path, str] = {}
     for listing in set(folder.glob(".*.outputs")) - {_listing(folder, source)}:
         theirs = listing.read_text(errors="replace").split()
         if f"{root}_tests.c" not in theirs:  # else it is this schema, from before its file was renamed

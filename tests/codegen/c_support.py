@@ -1,5 +1,6 @@
 """Generates C from a schema, and builds and runs it."""
 
+import os
 import subprocess
 
 from front_support import ROOT, checked
@@ -39,6 +40,9 @@ class Project:
 
     def compile(self, compiler, *arguments):
         return output_of(*self.command(compiler, *arguments), cwd=self.folder)
+
+    def compile_as_cpp(self, compiler):
+        self.compile(compiler, "-fsyntax-only", "-include", "game/systems.h", "-xc++", os.devnull)
 
     def link(self, compiler, *arguments):
         self.compile(compiler, *arguments, *self.libraries, "-o", "program")

@@ -1,4 +1,4 @@
-"""A program for any schema named `game`: bodies that stir all they read into all they write, and a world to run them on.
+"""A program for any schema named `game`: bodies that stir all they read into all they write, and a world for them.
 
 It prints the world's hash after each of a few frames. Its argument is the number of threads.
 """

@@ -40,7 +40,7 @@ WORKING = [
         "game_Keywords_defaults.class_ == 2 && game_Keywords_defaults.errno_ == 3 && game_Words_EOF == 2",
     ),
     (
-        "struct Empty {} event Ping {} document Blank {} component Hollow : DataDriven { inside: Empty; few: Empty[2]; }"
+        "struct Empty {} event Ping {} document Blank {} component Hollow : DataDriven { one: Empty; few: Empty[2]; }"
         "system Idle in Logic.Update {} system Poke in Logic.Update { write Hollow; send Ping; }",
         "sizeof(game_Empty) > 0",
     ),
@@ -93,7 +93,7 @@ def test_awkward_schemas_work(compiler, tmp_path, build_dir):
     (tmp_path / "main.c").write_text(headers + source, encoding="utf-8")
     output_of(project.link(compiler, "-std=gnu11", "main.c", "game.c"), 1)
     assert project.parser_tests(compiler).returncode == 0
-    project.compile(compiler.replace("gcc", "g") + "++", "-fsyntax-only", "-xc++", "game/systems.h")
+    project.compile_as_cpp({"gcc": "g++", "clang": "clang++"}[compiler])
 
 
 @pytest.mark.parametrize("text", ["schema game;", HEADER, "schema game; component Lone {}"])

@@ -26,7 +26,7 @@ def test_output_is_warning_free_and_gives_one_result(seed, tmp_path, build_dir, 
     for compiler in ("gcc", "clang"):
         done = fused.parser_tests(compiler)
         assert done.returncode == 0, done.stdout
-    fused.compile("g++", "-fsyntax-only", "-xc++", "game/systems.h")
+    fused.compile_as_cpp("g++")
     expected = output_of(fused.link("gcc", "-O1", "main.c", "game.c"), 1)
     assert output_of(fused.folder / "program", 3) == expected
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import Enum
 from itertools import pairwise
@@ -105,7 +105,7 @@ def _access_use(access: model.Access) -> Use:
 
 def _system_uses(system: model.System) -> Iterator[Use]:
     yield from map(_access_use, system.accesses)
-    for inwards, verb, subjects in (
+    others: tuple[tuple[bool, str, Sequence[model.Declaration]], ...] = (
         (True, "read", system.resources_read),
         (True, "search", system.indexes),
         (True, "rank", system.ranks),
@@ -117,7 +117,8 @@ def _system_uses(system: model.System) -> Iterator[Use]:
         (False, "set", system.sets),
         (False, "remove", system.removes),
         (False, "assign", system.assigns),
-    ):
+    )
+    for inwards, verb, subjects in others:
         yield from ((subject, inwards, verb) for subject in subjects)
 
 
