@@ -38,6 +38,7 @@ volery_sources = files(
   'src/query.c',
   'src/rank.c',
   'src/record.c',
+  'src/route.c',
   'src/select.c',
   'src/space.c',
   'src/space_bound.c',

@@ -15,6 +15,7 @@ typedef struct ds_show_options {
     uint32_t threads; /* 0 for one for each processor */
     uint64_t seed;
     vy_isa isa;
+    vy_allocator allocator; /* the world's */
     ds_reporter reporter;
 } ds_show_options;
 

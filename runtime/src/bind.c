@@ -150,6 +150,20 @@ static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_sel
     return staged;
 }
 
+bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride) {
+    const vy_selection start = {.table = table};
+    *stride = 0;
+    if (binding->source >= VY_BIND_SHARED) {
+        *data = bind_one(worker, binding, &start, NULL);
+        return true;
+    }
+    if (binding->source > VY_BIND_ENTITIES) return false;
+    cells from = cells_of(worker, binding, &start);
+    *data = from.base;
+    if (binding->source != VY_BIND_SCRATCH) *stride = from.stride;
+    return from.base && from.stride == binding->place.size;
+}
+
 /* Returns whether any column that the kernel writes was staged. */
 static bool bind_all(vy_worker *worker, const vy_system *system, const vy_selection *rows) {
     const vy_binding *bindings = system->bindings;

@@ -26,36 +26,56 @@ bool vy_turn_wants(const vy_turn *turn, const vy_table *table) {
            (!system->watches || vy_bit(table->label.dirty, system->query.id));
 }
 
-static void run_block(const vy_run *run, vy_worker *worker, const vy_turn *turn, vy_selection rows) {
-    const vy_system *system = turn->block.system;
-    uint64_t from = worker->system_ns ? vy_now_ns() : 0;
+static void run_staged(const vy_run *run, vy_worker *worker, const vy_turn *turn, vy_selection rows) {
     uint32_t picked[VY_BLOCK_ROWS];
     vy_list mail[VY_BLOCK_ROWS];
     if (turn->filters || run->roots_only) rows = vy_select_rows(run->world, turn, rows, run->roots_only, picked, mail);
     size_t logged = worker->log.count;
     if (rows.count) vy_bind_and_run(worker, turn, rows);
     if (worker->log.count > logged) {
-        vy_segment segment = {system, logged, worker->log.count};
+        vy_segment segment = {turn->block.system, logged, worker->log.count};
         if (!VY_PUSH(VY_MEMORY(run->world), worker->segments, segment)) worker->failure = VY_ERROR_MEMORY;
+    }
+}
+
+static inline void run_block(const vy_run *run, vy_worker *worker, vy_leg leg, vy_selection rows) {
+    uint64_t from = worker->system_ns ? vy_now_ns() : 0;
+    if (leg.data) {
+        vy_block block = leg.turn->block;
+        block.count = rows.count;
+        block.data = leg.data;
+        leg.turn->kernel(&block);
+    } else {
+        run_staged(run, worker, leg.turn, rows);
     }
     if (worker->system_ns) {
         worker->busy_until = vy_now_ns();
         if (!worker->busy_from) worker->busy_from = from;
-        worker->system_ns[system - run->world->directory.schema->systems] += worker->busy_until - from;
+        worker->system_ns[leg.turn->block.system - run->world->directory.schema->systems] += worker->busy_until - from;
     }
+}
+
+/* In pieces too short for memset to start the processor's string instruction, which is slow to get going. */
+static void clear_scratch(vy_worker *worker, size_t row_size) {
+    const size_t piece = 2048;
+    for (size_t at = 0, end = row_size * VY_BLOCK_ROWS; at < end; at += piece)
+        memset(worker->scratch + at, 0, end - at < piece ? end - at : piece);
 }
 
 static void run_rows(const vy_run *run, vy_worker *worker, vy_rows rows) {
     if (!rows.table) {
-        run_block(run, worker, &run->turns[0], (vy_selection){.count = 1});
+        run_block(run, worker, (vy_leg){run->turns, NULL}, (vy_selection){.count = 1});
         return;
     }
+    vy_route *route = worker->route;
+    vy_route_plan(run, worker, rows);
     for (uint32_t first = rows.first, end = rows.first + rows.count; first < end; first += VY_BLOCK_ROWS) {
         vy_selection block = {rows.table, first, end - first < VY_BLOCK_ROWS ? end - first : VY_BLOCK_ROWS, NULL, NULL};
-        if (run->scratch) memset(worker->scratch, 0, (size_t)run->scratch * VY_BLOCK_ROWS);
-        for (const vy_turn *turn = run->turns; turn < run->turns + run->turn_count; turn++) {
-            if (!vy_turn_wants(turn, rows.table) || (turn->block.system->form == VY_FORM_TABLE && first)) continue;
-            run_block(run, worker, turn, block);
+        vy_route_move(route, first);
+        clear_scratch(worker, run->scratch);
+        for (uint32_t k = 0; k < route->leg_count; k++) {
+            vy_leg leg = route->legs[k];
+            if (leg.data || !first || leg.turn->block.system->form != VY_FORM_TABLE) run_block(run, worker, leg, block);
         }
     }
 }
@@ -87,7 +107,7 @@ static void run_listed(const vy_run *run, vy_worker *worker, size_t first) {
         left = others;
         vy_table *table = run->world->tables.items[id];
         if (vy_turn_wants(run->turns, table)) {
-            run_block(run, worker, run->turns, (vy_selection){table, 0, count, picked, run->mail ? mail : NULL});
+            run_block(run, worker, (vy_leg){run->turns, NULL}, (vy_selection){table, 0, count, picked, run->mail ? mail : NULL});
         }
     }
 }
@@ -113,6 +133,7 @@ static void dispatch(vy_run *run, size_t jobs, size_t rows) {
     }
     world->outputs.count = run->records ? jobs : 0;
     world->running = true;
+    world->dispatches++;
     if (run->serial || rows <= VY_BLOCK_ROWS) {
         for (uint32_t job = 0; job < jobs; job++) run_job(run, job, 0);
     } else {

@@ -31,6 +31,23 @@ typedef struct vy_run {
     size_t entity_count;
 } vy_run;
 
+/* A turn that wants a table. Where its kernel can work on the columns as they lie, `data` is what it is given. */
+typedef struct vy_leg {
+    const vy_turn *turn;
+    void **data;
+} vy_leg;
+
+/* One worker's way through the blocks of one table, for one go of the pool. */
+typedef struct vy_route {
+    const vy_table *table;
+    uint64_t dispatch;
+    uint32_t first; /* the row that `data` points at */
+    uint32_t leg_count, data_count;
+    vy_leg *legs;
+    void **data;
+    size_t *strides;    /* for each of `data`: bytes a row, or 0 for what does not move */
+} vy_route;
+
 static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {
     return system->slices ? tick / (system->every ? system->every : 1) % system->slices : 0;
 }
@@ -38,6 +55,15 @@ static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {
 /* bind.c */
 size_t vy_staging_size(const vy_system *system);
 void vy_bind_and_run(vy_worker *worker, const vy_turn *turn, vy_selection selection);
+/* Where a binding is for a table's first row. False for one that has to be staged. */
+bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride);
+
+/* route.c */
+size_t vy_route_size(const vy_schema *schema);
+vy_route *vy_route_init(const vy_schema *schema, void *memory);
+/* Makes the worker's route that of these rows' table. */
+void vy_route_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
+void vy_route_move(vy_route *route, uint32_t first);
 
 /* select.c. Narrows a selection to the rows that a turn is for; `picked` and `mail` have room for a block. */
 vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection selection, bool roots_only,

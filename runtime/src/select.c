@@ -1,8 +1,8 @@
 #include "change.h"
 #include "run.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#if defined(__SSE2__) || VY_DISPATCH
+#include <immintrin.h>
 #endif
 
 /* A bit for each of 64 timers that has come. */
@@ -25,7 +25,28 @@ static uint64_t due_bits(const vy_tick *timers, vy_tick tick) {
     return ~late;
 }
 
-static uint32_t pick_due(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end, uint32_t *picked) {
+#if VY_DISPATCH
+/* Takes no branch on what it finds. Each store stays within as many places as there have been rows. */
+static VY_TARGET_AVX512 uint32_t pick_due_avx512(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                                                 uint32_t *picked) {
+    const __m512i now = _mm512_set1_epi32((int32_t)tick);
+    __m512i rows = _mm512_add_epi32(_mm512_set1_epi32((int32_t)row),
+                                    _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    uint32_t count = 0;
+    for (; row < end; row += 16, rows = _mm512_add_epi32(rows, _mm512_set1_epi32(16))) {
+        __mmask16 due = _mm512_cmple_epu32_mask(_mm512_loadu_si512(timers + row), now);
+        _mm512_storeu_si512(picked + count, _mm512_mask_compress_epi32(rows, due, rows));
+        count += (uint32_t)__builtin_popcount(due);
+    }
+    return count;
+}
+#endif
+
+static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end, uint32_t *picked) {
+#if VY_DISPATCH
+    if (isa == VY_ISA_AVX512 && (end - row) % 16 == 0) return pick_due_avx512(timers, tick, row, end, picked);
+#endif
+    (void)isa;
     uint32_t count = 0;
     for (; end - row >= 64; row += 64) {
         for (uint64_t due = due_bits(timers + row, tick); due; due &= due - 1)
@@ -52,7 +73,7 @@ vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selec
     const vy_selection all = rows;
     bool timed = system->timer != NULL;
     if (timed && !rows.picked && system->timer->place.slot && system->timer->place.stride == sizeof(vy_tick)) {
-        rows.count = pick_due(rows.table->label.slots[system->timer->place.slot], turn->block.tick, rows.first,
+        rows.count = pick_due(world->options.isa, rows.table->label.slots[system->timer->place.slot], turn->block.tick, rows.first,
                               rows.first + rows.count, picked);
         rows.picked = picked;
         timed = false;

@@ -128,6 +128,7 @@ struct vy_worker {
     char *scratch, *staging;
     void **data;
     vy_location *targets;
+    struct vy_route *route;
     uint64_t *system_ns;
     uint64_t busy_from, busy_until;
 };
@@ -222,6 +223,7 @@ struct vy_world {
     uint32_t epoch;
 
     vy_pool *pool;
+    uint64_t dispatches; /* counts the pool's goes */
     vy_worker *workers;
     size_t scratch_size; /* of each */
     vy_profile profile;

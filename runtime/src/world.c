@@ -87,10 +87,10 @@ static bool create_workers(vy_world *world) {
     if (!world->workers) return false;
     memset(world->workers, 0, size);
     size_t targets = VY_BLOCK_ROWS * sizeof(vy_location);
+    size_t route_at = world->scratch_size + targets + staging + bindings * sizeof(void *);
     for (uint32_t k = 0; k < world->options.threads; k++) {
         /* In one allocation, so that no two threads share a cache line. */
-        char *memory = vy_allocate_aligned(
-            VY_MEMORY(world), world->scratch_size + targets + staging + bindings * sizeof(void *), VY_CACHE_LINE);
+        char *memory = vy_allocate_aligned(VY_MEMORY(world), route_at + vy_route_size(schema), VY_CACHE_LINE);
         if (!memory) return false;
         char *rest = memory + world->scratch_size;
         world->workers[k] = (vy_worker){.world = world,
@@ -98,7 +98,8 @@ static bool create_workers(vy_world *world) {
                                         .scratch = memory,
                                         .targets = (void *)rest,
                                         .staging = rest + targets,
-                                        .data = (void *)(rest + targets + staging)};
+                                        .data = (void *)(rest + targets + staging),
+                                        .route = vy_route_init(schema, memory + route_at)};
     }
     world->pool = vy_pool_create(world->options.threads, VY_MEMORY(world));
     return world->pool != NULL;
