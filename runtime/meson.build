@@ -40,6 +40,7 @@ volery_sources = files(
   'src/record.c',
   'src/route.c',
   'src/select.c',
+  'src/slab.c',
   'src/space.c',
   'src/space_bound.c',
   'src/space_copy.c',

@@ -59,8 +59,12 @@ static vy_status create_world(ds_show *show, const ds_show_options *options) {
                vy_isa_name(options->isa));
         return VY_ERROR_UNSUPPORTED;
     }
-    vy_world_options world_options = {
-        .threads = options->threads, .seed = options->seed, .isa = options->isa, .allocator = options->allocator, .log = hear_world, .log_user = show};
+    vy_world_options world_options = {.threads = options->threads,
+                                      .seed = options->seed,
+                                      .isa = options->isa,
+                                      .allocator = options->allocator,
+                                      .log = hear_world,
+                                      .log_user = show};
     vy_status status = vy_world_create(&show_schema, &world_options, &show->world);
     if (status == VY_OK) status = show_Programme_bind(show->world, &show->programme);
     if (status == VY_OK) status = set_scene(show);

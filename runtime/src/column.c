@@ -1,15 +1,16 @@
 /* Fresh pages cost more to touch than a column costs to fill. So large columns that are dropped are kept for the next
- * that are added, up to the size of those in use, and the C library's grow by realloc, which remaps and does not copy.
+ * that are added, up to the size of those in use, and unless the world has an allocator of its own they come in slabs.
  */
 #include "column.h"
 
-#include <stdlib.h>
+#include "slab.h"
 
-enum { PAGE = 4096, SKEW = 5 * VY_CACHE_LINE, SKEW_FROM = 4 * PAGE, SPARE_FROM = 16 * PAGE };
+enum { PAGE = 4096, SKEW = 5 * VY_CACHE_LINE, SKEW_FROM = 4 * PAGE, SPARE_FROM = 16 * PAGE, SLAB_FROM = 32 * PAGE };
 
 typedef struct header {
     char *block;
     size_t bytes;
+    bool in_slab;
 } header;
 
 static header *header_of(void *column) {
@@ -29,10 +30,10 @@ static size_t start_in(const char *block, uint32_t slot, size_t bytes) {
     return sizeof(header) + ((uintptr_t)slot * SKEW - earliest) % period_for(bytes);
 }
 
-static void *settle(vy_world *world, char *block, uint32_t slot, size_t bytes) {
-    void *column = block + start_in(block, slot, bytes);
-    *header_of(column) = (header){block, bytes};
-    world->column_bytes += bytes;
+static void *settle(vy_world *world, header of, uint32_t slot) {
+    void *column = of.block + start_in(of.block, slot, of.bytes);
+    *header_of(column) = of;
+    world->column_bytes += of.bytes;
     return column;
 }
 
@@ -42,37 +43,36 @@ static void *take_spare(vy_world *world, uint32_t slot, size_t bytes) {
         if (spare.bytes < bytes || spare.bytes - bytes >= bytes / 2) continue;
         world->spare_columns.items[k] = world->spare_columns.items[--world->spare_columns.count];
         world->spare_bytes -= spare.bytes;
-        return settle(world, spare.block, slot, spare.bytes);
+        return settle(world, spare, slot);
     }
     return NULL;
 }
 
-static bool remap(vy_world *world, void **column, uint32_t slot, size_t used, size_t bytes) {
-    header old = *header_of(*column);
-    size_t old_start = (size_t)((char *)*column - old.block);
-    char *block = realloc(old.block, block_size(bytes));
-    if (!block) return false;
-    size_t start = start_in(block, slot, bytes);
-    if (start != old_start) memmove(block + start, block + old_start, used);
-    world->column_bytes -= old.bytes;
-    *column = settle(world, block, slot, bytes);
-    return true;
+static header allocate(vy_world *world, size_t bytes) {
+    char *piece =
+        bytes >= SLAB_FROM && !VY_MEMORY(world)->allocate ? vy_slab_take(&world->slabs, block_size(bytes)) : NULL;
+    return (header){piece ? piece : vy_allocate(VY_MEMORY(world), block_size(bytes)), bytes, piece != NULL};
+}
+
+static void release(vy_world *world, header of) {
+    if (of.in_slab) {
+        vy_slab_give_back(&world->slabs, of.block);
+    } else {
+        vy_release(VY_MEMORY(world), of.block);
+    }
 }
 
 bool vy_column_resize(vy_world *world, void **column, uint32_t slot, size_t used, size_t bytes) {
     void *resized = bytes >= SPARE_FROM ? take_spare(world, slot, bytes) : NULL;
-    if (!resized && *column && !VY_MEMORY(world)->allocate && bytes >= header_of(*column)->bytes) {
-        return remap(world, column, slot, used, bytes);
-    }
     if (!resized) {
-        char *block = vy_allocate(VY_MEMORY(world), block_size(bytes));
-        if (!block) return false;
-        resized = settle(world, block, slot, bytes);
+        header fresh = allocate(world, bytes);
+        if (!fresh.block) return false;
+        resized = settle(world, fresh, slot);
     }
     if (*column) {
         memcpy(resized, *column, used);
         world->column_bytes -= header_of(*column)->bytes;
-        vy_release(VY_MEMORY(world), header_of(*column)->block);
+        release(world, *header_of(*column));
     }
     *column = resized;
     return true;
@@ -81,7 +81,7 @@ bool vy_column_resize(vy_world *world, void **column, uint32_t slot, size_t used
 static void drop_last_spare(vy_world *world) {
     header spare = *header_of(world->spare_columns.items[--world->spare_columns.count]);
     world->spare_bytes -= spare.bytes;
-    vy_release(VY_MEMORY(world), spare.block);
+    release(world, spare);
 }
 
 void vy_column_release(vy_world *world, void *column) {
@@ -91,7 +91,7 @@ void vy_column_release(vy_world *world, void *column) {
     if (released.bytes >= SPARE_FROM && VY_PUSH(VY_MEMORY(world), world->spare_columns, column)) {
         world->spare_bytes += released.bytes;
     } else {
-        vy_release(VY_MEMORY(world), released.block);
+        release(world, released);
     }
     while (world->spare_bytes > world->column_bytes) drop_last_spare(world);
 }

@@ -82,11 +82,12 @@ static void run_rows(const vy_run *run, vy_worker *worker, vy_rows rows) {
 
 /* A block of listed entities runs table by table, each at the place of its first entity. */
 static void run_listed(const vy_run *run, vy_worker *worker, size_t first) {
-    uint32_t left = run->entity_count - first < VY_BLOCK_ROWS ? (uint32_t)(run->entity_count - first) : VY_BLOCK_ROWS;
-    uint64_t records[VY_BLOCK_ROWS];
-    uint16_t places[VY_BLOCK_ROWS];
-    uint32_t picked[VY_BLOCK_ROWS];
-    vy_list mail[VY_BLOCK_ROWS];
+    uint32_t left =
+        run->entity_count - first < VY_SMALL_JOB_ROWS ? (uint32_t)(run->entity_count - first) : VY_SMALL_JOB_ROWS;
+    uint64_t records[VY_SMALL_JOB_ROWS];
+    uint16_t places[VY_SMALL_JOB_ROWS];
+    uint32_t picked[VY_SMALL_JOB_ROWS];
+    vy_list mail[VY_SMALL_JOB_ROWS];
     for (uint32_t k = 0; k < left; k++) {
         records[k] = run->world->directory.records[vy_index_of(run->entities[first + k])];
         places[k] = (uint16_t)k;
@@ -107,7 +108,8 @@ static void run_listed(const vy_run *run, vy_worker *worker, size_t first) {
         left = others;
         vy_table *table = run->world->tables.items[id];
         if (vy_turn_wants(run->turns, table)) {
-            run_block(run, worker, (vy_leg){run->turns, NULL}, (vy_selection){table, 0, count, picked, run->mail ? mail : NULL});
+            run_block(run, worker, (vy_leg){run->turns, NULL},
+                      (vy_selection){table, 0, count, picked, run->mail ? mail : NULL});
         }
     }
 }
@@ -117,7 +119,7 @@ static void run_job(void *user, uint32_t job, uint32_t thread) {
     vy_worker *worker = &run->world->workers[thread];
     size_t first_segment = worker->segments.count;
     if (run->entities) {
-        run_listed(run, worker, (size_t)job * VY_BLOCK_ROWS);
+        run_listed(run, worker, (size_t)job * VY_SMALL_JOB_ROWS);
     } else {
         run_rows(run, worker, run->world->jobs.items[job]);
     }
@@ -134,7 +136,7 @@ static void dispatch(vy_run *run, size_t jobs, size_t rows) {
     world->outputs.count = run->records ? jobs : 0;
     world->running = true;
     world->dispatches++;
-    if (run->serial || rows <= VY_BLOCK_ROWS) {
+    if (run->serial || rows <= VY_SMALL_JOB_ROWS) {
         for (uint32_t job = 0; job < jobs; job++) run_job(run, job, 0);
     } else {
         vy_pool_run(world->pool, (uint32_t)jobs, run_job, run);
@@ -143,8 +145,7 @@ static void dispatch(vy_run *run, size_t jobs, size_t rows) {
 }
 
 bool vy_jobs_add(vy_world *world, vy_rows rows) {
-    /* Few rows may still be heavy work, so they go a block to a job. */
-    uint32_t step = rows.count < 16 * VY_JOB_ROWS ? VY_BLOCK_ROWS : VY_JOB_ROWS;
+    uint32_t step = rows.count < 16 * VY_JOB_ROWS ? VY_SMALL_JOB_ROWS : VY_JOB_ROWS;
     if (!VY_RESERVE(VY_MEMORY(world), world->jobs, world->jobs.count + rows.count / step + 1)) {
         vy_note(world, VY_ERROR_MEMORY);
         return false;
@@ -159,7 +160,7 @@ bool vy_jobs_add(vy_world *world, vy_rows rows) {
 void vy_run_jobs(vy_run *run) {
     vy_world *world = run->world;
     size_t rows = 0;
-    for (size_t k = 0; k < world->jobs.count && rows <= VY_BLOCK_ROWS; k++) rows += world->jobs.items[k].count;
+    for (size_t k = 0; k < world->jobs.count && rows <= VY_SMALL_JOB_ROWS; k++) rows += world->jobs.items[k].count;
     dispatch(run, world->jobs.count, rows);
     world->jobs.count = 0;
 }
@@ -184,7 +185,7 @@ void vy_run_tables(vy_run *run) {
 void vy_run_entities(vy_run *run, const vy_entity *entities, size_t count) {
     run->entities = entities;
     run->entity_count = count;
-    dispatch(run, (count + VY_BLOCK_ROWS - 1) / VY_BLOCK_ROWS, count);
+    dispatch(run, (count + VY_SMALL_JOB_ROWS - 1) / VY_SMALL_JOB_ROWS, count);
 }
 
 void vy_run_once(vy_run *run) {

@@ -38,11 +38,12 @@ void vy_route_plan(const vy_run *run, vy_worker *worker, vy_rows rows) {
     route->table = rows.table;
     route->dispatch = run->world->dispatches;
     route->first = route->leg_count = route->data_count = 0;
-    bool repeats = rows.count >= VY_BLOCK_ROWS && !run->roots_only;
+    bool repeats = rows.count >= VY_SMALL_JOB_ROWS && !run->roots_only;
     for (const vy_turn *turn = run->turns; turn < run->turns + run->turn_count; turn++) {
         if (!vy_turn_wants(turn, rows.table)) continue;
         void **data = route->data + route->data_count;
-        route->legs[route->leg_count++] = (vy_leg){turn, repeats && bind_in_place(worker, turn, rows.table) ? data : NULL};
+        route->legs[route->leg_count++] =
+            (vy_leg){turn, repeats && bind_in_place(worker, turn, rows.table) ? data : NULL};
     }
 }
 

@@ -45,7 +45,7 @@ typedef struct vy_route {
     uint32_t leg_count, data_count;
     vy_leg *legs;
     void **data;
-    size_t *strides;    /* for each of `data`: bytes a row, or 0 for what does not move */
+    size_t *strides; /* for each of `data`: bytes a row, or 0 for what does not move */
 } vy_route;
 
 static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {

@@ -42,7 +42,8 @@ static VY_TARGET_AVX512 uint32_t pick_due_avx512(const vy_tick *timers, vy_tick 
 }
 #endif
 
-static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end, uint32_t *picked) {
+static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                         uint32_t *picked) {
 #if VY_DISPATCH
     if (isa == VY_ISA_AVX512 && (end - row) % 16 == 0) return pick_due_avx512(timers, tick, row, end, picked);
 #endif
@@ -73,8 +74,8 @@ vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selec
     const vy_selection all = rows;
     bool timed = system->timer != NULL;
     if (timed && !rows.picked && system->timer->place.slot && system->timer->place.stride == sizeof(vy_tick)) {
-        rows.count = pick_due(world->options.isa, rows.table->label.slots[system->timer->place.slot], turn->block.tick, rows.first,
-                              rows.first + rows.count, picked);
+        rows.count = pick_due(world->options.isa, rows.table->label.slots[system->timer->place.slot], turn->block.tick,
+                              rows.first, rows.first + rows.count, picked);
         rows.picked = picked;
         timed = false;
     }

@@ -14,7 +14,10 @@
 #include "volery/generated.h"
 #include "volery/profile.h"
 
-enum { VY_ENTITY_SLOT = 0, VY_NO_INDEX = VY_MAX_ENTITIES, VY_JOB_ROWS = 4 * VY_BLOCK_ROWS };
+enum { VY_ENTITY_SLOT = 0, VY_NO_INDEX = VY_MAX_ENTITIES };
+
+/* Few rows may still be heavy work, so they go in small jobs. */
+enum { VY_JOB_ROWS = 2 * VY_BLOCK_ROWS, VY_SMALL_JOB_ROWS = VY_BLOCK_ROWS / 2 };
 
 /* A hook must not fail, so it takes its rows in batches whose jobs the world always has room for. */
 enum { VY_HOOK_JOBS = 64, VY_HOOK_ROWS = VY_HOOK_JOBS * VY_JOB_ROWS };
@@ -198,6 +201,7 @@ struct vy_world {
     uint64_t homes_version;
     VY_ARRAY(void *) spare_columns;
     size_t column_bytes, spare_bytes;
+    struct vy_slab *slabs;
     vy_spawn_plan plans[VY_PLANS];
 
     vy_store *stores; /* by component id */

@@ -8,7 +8,7 @@
 VY_BEGIN_C
 
 /* Sums across entities are made block by block, so this is part of the results. */
-enum { VY_BLOCK_ROWS = 512 };
+enum { VY_BLOCK_ROWS = 1024 };
 
 typedef struct vy_system vy_system;
 typedef struct vy_worker vy_worker;

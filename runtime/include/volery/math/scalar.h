@@ -16,6 +16,9 @@
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC optimize("fp-contract=off")
+/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
+ * of the loops alone, since gcc inlines only between functions whose options agree. */
+#pragma GCC optimize("no-tree-loop-distribute-patterns")
 #endif
 
 #define VY_PI 3.14159265358979323846F
