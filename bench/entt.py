@@ -13,7 +13,7 @@ from pathlib import Path
 
 from common import ROOT, Failed, Result, Skipped, output, result
 
-NAMES = ("update", "fragmented", "create", "destroy", "bulk", "churn", "lookup")
+NAMES = ("update", "fragmented", "create", "destroy", "bulk", "churn", "lookup", "lookup-many")
 _WITH_GROUPS = ("update", "fragmented")
 _SOURCES = ROOT / "bench/ecs"
 

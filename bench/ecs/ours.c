@@ -160,20 +160,43 @@ static outcome churn(void) {
     return finish(world, ms, added - vy_query_count(world, &basics_Dazed));
 }
 
-static outcome lookup(void) {
-    static vy_entity wanted[MANY];
+static vy_entity wanted[MANY];
+
+static vy_world *create_anchors(void) {
     vy_world *world = create_world(&basics_schema);
     for (uint32_t k = 0; k < MANY; k++) {
         must(vy_spawn(world, VY_COMPONENTS(VY_WITH(basics_Anchor, vector_of(k))), &entities[k]));
     }
     const uint32_t *order = shuffled();
     for (uint32_t k = 0; k < MANY; k++) wanted[k] = entities[order[k]];
+    return world;
+}
+
+static uint32_t digest(basics_Anchor anchor) {
+    return bits_of(anchor.value.x + anchor.value.y + anchor.value.z) >> 16;
+}
+
+static outcome lookup(void) {
+    vy_world *world = create_anchors();
     uint32_t check = 0;
     double from = now_ms();
     for (uint32_t k = 0; k < MANY; k++) {
         basics_Anchor anchor;
         must(basics_Anchor_get(world, wanted[k], &anchor));
-        check += bits_of(anchor.value.x + anchor.value.y + anchor.value.z) >> 16;
+        check += digest(anchor);
+    }
+    return finish(world, now_ms() - from, check);
+}
+
+static outcome lookup_many(void) {
+    enum { BATCH = 2000 };
+    vy_world *world = create_anchors();
+    uint32_t check = 0;
+    double from = now_ms();
+    for (uint32_t first = 0; first < MANY; first += BATCH) {
+        basics_Anchor anchors[BATCH];
+        must(basics_Anchor_get_many(world, wanted + first, BATCH, anchors));
+        for (uint32_t k = 0; k < BATCH; k++) check += digest(anchors[k]);
     }
     return finish(world, now_ms() - from, check);
 }
@@ -181,7 +204,7 @@ static outcome lookup(void) {
 int main(int argc, char **argv) {
     const workload workloads[] = {
         {"update", update}, {"fragmented", fragmented}, {"create", create}, {"destroy", destroy},
-        {"bulk", bulk},     {"churn", churn},           {"lookup", lookup},
+        {"bulk", bulk},     {"churn", churn},           {"lookup", lookup}, {"lookup-many", lookup_many},
     };
     return workload_main(argc, argv, workloads, sizeof workloads / sizeof *workloads);
 }

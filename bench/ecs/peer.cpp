@@ -209,6 +209,7 @@ int main(int argc, char **argv) {
         {"bulk", bulk},
         {"churn", churn},
         {"lookup", lookup},
+        {"lookup-many", lookup}, // EnTT has no call for many.
     };
     return workload_main(argc, argv, workloads, std::size(workloads));
 }

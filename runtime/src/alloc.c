@@ -32,11 +32,13 @@ bool vy_grow(const vy_allocator *allocator, void *items, size_t count, size_t *c
     if (wanted > SIZE_MAX / 4 / size) return false;
     size_t next = *capacity * 2 > wanted ? *capacity * 2 : wanted;
     void *old = NULL;
-    void *grown = vy_allocate(allocator, next * size);
-    if (!grown) return false;
     memcpy(&old, items, sizeof old);
-    if (count) memcpy(grown, old, count * size);
-    vy_release(allocator, old);
+    /* The C library moves a large block without copying it. */
+    bool moves = count && !(allocator && allocator->allocate);
+    void *grown = moves ? realloc(old, next * size) : vy_allocate(allocator, next * size);
+    if (!grown) return false;
+    if (count && !moves) memcpy(grown, old, count * size);
+    if (!moves) vy_release(allocator, old);
     memcpy(items, &grown, sizeof grown);
     *capacity = next;
     return true;

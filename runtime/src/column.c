@@ -1,16 +1,19 @@
 /* Fresh pages cost more to touch than a column costs to fill. So large columns that are dropped are kept for the next
- * that are added, up to the size of those in use, and unless the world has an allocator of its own they come in slabs.
- */
+ * that are added, up to the size of those in use, and unless the world has an allocator of its own they lie in huge
+ * pages: several to a slab, or the largest each in a mapping that grows without a copy. */
 #include "column.h"
 
+#include "pages.h"
 #include "slab.h"
 
 enum { PAGE = 4096, SKEW = 5 * VY_CACHE_LINE, SKEW_FROM = 4 * PAGE, SPARE_FROM = 16 * PAGE, SLAB_FROM = 32 * PAGE };
 
+typedef enum origin { FROM_ALLOCATOR, FROM_SLAB, FROM_PAGES } origin;
+
 typedef struct header {
     char *block;
     size_t bytes;
-    bool in_slab;
+    origin origin;
 } header;
 
 static header *header_of(void *column) {
@@ -48,22 +51,42 @@ static void *take_spare(vy_world *world, uint32_t slot, size_t bytes) {
     return NULL;
 }
 
+static origin origin_for(const vy_world *world, size_t bytes) {
+    if (bytes < SLAB_FROM || VY_MEMORY(world)->allocate || !vy_pages_offered()) return FROM_ALLOCATOR;
+    return block_size(bytes) < VY_HUGE_PAGE ? FROM_SLAB : FROM_PAGES;
+}
+
 static header allocate(vy_world *world, size_t bytes) {
-    char *piece =
-        bytes >= SLAB_FROM && !VY_MEMORY(world)->allocate ? vy_slab_take(&world->slabs, block_size(bytes)) : NULL;
-    return (header){piece ? piece : vy_allocate(VY_MEMORY(world), block_size(bytes)), bytes, piece != NULL};
+    origin from = origin_for(world, bytes);
+    size_t size = block_size(bytes);
+    if (from == FROM_SLAB) return (header){vy_slab_take(&world->slabs, size), bytes, from};
+    return (header){from == FROM_PAGES ? vy_pages_map(size) : vy_allocate(VY_MEMORY(world), size), bytes, from};
 }
 
 static void release(vy_world *world, header of) {
-    if (of.in_slab) {
-        vy_slab_give_back(&world->slabs, of.block);
-    } else {
-        vy_release(VY_MEMORY(world), of.block);
+    switch (of.origin) {
+    case FROM_ALLOCATOR: vy_release(VY_MEMORY(world), of.block); break;
+    case FROM_SLAB: vy_slab_give_back(&world->slabs, of.block); break;
+    case FROM_PAGES: vy_pages_unmap(of.block, block_size(of.bytes)); break;
     }
+}
+
+static bool remap(vy_world *world, void **column, size_t bytes) {
+    header old = *header_of(*column);
+    char *block = vy_pages_grow(old.block, block_size(old.bytes), block_size(bytes));
+    if (!block) return false;
+    /* Both blocks start on a page, so the column keeps its place in the block. */
+    size_t start = (size_t)((char *)*column - old.block);
+    *column = block + start;
+    *header_of(*column) = (header){block, bytes, FROM_PAGES};
+    world->column_bytes += bytes - old.bytes;
+    return true;
 }
 
 bool vy_column_resize(vy_world *world, void **column, uint32_t slot, size_t used, size_t bytes) {
     void *resized = bytes >= SPARE_FROM ? take_spare(world, slot, bytes) : NULL;
+    if (!resized && *column && header_of(*column)->origin == FROM_PAGES && bytes >= header_of(*column)->bytes)
+        return remap(world, column, bytes);
     if (!resized) {
         header fresh = allocate(world, bytes);
         if (!fresh.block) return false;

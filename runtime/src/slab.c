@@ -1,38 +1,31 @@
-#ifndef _DEFAULT_SOURCE
-#define _DEFAULT_SOURCE
-#endif
 #include "slab.h"
 
 #include <stdlib.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 #include "alloc.h"
-
-#if defined(MADV_HUGEPAGE) && defined(MAP_ANONYMOUS)
+#include "pages.h"
 
 /* Addresses cost nothing until they are touched, but a process may have a cap on them. */
-enum { HUGE_PAGE = 2 << 20, SLAB_BYTES = 8 * HUGE_PAGE, MAX_PIECES = 64 };
+enum { SLAB_BYTES = 8 * VY_HUGE_PAGE, MAX_PIECES = 64 };
 
 struct vy_slab {
     vy_slab *next;
-    char *mapping, *start;
+    char *start;
     size_t mapped, piece_size, count;
     uint64_t taken; /* a bit for each piece */
 };
 
 static vy_slab *create(size_t piece_size) {
-    size_t count = piece_size > SLAB_BYTES ? 1 : SLAB_BYTES / piece_size;
-    if (count > MAX_PIECES) count = MAX_PIECES;
-    size_t mapped = vy_round_up(count * piece_size, HUGE_PAGE) + HUGE_PAGE;
+    size_t count = SLAB_BYTES / piece_size < MAX_PIECES ? SLAB_BYTES / piece_size : MAX_PIECES;
+    size_t mapped = vy_round_up(count * piece_size, VY_HUGE_PAGE);
     vy_slab *slab = malloc(sizeof *slab);
-    char *mapping = slab ? mmap(NULL, mapped, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0) : MAP_FAILED;
-    if (mapping == MAP_FAILED) {
+    char *start = slab ? vy_pages_map(mapped) : NULL;
+    if (!start) {
         free(slab);
         return NULL;
     }
-    (void)madvise(mapping, mapped, MADV_HUGEPAGE); /* small pages serve too */
-    *slab = (vy_slab){NULL, mapping, mapping + -(uintptr_t)mapping % HUGE_PAGE, mapped, piece_size, count, 0};
+    *slab = (vy_slab){NULL, start, mapped, piece_size, count, 0};
     return slab;
 }
 
@@ -52,29 +45,14 @@ void *vy_slab_take(vy_slab **slabs, size_t size) {
 }
 
 void vy_slab_give_back(vy_slab **slabs, void *piece) {
-    while ((uintptr_t)piece - (uintptr_t)(*slabs)->mapping >= (*slabs)->mapped) slabs = &(*slabs)->next;
+    while ((uintptr_t)piece - (uintptr_t)(*slabs)->start >= (*slabs)->mapped) slabs = &(*slabs)->next;
     vy_slab *slab = *slabs;
     slab->taken &= ~(UINT64_C(1) << (size_t)((char *)piece - slab->start) / slab->piece_size);
     if (slab->taken) {
-        (void)madvise(piece, slab->piece_size, MADV_DONTNEED);
+        vy_pages_forget(piece, slab->piece_size);
         return;
     }
     *slabs = slab->next;
-    (void)munmap(slab->mapping, slab->mapped);
+    vy_pages_unmap(slab->start, slab->mapped);
     free(slab);
 }
-
-#else
-
-void *vy_slab_take(vy_slab **slabs, size_t size) {
-    (void)slabs;
-    (void)size;
-    return NULL;
-}
-
-void vy_slab_give_back(vy_slab **slabs, void *piece) {
-    (void)slabs;
-    (void)piece;
-}
-
-#endif

@@ -8,7 +8,7 @@
 /* A mapping, cut into pieces of one size. A list of them starts as null, and is null again when all is given back. */
 typedef struct vy_slab vy_slab;
 
-/* Null when memory has run out, or where the system has no such pages. */
+/* `size` is less than a huge page. Null when memory has run out. */
 void *vy_slab_take(vy_slab **slabs, size_t size);
 void vy_slab_give_back(vy_slab **slabs, void *piece);
 

@@ -26,10 +26,14 @@ typedef struct vy_location {
     size_t row;
 } vy_location;
 
-static inline vy_location vy_locate(const vy_world *world, const vy_schema *schema, vy_entity entity) {
+static inline bool vy_is_world_of(const vy_world *world, const vy_schema *schema) {
+    return ((const vy_directory *)(const void *)world)->schema == schema;
+}
+
+static inline vy_location vy_locate(const vy_world *world, vy_entity entity) {
     const vy_directory *directory = (const vy_directory *)(const void *)world;
     vy_location location = {NULL, 0};
-    if ((uint32_t)entity >= directory->record_count || directory->schema != schema) return location;
+    if ((uint32_t)entity >= directory->record_count) return location;
     uint64_t record = directory->records[(uint32_t)entity];
     if (record >> VY_GENERATION_SHIFT != entity >> 32) return location;
     location.slots = directory->slots[record >> VY_ROW_BITS & ((1U << VY_TABLE_BITS) - 1)];

@@ -58,6 +58,10 @@ VY_API vy_status vy_component_set(vy_world *world, vy_entity entity, const vy_co
 /* Removing what the entity lacks does nothing. */
 VY_API vy_status vy_component_remove(vy_world *world, vy_entity entity, const vy_component *component);
 VY_API vy_status vy_component_get(const vy_world *world, vy_entity entity, const vy_component *component, void *value);
+/* Reads `count` entities into an array of values, and waits for memory far less than as many single calls. The value of
+ * an entity that is stale or lacks the component stays as it was, and the first such gives the status. */
+VY_API vy_status vy_component_get_many(const vy_world *world, const vy_entity *entities, size_t count,
+                                       const vy_component *component, void *values);
 VY_API bool vy_component_has(const vy_world *world, vy_entity entity, const vy_component *component);
 /* For a component with HasCreationTime. */
 VY_API vy_status vy_component_created(const vy_world *world, vy_entity entity, const vy_component *component,

@@ -1,0 +1,75 @@
+#ifndef _GNU_SOURCE
+#define _GNU_SOURCE
+#endif
+#include "pages.h"
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+#include "alloc.h"
+
+/* The sanitizers follow malloc, and not mremap. */
+#if defined(__has_feature)
+#if __has_feature(address_sanitizer) || __has_feature(thread_sanitizer)
+#define SANITIZED
+#endif
+#endif
+
+#if defined(MREMAP_FIXED) && defined(MADV_HUGEPAGE) && !defined(SANITIZED) && !defined(__SANITIZE_ADDRESS__) && \
+    !defined(__SANITIZE_THREAD__)
+
+bool vy_pages_offered(void) {
+    return true;
+}
+
+void *vy_pages_map(size_t size) {
+    size = vy_round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    char *range = mmap(NULL, size + VY_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (range == MAP_FAILED) return NULL;
+    size_t lead = -(uintptr_t)range % VY_HUGE_PAGE;
+    if (lead) munmap(range, lead);
+    munmap(range + lead + size, VY_HUGE_PAGE - lead);
+    madvise(range + lead, size, MADV_HUGEPAGE);
+    return range + lead;
+}
+
+/* It moves to another aligned range, so that its huge pages stay whole. */
+void *vy_pages_grow(void *block, size_t size, size_t new_size) {
+    void *target = vy_pages_map(new_size);
+    if (!target || mremap(block, size, new_size, MREMAP_MAYMOVE | MREMAP_FIXED, target) == target) return target;
+    munmap(target, new_size);
+    return NULL;
+}
+
+void vy_pages_forget(void *start, size_t size) {
+    madvise(start, size, MADV_DONTNEED);
+}
+
+void vy_pages_unmap(void *block, size_t size) {
+    munmap(block, size);
+}
+
+#else
+
+bool vy_pages_offered(void) {
+    return false;
+}
+
+void *vy_pages_map(size_t size) {
+    return vy_pages_grow(NULL, 0, size);
+}
+
+void *vy_pages_grow(void *block, size_t size, size_t new_size) {
+    (void)block, (void)size, (void)new_size;
+    return NULL;
+}
+
+void vy_pages_forget(void *start, size_t size) {
+    (void)start, (void)size;
+}
+
+void vy_pages_unmap(void *block, size_t size) {
+    (void)block, (void)size;
+}
+
+#endif
