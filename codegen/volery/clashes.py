@@ -15,7 +15,7 @@ _SUFFIXES: dict[type, tuple[str, ...]] = {
     model.Struct: ("",),
     model.Document: ("",),
     model.Event: ("", "_send"),
-    model.Component: ("", "_add", "_set", "_get", "_remove", "_has", "_columns", "_columns_of"),
+    model.Component: ("", "_add", "_set", "_get", "_get_many", "_remove", "_has", "_columns", "_columns_of"),
     model.Resource: ("", "_bind"),
     model.Query: (),
     model.Index: ("_item", "_get", "_of"),

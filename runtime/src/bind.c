@@ -111,7 +111,7 @@ static void bind_others(vy_worker *worker, const vy_binding *binding, uint32_t c
     vy_location *targets = worker->targets;
     if (binding->source == VY_BIND_TARGETS) {
         for (uint32_t k = 0; k < count; k++) {
-            targets[k] = vy_locate(world, ids[k]);
+            targets[k] = vy_locate(world->directory, ids[k]);
             staged[k] = (char)(targets[k].slots != NULL);
         }
     } else if (binding->source == VY_BIND_HAS) {

@@ -13,6 +13,7 @@ from .places import cell, copy_out
 
 class TableView(NamedTuple):
     slot: int
+    probe: int  # a slot that `get` reads anyway, and that only tables with the component fill
     get: list[str]
     members: list[str]  # of its struct of columns; none for a tag
     columns: list[str]  # the statements that fill that
@@ -77,7 +78,7 @@ def _tabled(layout: Layout, component: model.Component) -> TableView:
         get = [f"*value = ((const {name} *)at.slots[{slot + 1}])[at.row];"]
     else:
         get = copy_out(layout, component, kept, "value->") or [f"*value = {name}_defaults;"]
-    return TableView(slot, get, *_columns(layout, component, kept))
+    return TableView(slot, slot + bool(layout.columns[component]), get, *_columns(layout, component, kept))
 
 
 def index_columns(index: model.Index) -> list[tuple[model.FieldRef, Part]]:

@@ -26,17 +26,17 @@ typedef struct vy_location {
     size_t row;
 } vy_location;
 
-static inline bool vy_is_world_of(const vy_world *world, const vy_schema *schema) {
-    return ((const vy_directory *)(const void *)world)->schema == schema;
+/* A copy, which the compiler can keep in registers through a loop of lookups. */
+static inline vy_directory vy_directory_of(const vy_world *world) {
+    return *(const vy_directory *)(const void *)world;
 }
 
-static inline vy_location vy_locate(const vy_world *world, vy_entity entity) {
-    const vy_directory *directory = (const vy_directory *)(const void *)world;
+static inline vy_location vy_locate(vy_directory directory, vy_entity entity) {
     vy_location location = {NULL, 0};
-    if ((uint32_t)entity >= directory->record_count) return location;
-    uint64_t record = directory->records[(uint32_t)entity];
+    if ((uint32_t)entity >= directory.record_count) return location;
+    uint64_t record = directory.records[(uint32_t)entity];
     if (record >> VY_GENERATION_SHIFT != entity >> 32) return location;
-    location.slots = directory->slots[record >> VY_ROW_BITS & ((1U << VY_TABLE_BITS) - 1)];
+    location.slots = directory.slots[record >> VY_ROW_BITS & ((1U << VY_TABLE_BITS) - 1)];
     location.row = record & ((1U << VY_ROW_BITS) - 1);
     return location;
 }
