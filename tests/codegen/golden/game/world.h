@@ -19,11 +19,18 @@ static inline bool game_Body_has(const vy_world *world, vy_entity entity) {
 }
 
 static inline vy_status game_Body_get(const vy_world *world, vy_entity entity, game_Body *value) {
-    vy_location at = vy_locate(world, &game_schema, entity);
-    if (!at.slots || !at.slots[1]) return vy_component_get(world, entity, &game_Body_component, value);
+    vy_directory directory = vy_directory_of(world);
+    if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
+    vy_location at = vy_locate(directory, entity);
+    if (!at.slots) return VY_ERROR_STALE;
+    if (!at.slots[2]) return VY_ERROR_ABSENT;
     value->position.x = ((const float *)at.slots[2])[at.row];
     value->position.y = ((const float *)at.slots[3])[at.row];
     return VY_OK;
+}
+
+static inline vy_status game_Body_get_many(const vy_world *world, const vy_entity *entities, size_t count, game_Body *values) {
+    return vy_component_get_many(world, entities, count, &game_Body_component, values);
 }
 
 typedef struct game_Body_columns {
@@ -58,11 +65,18 @@ static inline bool game_Engine_has(const vy_world *world, vy_entity entity) {
 }
 
 static inline vy_status game_Engine_get(const vy_world *world, vy_entity entity, game_Engine *value) {
-    vy_location at = vy_locate(world, &game_schema, entity);
-    if (!at.slots || !at.slots[4]) return vy_component_get(world, entity, &game_Engine_component, value);
+    vy_directory directory = vy_directory_of(world);
+    if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
+    vy_location at = vy_locate(directory, entity);
+    if (!at.slots) return VY_ERROR_STALE;
+    if (!at.slots[5]) return VY_ERROR_ABSENT;
     value->thrust = ((const game_Engine *)vy_shared_value(at.slots[4]))->thrust;
     value->side = ((const game_Side *)at.slots[5])[at.row];
     return VY_OK;
+}
+
+static inline vy_status game_Engine_get_many(const vy_world *world, const vy_entity *entities, size_t count, game_Engine *values) {
+    return vy_component_get_many(world, entities, count, &game_Engine_component, values);
 }
 
 typedef struct game_Engine_columns {
