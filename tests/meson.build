@@ -1,5 +1,6 @@
 # The C tests. pytest finds the Python ones by itself.
 subdir('runtime')
+subdir('snapshot')
 subdir('world')
 if build_app
   subdir('render')

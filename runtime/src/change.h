@@ -54,6 +54,8 @@ void vy_hooks_world(vy_world *world, vy_trigger trigger);
 
 /* hierarchy.c */
 vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent);
+/* Makes a root the last child of `parent`, unchecked. */
+void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent);
 void vy_family_detach(vy_world *world, uint32_t index);
 bool vy_levels_refresh(vy_world *world);
 

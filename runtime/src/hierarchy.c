@@ -17,7 +17,7 @@ void vy_family_detach(vy_world *world, uint32_t index) {
     world->hierarchy.levels_stale = true;
 }
 
-static void attach(vy_world *world, uint32_t index, uint32_t parent) {
+void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent) {
     vy_family *self = family(world, index);
     uint32_t first = family(world, parent)->first_child;
     self->parent = parent;
@@ -54,7 +54,7 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent) {
     if (parent && descends_from(world, next, index)) return VY_ERROR_CYCLE;
     if (parent && !reserve_families(world, index > next ? index : next)) return VY_ERROR_MEMORY;
     if (old != VY_NO_INDEX) vy_family_detach(world, index);
-    if (parent) attach(world, index, next);
+    if (parent) vy_family_attach(world, index, next);
     vy_find(world, child).table->grew = true;
     return VY_OK;
 }

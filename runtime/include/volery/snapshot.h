@@ -11,10 +11,11 @@
 
 VY_BEGIN_C
 
-/* How a resource, or any other state of yours, takes part. Its bytes are saved under `name`. */
+/* How a resource, or any other state of yours, takes part. Its bytes are saved under `name`, and come back aligned for
+ * any type; from a snapshot that lacks them they come as null. A hook must not change the world. */
 typedef struct vy_snapshot_hook {
     const char *name;
-    /* Returns how many bytes it needs, and writes them if they fit. If they do not, it is called again. */
+    /* Returns how many bytes it needs, and writes them if they fit. It is first called with no room. */
     size_t (*save)(void *user, void *bytes, size_t capacity);
     /* May be null. Refuses the whole load by returning an error, so it must change nothing that can be seen. */
     vy_status (*check)(void *user, const void *bytes, size_t size);
@@ -28,7 +29,7 @@ typedef struct vy_snapshot_options {
     uint32_t hook_count;
     vy_assets *assets;      /* loads the files that `asset` fields name; without it, those are refused */
     const char *schema_was; /* a former name of the schema; a snapshot of any other is refused */
-    /* Hears of every warning, and of the error. */
+    /* Hears of every warning, and of the error. Without it, warnings go to the world's log. */
     void (*report)(void *user, vy_log_level level, const vy_error *problem);
     void *user;
 } vy_snapshot_options;
@@ -51,7 +52,7 @@ VY_API vy_status vy_world_export(const vy_world *world, const vy_snapshot_option
 VY_API vy_status vy_world_import(vy_world *world, const char *text, size_t length, const vy_snapshot_options *options,
                                  vy_error *error);
 
-/* For rollback: a copy of one world's memory, which only that world can restore. */
+/* For rollback: a copy of one world's memory, which only that world can restore. Of the options it uses the hooks. */
 typedef struct vy_snapshot vy_snapshot;
 
 /* Makes a snapshot if `*snapshot` is null, and otherwise reuses its memory. After a failure there may still be one to

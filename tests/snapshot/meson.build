@@ -1,0 +1,34 @@
+snapshot_code = {}
+foreach name : ['town']
+  generated = custom_target(
+    'snapshot-' + name,
+    input: name + '.ecs',
+    output: [name + '.h', name + '.c', name + '_tests.c'],
+    depfile: name + '.d',
+    command: [volery, 'gen', '@INPUT@', '-o', '@OUTDIR@', '--depfile', '@DEPFILE@'],
+  )
+  snapshot_code += {name: generated}
+endforeach
+
+# These need no speed, and build much faster so.
+snapshot_args = ['-DVY_NO_DISPATCH', '-D_GNU_SOURCE', '-DTOWN_DATA="@0@"'.format(meson.current_source_dir() / 'data')]
+snapshot_options = ['optimization=1']
+
+town_dep = declare_dependency(
+  sources: snapshot_code['town'][0],
+  compile_args: snapshot_args,
+  include_directories: '.',
+  link_with: static_library(
+    'town',
+    ['play.c', 'systems.c', snapshot_code['town'][0], snapshot_code['town'][1]],
+    c_args: snapshot_args,
+    dependencies: volery_dep,
+    override_options: snapshot_options,
+  ),
+  dependencies: volery_dep,
+)
+
+foreach name : ['replay']
+  program = executable(name, name + '.c', dependencies: [harness_dep, town_dep], override_options: snapshot_options)
+  test('snapshot-' + name, program, suite: 'snapshot', timeout: 120)
+endforeach
