@@ -2,6 +2,7 @@
 subdir('runtime')
 subdir('snapshot')
 subdir('world')
+subdir('app')
 if build_app
   subdir('render')
 endif
