@@ -35,6 +35,7 @@ def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
     elif isinstance(declaration, model.Record) and names.has_json(declaration):
         yield from (name + suffix for suffix in ("_parse", "_load", "_write"))
     elif isinstance(declaration, model.System):
+        yield from (name + suffix for suffix in ("_search", "_search_function", "_run_batches") if declaration.search)
         yield from (f"{name}_{verb}_{each.name}" for verb, each in names.commands(declaration))
         flags = {"spawn": declaration.spawns, "destroy": declaration.destroys, "reparent": declaration.reparents}
         yield from (f"{name}_{verb}" for verb, declared in flags.items() if declared)
@@ -75,7 +76,9 @@ class _Checker:
     def layers(self) -> bool:
         for layer in names.layers(self.schema):
             span = self.schema.layer_spans[layer]
-            macros = [f"{layer.upper()}_{each}" for each in ("SYSTEM", "H", "TYPES_H", "WORLD_H", "SYSTEMS_H")]
+            macros = [
+                f"{layer.upper()}_{each}" for each in ("SYSTEM", "SEARCH", "H", "TYPES_H", "WORLD_H", "SYSTEMS_H")
+            ]
             if layer.lower() in HEADERS or is_reserved(f"{layer}_schema") or layer.endswith("_tests"):
                 self.error(span, f"a schema named `{layer}` would clash with a header or a library", "rename it")
             elif macros[0] in self.owners:

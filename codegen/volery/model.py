@@ -232,6 +232,12 @@ class Trigger(Enum):
     DESTROY = "destroy"
 
 
+@dataclass(frozen=True)
+class Search:
+    index: Index
+    limit: int
+
+
 @dataclass(eq=False)
 class System(Query):
     """`required` and `excluded` are complete, and hold no Scene component: they include what the accesses, `via`,
@@ -244,7 +250,8 @@ class System(Query):
     accesses: list[Access] = field(default_factory=list)
     resources_read: list[Resource] = field(default_factory=list)
     resources_written: list[Resource] = field(default_factory=list)
-    indexes: list[Index] = field(default_factory=list)
+    indexes: list[Index] = field(default_factory=list)  # with that of `search`
+    search: Search | None = None
     ranks: list[Query] = field(default_factory=list)
     counts: list[Query] = field(default_factory=list)
     adds: list[Component] = field(default_factory=list)

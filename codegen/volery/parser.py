@@ -288,6 +288,12 @@ class _Parser(_Cursor):
             clause = syntax.Clause(
                 keyword, [], number, self.expect_word(units, one_of(units[:2])) if has_unit else None
             )
+        elif keyword.text == "search":
+            hint = "write `search 16 in Space`, with the most items to find and an index"
+            number = self.expect("number", "a number", hint)
+            if not self.accept("in"):
+                self.fail("`in`", hint)
+            clause = syntax.Clause(keyword, self.items(), number)
         elif keyword.text == "when" and self.peek().kind == "(":
             self.expect_word(("changed",))
             self.advance()

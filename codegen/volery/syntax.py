@@ -14,7 +14,7 @@ QUERY_CLAUSES = ("with", "without")
 INDEX_CLAUSES = (*QUERY_CLAUSES, "key", "carry", "group", "cell", "bounds", "every", "after", "before")
 SYSTEM_CLAUSES = (
     *("read", "write", "accumulate", "reduce", "with", "without", "lookup", "add", "set", "remove", "spawn"),
-    *("destroy", "reparent", "assign", "send", "receive", "when", "every", "sliced", "after", "before"),
+    *("destroy", "reparent", "assign", "send", "receive", "search", "when", "every", "sliced", "after", "before"),
 )
 CLAUSES = {"query": QUERY_CLAUSES, "index": INDEX_CLAUSES, "system": SYSTEM_CLAUSES}
 RECORDS = ("struct", "component", "event", "document")

@@ -9,7 +9,7 @@ BALLS_SYSTEM(Collide) {
                         .radius = in->ball.radius + in->box.largest_radius,
                         .min_distance_squared = 1e-6F};
     uint32_t items[MOST_NEIGHBOURS];
-    uint32_t count = vy_space_within(in->space, &search, items, MOST_NEIGHBOURS);
+    uint32_t count = vy_space_search(in->space, &search, items, MOST_NEIGHBOURS);
 
     vy_vec2 change = {0, 0};
     for (uint32_t k = 0; k < count; k++) {

@@ -14,7 +14,7 @@ static vy_search enemies_near(vy_vec2 position, float radius, uint32_t team) {
 FLEET_SYSTEM(Collide) {
     vy_search search = enemies_near(in->body.position, in->body.radius + STATION_RADIUS, in->side.team);
     uint32_t items[MOST_NEIGHBOURS];
-    uint32_t count = vy_space_within(in->space, &search, items, MOST_NEIGHBOURS);
+    uint32_t count = vy_space_search(in->space, &search, items, MOST_NEIGHBOURS);
     vy_vec2 velocity = out->body.velocity;
     for (uint32_t k = 0; k < count; k++) {
         fleet_Space_item enemy = fleet_Space_get(in->space, items[k]);
@@ -61,8 +61,9 @@ FLEET_SYSTEM(BuryStation) {
 
 FLEET_SYSTEM(Target) {
     vy_search search = enemies_near(in->body.position, INFINITY, in->side.team);
+    search.order = VY_NEAREST_FIRST;
     uint32_t item = 0;
-    out->ship.target = vy_space_nearest(in->space, &search, &item, 1) ? fleet_Space_get(in->space, item).entity : 0;
+    out->ship.target = vy_space_search(in->space, &search, &item, 1) ? fleet_Space_get(in->space, item).entity : 0;
 }
 
 /* With no target, a ship slows down. */

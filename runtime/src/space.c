@@ -31,6 +31,7 @@ static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
         space->offsets[k] = (uint32_t)vy_round_up(size, alignment);
         size = space->offsets[k] + sizes[k];
     }
+    while (space->word_columns < count && sizes[space->word_columns] == 4) space->word_columns++;
     space->options.column_sizes = sizes;
     space->record_size = vy_round_up(size, widest);
 }
@@ -48,6 +49,8 @@ vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *a
     space->offsets = (void *)(space->columns + options->column_count);
     space->counters = (void *)((char *)space + head);
     lay_out_record(space, options->column_sizes);
+    for (uint32_t set = 0; set < 256; set++)
+        for (uint32_t bits = set, k = 0; bits; bits &= bits - 1) space->lanes[set][k++] = (uint8_t)__builtin_ctz(bits);
     return space;
 }
 
@@ -86,7 +89,7 @@ static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells)
     size_t tree = most_cells / (SPACE_BRANCHES - 1) + SPACE_LEVELS + SPACE_BRANCHES;
     size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + tree, VY_CACHE_LINE) + 16; /* skewed across the cache */
     size_t slots = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
-    uint64_t used = 0, records = claim(&used, count + 2, space->record_size); /* the last is read as a vector */
+    uint64_t used = 0, records = claim(&used, count + 4, space->record_size); /* the last is read as a vector */
     uint64_t unsorted = claim(&used, slots, sizeof(space_entry)), sorted = claim(&used, slots, sizeof(space_entry));
     uint64_t starts = claim(&used, boxes, sizeof(uint32_t)), corners = claim(&used, boxes, 6 * sizeof(float));
     uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : boxes, sizeof(space_groups));
@@ -98,7 +101,6 @@ static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells)
     space->starts = (void *)(memory + starts);
     space->groups = (void *)(memory + groups);
     for (size_t axis = 0; axis < 3; axis++) {
-        space->rough[axis] = (int16_t *)(void *)space->unsorted + axis * slots;
         space->lows[axis] = (float *)(void *)(memory + corners) + 2 * axis * boxes;
         space->highs[axis] = space->lows[axis] + boxes;
     }

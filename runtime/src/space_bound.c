@@ -1,22 +1,10 @@
-/* Lays out the sorted rough positions by axis, and puts boxes round them. Jobs take whole runs, so even one cell with
- * every item is shared out. */
+/* Puts boxes round the sorted items. Jobs take whole runs, so even one cell with every item is shared out. */
 #include "space_index.h"
 
 typedef struct bounding {
     vy_space *space;
     uint32_t run_count, jobs;
 } bounding;
-
-LANES_INLINE void spread_run(vy_space *space, uint32_t start, uint32_t end) {
-    const space_entry *restrict sorted = space->sorted;
-    int16_t *restrict x = space->rough[0], *restrict y = space->rough[1], *restrict z = space->rough[2];
-    uint16_t grain = (uint16_t)space_z_grain(space), coarse = (uint16_t)-grain, middle = grain / 2;
-    for (size_t slot = start; slot < end; slot++) {
-        x[slot] = (int16_t)sorted[slot].xy;
-        y[slot] = (int16_t)(sorted[slot].xy >> 16);
-        z[slot] = (int16_t)(((uint16_t)(sorted[slot].z_tag >> 16) & coarse) | middle);
-    }
-}
 
 static space_box exact_box(const vy_space *space, uint32_t start, uint32_t end) {
     space_box box = {lanes_all(INFINITY), lanes_all(-INFINITY)};
@@ -27,23 +15,32 @@ static space_box exact_box(const vy_space *space, uint32_t start, uint32_t end) 
     return box;
 }
 
-enum { WIDTH = 16 };
+enum { WIDTH = 4, HALVES = WIDTH * sizeof(space_entry) / sizeof(int16_t) };
 
-/* The least and the greatest of WIDTH or more coordinates from one cell, as steps from its edge. */
-LANES_INLINE void span_steps(const int16_t *rough, uint32_t count, float *low, float *high) {
-    int16_t least = INT16_MAX, most = INT16_MIN;
-    for (size_t k = 0, whole = count / WIDTH * WIDTH; k < whole; k++) {
-        least = rough[k] < least ? rough[k] : least;
-        most = rough[k] > most ? rough[k] : most;
-    }
-    rough += count - WIDTH;
+typedef struct extremes {
+    int16_t least[HALVES], most[HALVES];
+} extremes;
+
+LANES_INLINE void widen(extremes *so_far, const space_entry *entries) {
+    int16_t next[HALVES];
+    memcpy(next, entries, sizeof next);
 #pragma GCC unroll 1
-    for (size_t k = 0; k < WIDTH; k++) {
-        least = rough[k] < least ? rough[k] : least;
-        most = rough[k] > most ? rough[k] : most;
+    for (size_t k = 0; k < HALVES; k++) {
+        so_far->least[k] = (int16_t)(next[k] < so_far->least[k] ? next[k] : so_far->least[k]);
+        so_far->most[k] = (int16_t)(next[k] > so_far->most[k] ? next[k] : so_far->most[k]);
     }
-    *low = (float)(least & (SPACE_STEPS - 1));
-    *high = (float)(most & (SPACE_STEPS - 1));
+}
+
+/* The coordinates of WIDTH entries as steps from the edge of their cell, with `pick` made of them all. */
+LANES_INLINE f32x4 steps_inside(const int16_t *halves, uint32_t z_mask, f32x4 (*pick)(f32x4, f32x4)) {
+    space_entry entries[WIDTH];
+    f32x4 steps[WIDTH];
+    memcpy(entries, halves, sizeof entries);
+    for (size_t k = 0; k < WIDTH; k++) {
+        i32x4 own = (i32x4)(u32x4){entries[k].xy, entries[k].xy >> 16, (entries[k].z_tag & z_mask) >> 16, 0};
+        steps[k] = __builtin_convertvector(own & (SPACE_STEPS - 1), f32x4);
+    }
+    return pick(pick(steps[0], steps[1]), pick(steps[2], steps[3]));
 }
 
 /* Rough positions give a box without a visit to each record, but not in an edge cell, which holds outsiders, nor so far
@@ -55,14 +52,17 @@ LANES_INLINE space_box box_round(const vy_space *space, uint32_t start, uint32_t
     uint32_t inner = space->options.bounds ? space_least(space->options.bounds / 2, PRECISE_CELLS) : PRECISE_CELLS;
     if (lanes_bits(lanes_max(scaled, -scaled) < (float)inner - 1) != 15) return exact_box(space, start, end);
 
-    float lows[4] = {0}, highs[4] = {0};
-    for (int axis = 0; axis < 3; axis++) span_steps(space->rough[axis] + start, end - start, &lows[axis], &highs[axis]);
-    f32x4 low = {lows[0], lows[1], lows[2], 0}, high = {highs[0], highs[1], highs[2], 0};
-    f32x4 margin = {2, 2, (float)(space_z_grain(space) / 2 + 2), 0};
-    if (!lanes_bits(high - low > margin + (float)TINY_STEPS)) return exact_box(space, start, end);
+    extremes found;
+    memcpy(found.least, space->sorted + end - WIDTH, sizeof found.least);
+    memcpy(found.most, found.least, sizeof found.most);
+    for (size_t slot = start; slot + WIDTH < end; slot += WIDTH) widen(&found, space->sorted + slot);
+    f32x4 low = steps_inside(found.least, ~space->tag_mask, lanes_min);
+    f32x4 high = steps_inside(found.most, ~space->tag_mask, lanes_max);
+    if (!lanes_bits(high - low > (float)TINY_STEPS)) return exact_box(space, start, end);
+    f32x4 below = {2, 2, 2, 0}, above = {2, 2, (float)space_z_grain(space) + 1, 0};
     f32x4 corner = __builtin_convertvector(lanes_floor(scaled), f32x4);
-    return (space_box){(corner + (low - margin) / (float)SPACE_STEPS) * space->options.cell,
-                       (corner + (high + margin) / (float)SPACE_STEPS) * space->options.cell};
+    return (space_box){(corner + (low - below) / (float)SPACE_STEPS) * space->options.cell,
+                       (corner + (high + above) / (float)SPACE_STEPS) * space->options.cell};
 }
 
 static space_groups groups_of(const vy_space *space, uint32_t start, uint32_t end) {
@@ -87,7 +87,6 @@ LANES_INLINE void bound_runs(const bounding *work, uint32_t job) {
     uint32_t run = space_share(work->run_count, job, work->jobs), cell = cell_of_slot(space, run * SPACE_RUN);
     for (uint32_t last = space_share(work->run_count, job + 1, work->jobs); run < last; run++) {
         uint32_t start = run * SPACE_RUN, run_end = space_least(start + SPACE_RUN, space->slot_count);
-        spread_run(space, start, run_end);
         while (start < run_end) {
             uint32_t end = space_least(space->starts[cell + 1], run_end);
             uint32_t owner = space->starts[cell] < start ? space->cell_count + run : cell;

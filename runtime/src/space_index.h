@@ -80,7 +80,9 @@ struct vy_space {
     space_counters *counters;
     i32x4 axes; /* all ones in the lanes of the key */
     size_t record_size;
-    uint32_t *offsets; /* of each column in a record */
+    uint32_t *offsets;     /* of each column in a record */
+    uint32_t word_columns; /* how many columns come before the first that is not of 4 bytes */
+    uint8_t lanes[256][8]; /* for each set of eight bits, where they are */
 
     space_range grid; /* holds every item */
     uint32_t sides[3];
@@ -90,9 +92,8 @@ struct vy_space {
     uint32_t tag_mask;
 
     char *records;         /* by item */
-    space_entry *unsorted; /* dense: by item, tagged with the place of its cell in the grid; `rough` overwrites it */
+    space_entry *unsorted; /* dense: by item, tagged with the place of its cell in the grid */
     space_entry *sorted;   /* by slot, tagged with the item */
-    int16_t *rough[3];     /* by axis and slot */
     uint32_t *starts;      /* the first slot of each occupied cell, in scan order, and then `slot_count` */
     uint32_t *before;      /* dense: for each cell of the grid, how many occupied ones come before it */
 
@@ -119,7 +120,7 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
 void vy_space_copy(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 
-/* Fills `rough` and the boxes. */
+/* Fills the boxes. */
 void vy_space_bound(vy_space *space, vy_pool *pool);
 
 void vy_space_grow_tree(vy_space *space);

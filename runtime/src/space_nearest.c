@@ -20,8 +20,7 @@ typedef struct ranking {
 
 /* Orders by distance and then by item: the bits of a float that is not negative sort as it does. */
 static uint64_t rank_of(const ranking *best, uint32_t item) {
-    f32x4 offset = space_point(best->space, item) - best->shell.center, squares = offset * offset;
-    float distance = (squares[0] + squares[1]) + squares[2];
+    float distance = space_distance(best->space, item, best->shell.center);
     uint32_t bits = 0;
     memcpy(&bits, &distance, sizeof bits);
     return (uint64_t)bits << 32 | item;
@@ -175,8 +174,7 @@ static bool all_tie(const vy_space *space, f32x4 center) {
     return is_infinite(center) || least_distances(space, space->levels[space->top_level].first, center)[0] == INFINITY;
 }
 
-uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    count_searches(space->counters, 1);
+uint32_t vy_space_nearest_first(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
     ranking best;
     if (!begin_search(space, search, limit, &best.shell)) return 0;
     best.space = space;

@@ -8,25 +8,29 @@
 #include <immintrin.h>
 #endif
 
-enum { SCAN_WIDTH = 32 };
+enum { SCAN_WIDTH = 16 };
 
-/* A slot is a candidate when the upper halves of its three squared rough offsets add up to `most` or less. */
+/* A slot is a candidate when its squared rough offsets from `center` add up to `most` or less. */
 typedef struct space_probe {
-    i32x4 center;
+    space_entry center;
     float slack; /* in steps: what flooring and the rounding of the centre's quotient can add to a distance */
-    int16_t most;
+    int32_t most;
+    uint32_t anyway; /* all ones when the reach is too long for `most` */
 } space_probe;
 
 LANES_INLINE void narrow_probe(space_probe *probe, const vy_space *space, float radius) {
     float steps = reach_of(radius) / space->options.cell * (SPACE_STEPS * (1 + 0x1p-18F)) + probe->slack;
-    float most = steps * steps * 0x1p-16F;
-    probe->most = (int16_t)(most < INT16_MAX ? most : INT16_MAX);
+    bool fits = steps * steps < 0x1p31F;
+    probe->most = fits ? (int32_t)(steps * steps) : 0;
+    probe->anyway = fits ? 0 : UINT32_MAX;
 }
 
 LANES_INLINE space_probe probe_of(const vy_space *space, f32x4 center, float radius) {
     f32x4 scaled = center / space->options.cell, size = lanes_max(scaled, -scaled);
-    float slack = (size[0] + size[1] + size[2]) * (SPACE_STEPS * 0x1p-22F) + (float)(space_z_grain(space) / 2 + 2);
-    space_probe probe = {space_steps(scaled), slack, 0};
+    uint32_t middle = space_z_grain(space) / 2;
+    float slack = (size[0] + size[1] + size[2]) * (SPACE_STEPS * 0x1p-22F) + (float)(middle + 2);
+    u32x4 steps = (u32x4)space_steps(scaled);
+    space_probe probe = {space_entry_of(steps[0], steps[1], steps[2] - middle, 0, 0), slack, 0, 0};
     narrow_probe(&probe, space, radius);
     return probe;
 }
@@ -49,33 +53,23 @@ LANES_INLINE uint32_t next_marked(space_mark *mark, const space_mark *stored) {
 typedef uint32_t space_scan(const vy_space *space, const space_probe *probe, uint32_t *from, uint32_t end,
                             space_mark *marks, uint32_t held, uint32_t wanted);
 
+/* Each test returns a bit for each candidate. A sum that overflows makes one, which does no harm. */
 #ifdef __SSE2__
-LANES_INLINE __m128i too_far(const vy_space *space, const space_probe *probe, size_t slot) {
-    __m128i sum = _mm_setzero_si128();
-    for (int axis = 0; axis < 3; axis++) {
-        __m128i offset = _mm_sub_epi16(_mm_loadu_si128((const void *)(space->rough[axis] + slot)),
-                                       _mm_set1_epi16((int16_t)probe->center[axis]));
-        sum = axis ? _mm_adds_epi16(sum, _mm_mulhi_epi16(offset, offset)) : _mm_mulhi_epi16(offset, offset);
-    }
-    return _mm_cmpgt_epi16(sum, _mm_set1_epi16(probe->most));
-}
-
-LANES_INLINE uint32_t test_sixteen(const vy_space *space, const space_probe *probe, size_t slot) {
-    return 0xFFFF ^
-           (uint32_t)_mm_movemask_epi8(_mm_packs_epi16(too_far(space, probe, slot), too_far(space, probe, slot + 8)));
+LANES_INLINE uint32_t test_four(const vy_space *space, const space_probe *probe, const space_entry *entries) {
+    f32x4 first = lanes_load(entries), second = lanes_load(entries + 2);
+    u32x4 deep = (u32x4)LANES_PICK(first, second, 1, 3, 5, 7) & ~space->tag_mask;
+    __m128i xy = _mm_sub_epi16((__m128i)LANES_PICK(first, second, 0, 2, 4, 6), _mm_set1_epi32((int)probe->center.xy));
+    __m128i z = (__m128i)(deep - probe->center.z_tag);
+    return lanes_bits((i32x4)_mm_madd_epi16(xy, xy) > probe->most - (i32x4)_mm_madd_epi16(z, z)) ^ 15;
 }
 #else
-LANES_INLINE uint32_t test_sixteen(const vy_space *space, const space_probe *probe, size_t slot) {
-    static const uint16_t weights[16] = {1, 2, 4, 8, 16, 32, 64, 128, 256, 512, 1024, 2048, 4096, 8192, 16384, 32768};
-    uint16_t bits = 0, most = probe->most == INT16_MAX ? UINT16_MAX : (uint16_t)probe->most;
-#pragma GCC unroll 1
-    for (size_t k = 0; k < 16; k++) {
-        int16_t x = (int16_t)(space->rough[0][slot + k] - probe->center[0]);
-        int16_t y = (int16_t)(space->rough[1][slot + k] - probe->center[1]);
-        int16_t z = (int16_t)(space->rough[2][slot + k] - probe->center[2]);
-        bits |= weights[k] & -((uint16_t)((x * x >> 16) + (y * y >> 16) + (z * z >> 16)) <= most);
-    }
-    return bits;
+LANES_INLINE uint32_t test_four(const vy_space *space, const space_probe *probe, const space_entry *entries) {
+    f32x4 first = lanes_load(entries), second = lanes_load(entries + 2);
+    u32x4 xy = (u32x4)LANES_PICK(first, second, 0, 2, 4, 6), deep = (u32x4)LANES_PICK(first, second, 1, 3, 5, 7);
+    i32x4 x = (i32x4)((xy - probe->center.xy) << 16) >> 16;
+    i32x4 y = (i32x4)((xy & 0xFFFF0000) - (probe->center.xy & 0xFFFF0000)) >> 16;
+    i32x4 z = (i32x4)((deep & ~space->tag_mask) - probe->center.z_tag) >> 16;
+    return lanes_bits((u32x4)(x * x) + (u32x4)(y * y) + (u32x4)(z * z) <= (uint32_t)probe->most);
 }
 #endif
 
@@ -83,8 +77,9 @@ static inline uint32_t scan_baseline(const vy_space *space, const space_probe *p
                                      space_mark *restrict marks, uint32_t held, uint32_t wanted) {
     size_t slot = *from;
     do {
-        uint32_t bits = test_sixteen(space, probe, slot) | test_sixteen(space, probe, slot + 16) << 16;
-        bits &= UINT32_MAX >> (SCAN_WIDTH - space_least(end - (uint32_t)slot, SCAN_WIDTH));
+        uint32_t bits = probe->anyway;
+        for (size_t k = 0; k < SCAN_WIDTH; k += 4) bits |= test_four(space, probe, space->sorted + slot + k) << k;
+        bits &= (1U << space_least(end - (uint32_t)slot, SCAN_WIDTH)) - 1;
         marks[held] = (space_mark)slot << 32 | bits;
         held += lanes_count(bits);
         slot += SCAN_WIDTH;
@@ -94,14 +89,31 @@ static inline uint32_t scan_baseline(const vy_space *space, const space_probe *p
 }
 
 #if VY_DISPATCH
-VY_TARGET_AVX2 LANES_INLINE __m256i too_far_avx2(const vy_space *space, const space_probe *probe, size_t slot) {
-    __m256i sum = _mm256_setzero_si256();
-    for (int axis = 0; axis < 3; axis++) {
-        __m256i offset = _mm256_sub_epi16(_mm256_set1_epi16((int16_t)probe->center[axis]),
-                                          _mm256_loadu_si256((const void *)(space->rough[axis] + slot)));
-        sum = axis ? _mm256_adds_epi16(sum, _mm256_mulhi_epi16(offset, offset)) : _mm256_mulhi_epi16(offset, offset);
-    }
-    return _mm256_cmpgt_epi16(sum, _mm256_set1_epi16(probe->most));
+typedef uint32_t u32x8 __attribute__((vector_size(32)));
+typedef int32_t i32x8 __attribute__((vector_size(32)));
+
+#define AVX2_INLINE VY_TARGET_AVX2 LANES_INLINE
+
+/* Eight entries, a word at a time. */
+typedef struct space_eight {
+    u32x8 xy, z_tag;
+} space_eight;
+
+AVX2_INLINE __m256 load_halves(const void *low, const void *high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(lanes_load(low)), lanes_load(high), 1);
+}
+
+AVX2_INLINE space_eight load_eight(const space_entry *entries) {
+    __m256 first = load_halves(entries, entries + 4), second = load_halves(entries + 2, entries + 6);
+    return (space_eight){(u32x8)_mm256_shuffle_ps(first, second, 0x88), (u32x8)_mm256_shuffle_ps(first, second, 0xDD)};
+}
+
+/* A bit for each that is no candidate. */
+AVX2_INLINE uint32_t too_far(space_eight entries, space_entry center, int32_t most, uint32_t tag_mask) {
+    __m256i xy = _mm256_sub_epi16((__m256i)entries.xy, _mm256_set1_epi32((int)center.xy));
+    __m256i z = (__m256i)((entries.z_tag & ~tag_mask) - center.z_tag);
+    return (uint32_t)_mm256_movemask_ps(
+        (__m256)((i32x8)_mm256_madd_epi16(xy, xy) > most - (i32x8)_mm256_madd_epi16(z, z)));
 }
 
 VY_TARGET_AVX2 static inline uint32_t scan_avx2(const vy_space *space, const space_probe *probe, uint32_t *from,
@@ -109,9 +121,10 @@ VY_TARGET_AVX2 static inline uint32_t scan_avx2(const vy_space *space, const spa
                                                 uint32_t wanted) {
     size_t slot = *from;
     do {
-        __m256i far = _mm256_packs_epi16(too_far_avx2(space, probe, slot), too_far_avx2(space, probe, slot + 16));
-        uint32_t bits = ~(uint32_t)_mm256_movemask_epi8(_mm256_permute4x64_epi64(far, 0xD8));
-        bits = _bzhi_u32(bits, space_least(end - (uint32_t)slot, SCAN_WIDTH));
+        uint32_t far = 0;
+        for (size_t k = 0; k < SCAN_WIDTH; k += 8)
+            far |= too_far(load_eight(space->sorted + slot + k), probe->center, probe->most, space->tag_mask) << k;
+        uint32_t bits = _bzhi_u32(~far | probe->anyway, space_least(end - (uint32_t)slot, SCAN_WIDTH));
         marks[held] = (space_mark)slot << 32 | bits;
         held += (uint32_t)__builtin_popcount(bits);
         slot += SCAN_WIDTH;

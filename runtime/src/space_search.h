@@ -13,7 +13,14 @@ typedef struct space_shell {
     float least, most;
 } space_shell;
 
-uint32_t vy_space_within_uncounted(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+uint32_t vy_space_in_grid_order(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+uint32_t vy_space_nearest_first(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+
+static inline uint32_t search_uncounted(const vy_space *space, const vy_search *search, uint32_t *items,
+                                        uint32_t limit) {
+    return (search->order == VY_NEAREST_FIRST ? vy_space_nearest_first : vy_space_in_grid_order)(space, search, items,
+                                                                                                 limit);
+}
 
 LANES_INLINE uintptr_t this_thread(void) {
 #if defined __x86_64__ && defined __linux__
@@ -75,6 +82,11 @@ LANES_INLINE bool item_passes_filter(const vy_space *space, const vy_search *sea
 /* The exact test's measure. */
 LANES_INLINE f32x4 squared_lengths(f32x4 x, f32x4 y, f32x4 z) {
     return (x * x + y * y) + z * z;
+}
+
+LANES_INLINE float space_distance(const vy_space *space, uint32_t item, f32x4 center) {
+    f32x4 offset = space_point(space, item) - center, squares = offset * offset;
+    return (squares[0] + squares[1]) + squares[2];
 }
 
 /* No item in the four boxes from `box` on has a smaller squared distance. NaN rules out nothing. */

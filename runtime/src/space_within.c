@@ -1,10 +1,6 @@
 /* The first items within a radius, in scan order. */
 #include "space_search.h"
 
-#if VY_DISPATCH
-#include "space_close.h"
-#endif
-
 /* Candidates gathered for one round of exact tests, and groups of four cells whose boxes are tested together. */
 enum { MARKED = 32, GROUPS = 8 };
 
@@ -139,32 +135,25 @@ LANES_INLINE uint32_t within(const vy_space *space, const vy_search *search, uin
     return limit - found.room;
 }
 
-__attribute__((noinline)) static uint32_t within_baseline(const vy_space *space, const vy_search *search,
-                                                          uint32_t *items, uint32_t limit) {
+static uint32_t within_baseline(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
     return within(space, search, items, limit, scan_baseline);
 }
 
 #if VY_DISPATCH
-VY_TARGET_AVX2 __attribute__((noinline)) static uint32_t
-within_general_avx2(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    return within(space, search, items, limit, scan_avx2);
-}
-
 VY_TARGET_AVX2
 static uint32_t within_avx2(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    int64_t count = within_close(space, search, items, limit);
-    return count == CLOSE_GAVE_UP ? within_general_avx2(space, search, items, limit) : (uint32_t)count;
+    return within(space, search, items, limit, scan_avx2);
 }
 #endif
 
-uint32_t vy_space_within_uncounted(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
+uint32_t vy_space_in_grid_order(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) return within_avx2(space, search, items, limit);
 #endif
     return within_baseline(space, search, items, limit);
 }
 
-uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
+uint32_t vy_space_search(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
     count_searches(space->counters, 1);
-    return vy_space_within_uncounted(space, search, items, limit);
+    return search_uncounted(space, search, items, limit);
 }

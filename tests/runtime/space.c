@@ -174,21 +174,26 @@ static vy_search random_search(void) {
                         cell * ONE_OF(float, 0, 0.1F, 0.5F, 0.5F, 1, 1, 1, 2.5F, 30),
                         ONE_OF(float, 0, 0, 0.001F, 0.001F, cell *cell / 4),
                         ONE_OF(vy_group_filter, VY_GROUP_ANY, VY_GROUP_ANY, VY_GROUP_SAME, VY_GROUP_OTHER),
-                        below(8) ? world.groups[below(world.count)] : 7};
+                        below(8) ? world.groups[below(world.count)] : 7,
+                        VY_GRID_ORDER};
     if (!below(4)) search.radius = sqrtf(distance_squared(&search, below(world.count))); /* right on the edge */
     if (!below(8)) search.radius = ONE_OF(float, INFINITY, INFINITY, 1e30F, 1e18F, 1e-30F, NAN, -cell);
     if (!below(30)) search.min_distance_squared = wild_value();
     return search;
 }
 
-typedef uint32_t search_function(const vy_space *, const vy_search *, uint32_t *, uint32_t);
+static uint32_t answer(const vy_search *search, uint32_t limit, match *matches) {
+    uint32_t count = brute_force(search, matches);
+    if (search->order == VY_NEAREST_FIRST) qsort(matches, count, sizeof *matches, by_distance);
+    return count < limit ? count : limit;
+}
 
-static void expect(search_function *run, const vy_space *space, const vy_search *search, uint32_t limit,
-                   const match *matches, uint32_t count) {
+static void expect(const vy_space *space, const vy_search *search, uint32_t limit, const match *matches,
+                   uint32_t count) {
     static uint32_t items[MOST + 2];
     items[limit] = GUARD;
-    uint32_t found = run(space, search, items, limit), same = 0;
-    REQUIRE(found == (count < limit ? count : limit) && items[limit] == GUARD);
+    uint32_t found = vy_space_search(space, search, items, limit), same = 0;
+    REQUIRE(found == count && items[limit] == GUARD);
     while (same < found && items[same] == matches[same].item) same++;
     REQUIRE(same == found);
 }
@@ -197,35 +202,52 @@ static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32
     static match matches[MOST];
     while (searches--) {
         vy_search search = random_search();
-        uint32_t count = brute_force(&search, matches),
-                 limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, MOST + 1);
-        for (uint32_t k = 0; k < space_count; k++) expect(vy_space_within, spaces[k], &search, limit, matches, count);
-        qsort(matches, count, sizeof *matches, by_distance);
-        for (uint32_t k = 0; k < space_count; k++) expect(vy_space_nearest, spaces[k], &search, limit, matches, count);
+        uint32_t limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, MOST + 1);
+        for (search.order = VY_GRID_ORDER; search.order <= VY_NEAREST_FIRST; search.order++) {
+            uint32_t count = answer(&search, limit, matches);
+            for (uint32_t k = 0; k < space_count; k++) expect(spaces[k], &search, limit, matches, count);
+        }
     }
 }
 
-/* One search from many centres. */
-static void check_batch(vy_space *const *spaces, uint32_t space_count) {
-    enum { CENTERS = 70, LONGEST = 40 };
-    static match matches[MOST];
-    static uint32_t items[3][CENTERS * LONGEST + 1];
-    uint32_t counts[3][CENTERS], limit = ONE_OF(uint32_t, 0, 1, 8, 16, 16, 16, 21, LONGEST), wrong = 0;
-    vy_search search = random_search();
-    vy_vec3 centers[CENTERS];
-    for (uint32_t k = 0; k < CENTERS; k++) centers[k] = random_search().center;
-    for (uint32_t s = 0; s < space_count; s++) {
-        items[s][CENTERS * limit] = GUARD;
-        vy_space_within_each(spaces[s], &search, centers, CENTERS, items[s], limit, counts[s]);
-        REQUIRE(items[s][CENTERS * limit] == GUARD);
-    }
-    for (uint32_t k = 0; k < CENTERS; k++) {
-        search.center = centers[k];
-        uint32_t count = brute_force(&search, matches);
-        for (uint32_t s = 0; s < space_count; s++) {
-            REQUIRE(counts[s][k] == (count < limit ? count : limit));
-            for (uint32_t n = 0; n < counts[s][k]; n++) wrong += items[s][k * limit + n] != matches[n].item;
+/* How many values in one search's lane of a batch's columns are wrong. */
+static uint32_t wrong_values(const unsigned char *found, size_t row, uint32_t limit, const match *matches,
+                             uint32_t count) {
+    uint32_t wrong = 0;
+    for (uint32_t place = 0; place < limit; place++) {
+        for (uint32_t c = 0; c < world.options.column_count; found += (size_t)world.sizes[c++] * VY_BATCH_ROWS) {
+            unsigned char value[WIDEST] = {0};
+            if (place < count) value_of(c, matches[place].item, value);
+            wrong += memcmp(found + row * world.sizes[c], value, world.sizes[c]) != 0;
         }
+    }
+    return wrong;
+}
+
+/* Most of the searches are of the kind that a batch has its own way with. */
+static void check_batch(vy_space *const *spaces, uint32_t space_count) {
+    static match matches[MOST];
+    static unsigned char found[3][VY_BATCH_MOST_FOUND * MOST_COLUMNS * WIDEST * VY_BATCH_ROWS + 1];
+    uint32_t counts[3][VY_BATCH_ROWS], limit = ONE_OF(uint32_t, 1, 8, 16, 16, 16, 21, VY_BATCH_MOST_FOUND);
+    uint32_t rows = below(2) ? VY_BATCH_ROWS : 1 + below(VY_BATCH_ROWS), wrong = 0;
+    vy_search searches[VY_BATCH_ROWS];
+    for (uint32_t row = 0; row < rows; row++) {
+        searches[row] = random_search();
+        if (below(4)) searches[row].filter = VY_GROUP_ANY;
+        if (below(2)) searches[row].radius = world.options.cell * between(0, 1.3F);
+        if (!below(8)) searches[row].order = VY_NEAREST_FIRST;
+    }
+    size_t size = 0;
+    for (uint32_t c = 0; c < world.options.column_count; c++) size += (size_t)limit * world.sizes[c] * VY_BATCH_ROWS;
+    for (uint32_t k = 0; k < space_count; k++) {
+        memset(found[k], 0xAB, size + 1);
+        vy_space_search_batch(spaces[k], searches, rows, limit, counts[k], found[k]);
+        REQUIRE(found[k][size] == 0xAB);
+    }
+    for (uint32_t row = 0; row < rows; row++) {
+        uint32_t count = answer(&searches[row], limit, matches);
+        for (uint32_t k = 0; k < space_count; k++)
+            wrong += (counts[k][row] != count) + wrong_values(found[k], row, limit, matches, count);
     }
     REQUIRE(wrong == 0);
 }
@@ -310,8 +332,9 @@ static void failed_allocation_leaves_it_empty_and_usable(void) {
             if (status != VY_OK) {
                 vy_search everything = {.radius = INFINITY};
                 REQUIRE(status == VY_ERROR_MEMORY && vy_space_count(space) == 0);
-                expect(vy_space_within, space, &everything, 4, &(match){0}, 0);
-                expect(vy_space_nearest, space, &everything, 4, &(match){0}, 0);
+                expect(space, &everything, 4, &(match){0}, 0);
+                everything.order = VY_NEAREST_FIRST;
+                expect(space, &everything, 4, &(match){0}, 0);
                 REQUIRE(vy_space_build(space, world.sources, SOURCES, pool) == VY_OK);
             }
             check_searches(&space, 1, 5);
@@ -352,8 +375,10 @@ static void search_often(void *space, uint32_t job, uint32_t worker) {
     (void)worker;
     vy_search search = {.center = {world.at[job][0], world.at[job][1], world.at[job][2]}, .radius = world.options.cell};
     uint32_t items[4];
-    for (uint32_t k = 0; k < SEARCHES_A_JOB; k++)
-        (k % 2 ? vy_space_within : vy_space_nearest)(space, &search, items, k % 5);
+    for (uint32_t k = 0; k < SEARCHES_A_JOB; k++) {
+        search.order = k % 2 ? VY_GRID_ORDER : VY_NEAREST_FIRST;
+        vy_space_search(space, &search, items, k % 5);
+    }
 }
 
 static void counts_the_searches_of_many_threads(void) {

@@ -10,7 +10,10 @@ from .phases import MAX_INT32
 from .scope import D, Scope
 
 _TAKES_FIELD = ("read", "write", "accumulate", "reduce", "lookup", "when", "key", "carry", "group")
-_SINGLE = ("key", "group", "cell", "bounds", "every", "sliced", "receive", "when", "spawn", "destroy", "reparent")
+_SINGLE = (
+    *("key", "group", "cell", "bounds", "every", "sliced"),
+    *("receive", "search", "when", "spawn", "destroy", "reparent"),
+)
 
 
 def clause_name(clause: syntax.Clause) -> str:

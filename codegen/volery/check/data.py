@@ -96,6 +96,7 @@ def _check_record(scope: Scope, record: model.Record, typed: _Typed, shapes: dic
             scope.error("E026", node.type.span, f"the transient field `{field.name}` cannot hold a string", hint)
         record.fields.append(field)
         field_shapes.append(shape)
+        scope.sizes[field] = shape.size
     scope.fields[record] = {field.name: field for field in record.fields}
     shape = shape_of_record(field_shapes)
     if shape.size > MAX_VALUE_BYTES:

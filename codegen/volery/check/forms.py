@@ -76,6 +76,9 @@ def permitted_clauses(scope: Scope, system: model.System, clauses: list[syntax.C
             for form, refused, hint in rules
             if feature in refused
         ]
+        if clause.keyword.text == "search" and (system.trigger or system.form is not Form.ENTITY):
+            hint = "search from a system in a slot" if system.trigger else "`read` the index, and call vy_space_search"
+            faults = [(clause.keyword.span, f"{rules[0][0]} takes no `search`", hint)]
         if faults:
             scope.error("E050", *faults[0])
         else:

@@ -49,6 +49,7 @@ class Scope:
         self.slots: dict[tuple[str, str], model.Slot] = {}
         self.nodes: dict[model.Declaration, syntax.Declaration] = {}
         self.fields: dict[model.Record, dict[str, model.Field]] = {}
+        self.sizes: dict[model.Field, int] = {}  # in bytes
         self.damaged: set[model.Declaration] = set()  # an error cost these some part: say no more about what they lack
         self.references: list[tuple[Token, Target]] = []
         self._suggestions = 0

@@ -12,6 +12,8 @@ from .scope import Scope
 from .types import builtin_name
 
 MAX_SLICES = 1 << 16
+MAX_FOUND = 32  # VY_BATCH_MOST_FOUND
+MAX_FOUND_BYTES = 2048  # a batch of these is on the stack
 _BUDGET_RANGE_MS = (0.001, 60_000)
 _MODES = {mode.value: mode for mode in Mode}
 _FLAGS = {"spawn": "spawns", "destroy": "destroys", "reparent": "reparents"}
@@ -104,6 +106,8 @@ class _SystemChecker(Matcher):
             system.sends += [event for event, _ in self.names(clause, model.Event)]
         elif keyword == "receive":
             system.receives = self.scope.find(clause.items[0].path.name, model.Event)
+        elif keyword == "search":
+            self.search(clause)
         elif clause.changed:
             for item in clause.items:
                 self.changed(item)
@@ -142,6 +146,21 @@ class _SystemChecker(Matcher):
             scope.error("E050", span, "a hook cannot read an index", "search it from a system in a slot")
         elif isinstance(target, model.Index):
             system.indexes.append(target)
+
+    def search(self, clause: syntax.Clause) -> None:
+        assert clause.number
+        scope, path = self.scope, clause.items[0].path
+        limit = scope.whole_number(clause.number, "the count of a `search`", 1, MAX_FOUND)
+        index = scope.find(path.name, model.Index)
+        if not index or not self.is_new("read", index, path.span, index.name) or not limit:
+            return
+        held = sum(scope.sizes[each.field] for each in (index.key, index.group, *index.carried) if each)
+        size = limit * (held + 8 * index.carries_entity)
+        if size > MAX_FOUND_BYTES:
+            message = f"{limit} items of `{index.name}` take {size:,} bytes, and a `search` has {MAX_FOUND_BYTES:,}"
+            scope.error("E015", clause.number.span, message, "find fewer, carry less, or `read` the index")
+        self.system.indexes.append(index)
+        self.system.search = model.Search(index, limit)
 
     def command(self, clause: syntax.Clause) -> None:
         verb = clause.keyword.text

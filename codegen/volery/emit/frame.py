@@ -16,6 +16,7 @@ ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
 
 _LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy")
+_SEARCH_LOCALS = ("search", "searches", "counts", "found", "first", "lane", "lanes", "place")
 
 
 class Function(NamedTuple):
@@ -44,7 +45,7 @@ class Frame:
         self.loads: list[str] = []  # before the body
         self.stores: list[str] = []  # after it
         self._bindings: dict[object, Binding] = {}
-        self._taken = set(_LOCALS)
+        self._taken = {*_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
 
     @property
     def bindings(self) -> list[Binding]:

@@ -14,6 +14,7 @@ from .frame import Frame, Function, name_hash
 from .others import Route, add_commands, add_free_lookups, add_route
 from .own import OwnComponent
 from .places import Binding
+from .search import add_search, batched_rows
 
 
 class KernelView(NamedTuple):
@@ -28,6 +29,7 @@ class KernelView(NamedTuple):
     loop_signature: list[str]
     loop: list[str]
     call: list[str]
+    searches: bool
     probe: int | None  # its place among the systems, if it can be probed
 
 
@@ -114,7 +116,10 @@ class Kernel(Frame):
             self.setup.append(f"out.{member} = VY_CAST({binding.name});")
         for index in system.indexes:
             member, binding = self._object("INDEX", index)
-            self._input("const vy_space *", member, f"VY_CAST({binding.name})")
+            if system.search and system.search.index is index:
+                add_search(self, system.search, binding.name)
+            else:
+                self._input("const vy_space *", member, f"VY_CAST({binding.name})")
         if event := system.receives:
             member, items = names.view_member(event), f"const {names.c_name(event)} *"
             mail = self.bind(event, "mail", Binding("INBOX")).name
@@ -132,14 +137,19 @@ class Kernel(Frame):
     def view(self) -> KernelView:
         name, system, place, bindings = self.name, self.system, names.place(self.system), self.bindings
         run = [*self.loads, "body(&in, &out);", *self.stores]
-        if self.per_row:
+        functions = {"body": f"{name}_function"}
+        if system.search and self.step.has_body:
+            run = batched_rows(self, system.search)
+            functions["search"] = f"{name}_search_function"
+        elif self.per_row:
             run = ["for (size_t row = 0, rows = block->count; row < rows; row++) {", *indented(run), "}"]
         loop = [*self.setup, *run]
         # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
         variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))
         used = {number: binding for number, binding in enumerate(bindings) if binding.name in variables}
-        parameters = ["const vy_block *block", f"{name}_function *body", *map(self.parameter, used.values())]
-        arguments = ["block", "body", *(f"VY_CAST(block->data[{number}])" for number in used)]
+        parameters = ["const vy_block *block", *(f"{type_} *{each}" for each, type_ in functions.items())]
+        parameters += [*map(self.parameter, used.values())]
+        arguments = ["block", *functions, *(f"VY_CAST(block->data[{number}])" for number in used)]
         return KernelView(
             name=name,
             linked_as=name if system.layer == self.root else f"{self.root}_{name}",
@@ -152,5 +162,6 @@ class Kernel(Frame):
             loop_signature=listed(f"VY_LOOP void {name}_loop(", parameters, ") {"),
             loop=loop,
             call=listed(f"{name}_loop(", arguments, ");", margin=4),
+            searches="search" in functions,
             probe=self.layout.system_ids[self.step] if self._can_be_probed() else None,
         )

@@ -147,6 +147,8 @@ def _in_clause(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
         return _declarations(scope, model.Component) + _words(["parent"])
     if last == "by":
         return _words(["min", "max"])
+    if clause == "search":
+        return _declarations(scope, model.Index) if last == "in" else _words(["in"] if len(words) == 2 else [])
     if len(words) > 1 and last not in (",", "("):
         return _words(_WORDS_AFTER_ITEM.get(clause, ()))
     extras = ("rank", "count") if "changed" in words else _WORDS_FOR_ITEM.get(clause, ())

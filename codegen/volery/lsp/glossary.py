@@ -57,6 +57,7 @@ GLOSSARY = {
     "assign": "May apply a `components` value to a whole query.",
     "send": "May send these events to entities.",
     "receive": "Runs only for entities with these events waiting.",
+    "search": "`search 16 in Space`: finds up to so many items for each entity, in batches, before the body runs.",
     "when": "Runs only where a `tick` field has come, or on tables where something `changed(…)`.",
     "every": "Runs at a lower rate, in `ticks` or `seconds`, with its own `dt`.",
     "sliced": "Runs a share of the entities each tick; in `ms`, as many as fit, which is not deterministic.",

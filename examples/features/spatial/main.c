@@ -12,17 +12,19 @@ SPATIAL_SYSTEM(CountFriends) {
                         .filter = VY_GROUP_SAME,
                         .group = in->unit.team};
     uint32_t items[8];
-    out->sight.friends = vy_space_within(in->space, &search, items, 8);
+    out->sight.friends = vy_space_search(in->space, &search, items, 8);
+}
+
+SPATIAL_SEARCH(FindEnemy) {
+    return (vy_search){.center = {in->unit.position.x, in->unit.position.y, 0},
+                       .radius = INFINITY,
+                       .filter = VY_GROUP_OTHER,
+                       .group = in->unit.team,
+                       .order = VY_NEAREST_FIRST};
 }
 
 SPATIAL_SYSTEM(FindEnemy) {
-    vy_search search = {.center = {in->unit.position.x, in->unit.position.y, 0},
-                        .radius = INFINITY,
-                        .filter = VY_GROUP_OTHER,
-                        .group = in->unit.team};
-    uint32_t item = 0;
-    out->sight.enemy =
-        vy_space_nearest(in->space, &search, &item, 1) ? spatial_Space_get(in->space, item).unit.name : "";
+    out->sight.enemy = in->space.count ? in->space.items[0].unit.name : "";
 }
 
 int main(void) {
@@ -49,7 +51,8 @@ int main(void) {
     /* The program can search it too. */
     const vy_space *space = spatial_Space_of(world);
     uint32_t items[3];
-    uint32_t count = vy_space_nearest(space, &(vy_search){.center = {14, 2, 0}, .radius = INFINITY}, items, 3);
+    vy_search search = {.center = {14, 2, 0}, .radius = INFINITY, .order = VY_NEAREST_FIRST};
+    uint32_t count = vy_space_search(space, &search, items, 3);
     printf("nearest to 14, 2:");
     for (uint32_t k = 0; k < count; k++) printf(" %s", spatial_Space_get(space, items[k]).unit.name);
     puts("");

@@ -139,6 +139,10 @@ struct vy_any_pointer {
     { system##_baseline }
 #endif
 
+#define VY_SEARCH(system)                                                            \
+    VY_BODY vy_search system##_search(const system##_in *in __attribute__((unused)), \
+                                      const system##_out *out __attribute__((unused)))
+
 /* Puts the system's generated loop beside the body that follows, once for each instruction set. */
 #define VY_SYSTEM(system)                                                 \
     VY_BODY void system##_body(const system##_in *in, system##_out *out); \

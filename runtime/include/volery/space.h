@@ -11,6 +11,10 @@ typedef struct vy_space vy_space;
 
 typedef enum vy_group_filter { VY_GROUP_ANY, VY_GROUP_SAME, VY_GROUP_OTHER } vy_group_filter;
 
+/* Grid order takes cells with z outermost and x innermost, and the items of a cell by number. Of two items that are
+ * equally near, the one with the lower number comes first. */
+typedef enum vy_search_order { VY_GRID_ORDER, VY_NEAREST_FIRST } vy_search_order;
+
 /* An item is found when its squared distance from `center` is from `min_distance_squared` to radius * radius. */
 typedef struct vy_search {
     vy_vec3 center; /* a 2D index ignores z */
@@ -18,19 +22,18 @@ typedef struct vy_search {
     float min_distance_squared;
     vy_group_filter filter;
     uint32_t group;
+    vy_search_order order;
 } vy_search;
 
-/* Stores the first `limit` items found and returns their count. Cells are scanned with z outermost and x innermost,
- * and the items of a cell in order. */
-VY_API uint32_t vy_space_within(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+/* Stores the first `limit` items found, in the search's order, and returns their count. */
+VY_API uint32_t vy_space_search(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
 
-/* vy_space_within from each of `count` centres in place of `search->center`, and faster than one at a time. Centre k
- * has the `limit` places from items[k * limit] on, and counts[k] says how many it filled. */
-VY_API void vy_space_within_each(const vy_space *space, const vy_search *search, const vy_vec3 *centers, uint32_t count,
-                                 uint32_t *items, uint32_t limit, uint32_t *counts);
+#define VY_UNROLL _Pragma("GCC unroll 32")
 
-/* Stores the `limit` nearest items, nearest first and the older first on a tie, and returns their count. */
-VY_API uint32_t vy_space_nearest(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+/* In a system with a `search` clause, runs the next statement for each number `k` below `found.count`, in a way that
+ * lets the compiler vectorise the system. */
+#define VY_EACH_FOUND(k, found) \
+    VY_UNROLL for (uint32_t k = 0; k < sizeof((found).items) / sizeof(*(found).items); k++) if (k < (found).count)
 
 /* For generated code: the head of every vy_space. Columns are the key's axes and then the carried ones. */
 typedef struct vy_space_column {
@@ -51,6 +54,18 @@ static inline const void *vy_space_at(const vy_space *space, uint32_t column, ui
     const vy_space_column *found = &((const vy_space_items *)(const void *)space)->columns[column];
     return found->base + found->stride * item;
 }
+
+enum { VY_BATCH_ROWS = 64, VY_BATCH_MOST_FOUND = 32 };
+
+static inline uint32_t vy_batch_size(size_t rows_left) {
+    return rows_left < (size_t)VY_BATCH_ROWS ? (uint32_t)rows_left : (uint32_t)VY_BATCH_ROWS;
+}
+
+/* Makes `count` searches, which is VY_BATCH_ROWS at most, for up to `limit` items each. For each of the `limit` places
+ * in turn, and for each column, `found` gets an array of VY_BATCH_ROWS values: one for each search, and zero where it
+ * found too few. */
+VY_API void vy_space_search_batch(const vy_space *space, const vy_search *searches, uint32_t count, uint32_t limit,
+                                  uint32_t *counts, void *found);
 
 VY_END_C
 #endif

@@ -7,6 +7,9 @@
 /* Starts the body of a system, which sees `in` and `out`. */
 #define GAME_SYSTEM(name) VY_SYSTEM(game_##name)
 
+/* Starts the function that returns a row's vy_search. It stands before the body of a system with a `search` clause. */
+#define GAME_SEARCH(name) VY_SEARCH(game_##name)
+
 VY_BEGIN_C
 
 /* Thrust */
