@@ -17,7 +17,7 @@ formation() {
 
 formation knot 600 torus-knot -p 3 -q 5
 formation lorenz 3000 lorenz
-formation star 4000 superformula -m 8 --n1 0.5 --n2 1.2 --n3 1.2 --turns 36
+formation star 9000 superformula -m 8 --n1 0.8 --n2 1.2 --n3 1.2 --turns 56
 formation bird 7000 image "$root/data/pictures/bird.png"
 formation butterfly 7000 image "$root/data/pictures/butterfly.png"
 formation balloon 6000 image "$root/data/pictures/balloon.png"
