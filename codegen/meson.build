@@ -26,6 +26,7 @@ volery_launcher = configure_file(
 )
 meson.override_find_program('volery', volery_launcher)
 volery = find_program('volery')
+meson.add_devenv({'PATH': meson.current_build_dir()}, method: 'prepend')
 
 if standalone
   package_parent = get_option('prefix') / get_option('datadir') / 'volery' / 'python'
