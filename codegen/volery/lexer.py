@@ -25,6 +25,15 @@ _TOKEN = re.compile(
     re.VERBOSE | re.DOTALL,
 )
 
+_STRAY_HINTS = {
+    "#": 'a comment starts with `//`, a colour is `[255, 128, 0]`, and another file is read by `import "file.ecs";`',
+    "'`\u2018\u2019\u201c\u201d": 'a string is written in plain double quotes, `"`',
+    "+*/%|&^": "a schema has no expressions or pointers: write a plain value or type",
+    "-": "a schema has no expressions, and a name is letters, digits and `_`",
+    "!~": "to exclude a component, write `without A;`",
+    "\u00a0\u200b\ufeff": "this invisible character often comes with pasted text: replace it by a space",
+}
+
 
 class Token:
     """`kind` is name, number, string, comment, invalid or end, or else the punctuation mark itself."""
@@ -131,5 +140,6 @@ def _fault(token: Token) -> tuple[str, str] | None:
         return "this string never ends", r'close it with `"` on the same line; a backslash is written `\\`'
     elif kind == "stray":
         shown = f"`{text[0]}`" if text[0].isprintable() else f"U+{ord(text[0]):04X}"
-        return f"unexpected character {shown}", 'remove it; a comment starts with `//`, and a string with `"`'
+        hints = (hint for characters, hint in _STRAY_HINTS.items() if text[0] in characters)
+        return f"unexpected character {shown}", next(hints, "remove it")
     return None

@@ -44,6 +44,8 @@ def read_source(path: str, diagnostics: Diagnostics, named_at: Span | None = Non
             data = stream.read(MAX_FILE_BYTES + 1)
     except (OSError, ValueError) as error:
         hint = "an import's path is relative to the file that holds it" if named_at else "check the path"
+        if os.path.isfile(f"{path}.ecs"):
+            hint = "add `.ecs` to the name"
         diagnostics.error("E001", where, f"cannot read `{path}`: {getattr(error, 'strerror', error)}", hint)
         return None
     if len(data) > MAX_FILE_BYTES:

@@ -7,6 +7,7 @@ from typing import NoReturn
 
 from . import syntax
 from .diagnostics import Diagnostics
+from .habits import habit
 from .lexer import Token, tokenize
 from .model import Span
 from .suggest import article, choose, one_of
@@ -32,6 +33,15 @@ class _Cursor:
         self.position = 0
         self.token = tokens[0]
         self._last_error = -1
+        self._construct = ("", 0)
+
+    def begin(self, construct: str) -> int:
+        self._construct = (construct, self.position)
+        return self.position
+
+    def habit(self) -> str | None:
+        construct, start = self._construct
+        return habit(construct, self.tokens, start, self.position)
 
     def peek(self, distance: int = 1) -> Token:
         return self.tokens[min(self.position + distance, len(self.tokens) - 1)]
@@ -65,7 +75,7 @@ class _Cursor:
         if self.token.kind == "end":
             self.report(f"expected {what}, found the end of the file", hint, self.after_previous())
         else:
-            self.report(f"expected {what}, found `{self.token.text[:40]}`", hint)
+            self.report(f"expected {what}, found `{self.token.text[:40]}`", self.habit() or hint)
         raise _Abandon
 
     def after_previous(self) -> Span:
@@ -96,7 +106,9 @@ class _Cursor:
                 return
             token = self.advance()
             depth += (token.kind == "{") - (token.kind == "}")
-            if token.kind == mark or (token.kind == "invalid" and token.text[0] == '"' and self.starts_line()):
+            if (token.kind == mark and self.peek().kind != "]") or (
+                token.kind == "invalid" and token.text[0] == '"' and self.starts_line()
+            ):
                 return
         self._last_error = self.position
 
@@ -109,6 +121,7 @@ class _Parser(_Cursor):
             if self.accept(";"):
                 continue
             node = None
+            self.begin("declaration")
             try:
                 keyword = self.expect_word(syntax.KEYWORDS, "a declaration")
                 if keyword.text in ("import", "json_suffix"):
@@ -155,13 +168,15 @@ class _Parser(_Cursor):
                 return
             if self.accept(";"):
                 continue
-            start = self.position
+            start, fields, clauses = self.begin(member.__name__), len(node.fields), len(node.clauses)
             try:
                 member(node)
                 if not self.accept(";"):
                     self.terminator(mark)
             except _Abandon:
                 node.damaged = True
+                if self.habit():  # what was read so far is not what was meant, so it is not checked
+                    del node.fields[fields:], node.clauses[clauses:]
                 self.skip_member(start, mark)
 
     def slot(self, node: syntax.Declaration) -> None:

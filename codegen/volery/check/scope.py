@@ -28,6 +28,12 @@ KINDS: dict[str, type[model.Declaration]] = {
 }
 KEYWORD_OF = {kind: keyword for keyword, kind in KINDS.items()}
 
+_IN_PLACE_OF_A_COMPONENT: dict[type[model.Declaration], str] = {
+    model.Event: "use `receive {0};` or `send {0};`",
+    model.Struct: "declare it as a `component`",
+    model.Query: "repeat its clauses, or match it with `read rank({0});`",
+}
+
 # Each suggestion compares a word with every name, so a flood of errors would take quadratic time.
 _MAX_SUGGESTIONS = 50
 
@@ -95,7 +101,9 @@ class Scope:
         if found:
             if found not in self.damaged:
                 message = f"`{name.text}` is {article(KEYWORD_OF[type(found)])}, not {article(noun)}"
-                hint = f"name {article(noun)} here; `{name.text}` is declared at {place(found.span, name.span)}"
+                advice = _IN_PLACE_OF_A_COMPONENT.get(type(found)) if noun == "component" else None
+                advice = advice.format(name.text) if advice else f"name {article(noun)} here"
+                hint = f"{advice}; `{name.text}` is declared at {place(found.span, name.span)}"
                 self.error("E013", name.span, message, hint)
         elif not self.program.incomplete:
             hint = "declare it, or import the file that does"
@@ -103,6 +111,9 @@ class Scope:
             if self._suggestions <= _MAX_SUGGESTIONS:
                 names = [each.name for each in self.nodes if type(each) in kinds]
                 hint = did_you_mean(name.text, [*names, *also], hint)
+                owners = [each.name for each, held in self.fields.items() if type(each) in kinds and name.text in held]
+                if owners and name.text.lower() not in map(str.lower, names) and model.Component in kinds:
+                    hint = f"did you mean the field `{owners[0]}.{name.text}`?"
             self.error("E012", name.span, f"no {noun} named `{name.text}`", hint)
         return None
 

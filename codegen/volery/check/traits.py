@@ -51,6 +51,16 @@ def apply_traits(scope: Scope, component: model.Component, node: syntax.Declarat
         _check_storage(scope, component, node, traits["Storage"][0])
 
 
+def _trait_hint(scope: Scope, word: str) -> str:
+    argument = "Scene" if word in ("Singleton", "Global", "Unique") else word
+    for trait, arguments in TRAIT_ARGUMENTS.items():
+        if argument in arguments:
+            return f"did you mean `{trait}({argument})`?"
+    if isinstance(scope.names.get(word), model.Record):
+        return "components do not inherit: give an entity both, or put what they share in a `struct`"
+    return choose(word, TRAITS)
+
+
 def _read_traits(scope: Scope, node: syntax.Declaration) -> dict[str, tuple[Token, str]]:
     """The valid ones that say more than the default, each with its argument."""
     traits = {}
@@ -58,7 +68,7 @@ def _read_traits(scope: Scope, node: syntax.Declaration) -> dict[str, tuple[Toke
     for name, argument in node.traits:
         choices = TRAIT_ARGUMENTS.get(name.text, ())
         if name.text not in TRAITS:
-            scope.error("E030", name.span, f"no trait named `{name.text}`", choose(name.text, TRAITS))
+            scope.error("E030", name.span, f"no trait named `{name.text}`", _trait_hint(scope, name.text))
         elif argument and not choices:
             scope.error("E030", argument.span, f"`{name.text}` takes no argument", f"write `{name.text}` alone")
         elif not argument and choices:

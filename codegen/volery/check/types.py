@@ -37,6 +37,8 @@ _BUILTINS = {
 TYPE_WORDS = (*_BUILTINS, "components", "asset")
 
 _FROM_C = {"float": "f32", "double": "f64", "int": "i32", "unsigned": "u32", "char": "i8", "long": "i64"}
+_FROM_C |= {"short": "i16", "uint": "u32", "byte": "u8", "size_t": "u64", "usize": "u64", "str": "string"}
+_FROM_C |= {f"{name.replace('i', 'int').replace('u', 'uint')}_t": name for name in INTEGER_RANGES if name != "tick"}
 
 
 class Shape(NamedTuple):
