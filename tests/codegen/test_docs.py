@@ -5,6 +5,7 @@ import subprocess
 import sys
 
 import pytest
+from front_support import ROOT, volery
 
 SCHEMA = r"""
 schema game;
@@ -80,3 +81,9 @@ def test_only_its_own_files_are_replaced_or_removed(docs, tmp_path):
 def test_a_broken_schema_writes_nothing(docs, tmp_path):
     assert docs(schema=SCHEMA + "component {").returncode == 1
     assert not (tmp_path / "out").exists()
+
+
+def test_the_reference_of_the_show_is_fresh():
+    command = ["docs", "schema/show.ecs", "-o", "docs/reference"]
+    done = volery(*command, "--check", cwd=ROOT)
+    assert done.returncode == 0, f"{done.stderr}Run: build/codegen/volery {' '.join(command)}"
