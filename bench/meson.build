@@ -11,3 +11,4 @@ foreach name : ['basics', 'fragmented', 'update']
   bench_sources += [generated[0], generated[1]]
 endforeach
 executable('ours', bench_sources, dependencies: volery_dep)
+executable('snapshot', 'snapshot.c', c_args: app_args, dependencies: show_dep)

@@ -14,6 +14,7 @@ from pathlib import Path
 
 import entt
 import show
+import snapshot
 from common import Failed, Result, Skipped
 
 
@@ -29,6 +30,7 @@ COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
     "show-avx2": show.avx2,
     "show-million": show.million,
     **{name: partial(entt.measure, name) for name in entt.NAMES},
+    "snapshot": snapshot.measure,
     "generator": partial(_in_folder, "generator"),
     "storage": partial(_in_folder, "storage.compare"),
 }
