@@ -24,6 +24,7 @@ import('pkgconfig').generate(
   extra_cflags: volery_args,
   libraries: volery_system_deps[1],
   variables: {'volery': '${prefix}' / get_option('bindir') / 'volery'},
+  uninstalled_variables: {'volery': '${prefix}/codegen/volery'},
 )
 
 cmake_dir = get_option('libdir') / 'cmake' / 'volery'

@@ -100,6 +100,7 @@ libvolery = both_libraries(
   gnu_symbol_visibility: 'hidden',
   override_options: ['c_std=c11'],
   version: meson.project_version(),
+  soversion: '0.1', # before 1.0, each minor version may break programs
   install: standalone,
 )
 

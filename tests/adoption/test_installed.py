@@ -64,7 +64,8 @@ def test_the_libraries_export_their_own_names_only(machine, prefix):
 
     headers = "".join(path.read_text() for path in (prefix / "include").rglob("*.h"))
     public = set(re.findall(r"^VY_API [^(;]*?\b(vy_\w+)[(\[;]", headers, re.M))
-    assert {"vy_world_create"} < names("-D", "libvolery.so") <= public
+    assert "vy_world_create" in public
+    assert names("-D", "libvolery.so") == public
     assert {name[:3] for name in names("-g", "libvolery.a") if not name.endswith(":")} == {"vy_"}
 
 
@@ -78,9 +79,19 @@ def test_the_lines_for_an_existing_meson_project(starter):
     (lines,) = [block.text for block in blocks_of("integration.md") if block.language == "meson"]
     starter("mkdir flat && cp src/* schema/game.ecs flat")
     header = "project('flat', 'c')\nadd_project_arguments('-DDATA_FOLDER=\"data\"', language: 'c')\n"
-    starter.write("flat/meson.build", header + lines.replace("('volery')\n", "('volery', static: true)\n", 1))
+    starter.write("flat/meson.build", header + lines.replace(", static: true", ""))
     starter("meson setup build flat && ninja -C build")
-    assert starter("env -u LD_LIBRARY_PATH build/play") == FLIGHT
+    assert starter("build/play") == FLIGHT
+    assert "libvolery.so" in starter("readelf -d build/play")
+
+
+@pytest.mark.parametrize("installed", [True, False])
+def test_the_steps_that_new_prints_need_no_variable(installed, machine, prefix, build_dir, tmp_path):
+    assert "--pkg-config-path" not in machine.at(tmp_path)("volery new found")
+    shell = machine.at(tmp_path, PKG_CONFIG_PATH="", LD_LIBRARY_PATH="")
+    command = prefix / "bin/volery" if installed else build_dir / "codegen/volery"
+    _, steps = shell(f"{quoted(command)} new 'a game'").split("\n\n")
+    assert shell(steps.replace("meson setup", "meson setup -Dbuildtype=plain")).endswith(FLIGHT)
 
 
 @pytest.mark.parametrize(("generator", "runtime"), [("Ninja", ""), ("Unix Makefiles", " SHARED_RUNTIME")])
@@ -91,6 +102,23 @@ def test_cmake(generator, runtime, starter, prefix):
     assert "0 tests failed out of 1" in starter("ctest --test-dir build")
     assert ("libvolery.so" in starter("readelf -d build/game")) == bool(runtime)
     check_rebuilds(starter, "cmake --build build -j2 --target game", "build/game")
+
+
+@pytest.mark.parametrize("kind", ["STATIC", "SHARED"])
+def test_cmake_with_the_systems_in_a_library(kind, starter, prefix):
+    starter.write("main.ecs", "// The schema wrong;\n/* schema wrong;\n*/ " + starter.read("schema/game.ecs"))
+    lines = f"""cmake_minimum_required(VERSION 3.20)
+        project(game C)
+        find_package(volery REQUIRED)
+        volery_generate(schema SCHEMA main.ecs{" SHARED_RUNTIME" * (kind == "SHARED")})
+        add_library(systems {kind} src/systems.c)
+        target_link_libraries(systems PUBLIC schema)
+        add_executable(game src/main.c)
+        target_compile_definitions(game PRIVATE DATA_FOLDER="data")
+        target_link_libraries(game PRIVATE systems)"""
+    starter.write("CMakeLists.txt", lines)
+    starter(f"cmake -B build -G Ninja -DCMAKE_PREFIX_PATH={quoted(prefix)} && ninja -C build")
+    assert starter("build/game") == FLIGHT
 
 
 def test_make(starter):

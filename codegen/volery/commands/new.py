@@ -6,6 +6,8 @@ import argparse
 import os
 import re
 import shlex
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -52,6 +54,18 @@ def _name_for(folder: Path) -> str:
     return name if _is_usable(name) else "game"
 
 
+def _setup_command() -> str:
+    """Tells Meson where this command's own library is, unless pkg-config finds that one by itself."""
+    prefix = Path(sys.argv[0]).resolve().parent.parent  # of bin/volery, or a build's codegen/volery
+    places = ("lib*/pkgconfig/volery.pc", "lib/*/pkgconfig/volery.pc", "meson-uninstalled/volery-uninstalled.pc")
+    ours = next((path.parent for place in places for path in sorted(prefix.glob(place))), None)
+    if ours and shutil.which("pkg-config"):
+        asked = subprocess.run(["pkg-config", "--variable=pcfiledir", "volery"], capture_output=True, check=False)
+        if asked.returncode or Path(os.fsdecode(asked.stdout.strip())).resolve() != ours.resolve():
+            return f"meson setup build --pkg-config-path {shlex.quote(str(ours))}"
+    return "meson setup build"
+
+
 def run(args: argparse.Namespace) -> int:
     folder: Path = args.folder
     name = _name_for(folder) if args.name is None else args.name
@@ -67,6 +81,6 @@ def run(args: argparse.Namespace) -> int:
         sys.stderr.writelines(f"{path}: error: already exists; choose another folder\n" for path in in_the_way)
         return 1
     replace_all(files)
-    steps = [f"cd {shlex.quote(str(folder))}", "meson setup build", "meson test -C build", f"build/{name}"]
+    steps = [f"cd {shlex.quote(str(folder))}", _setup_command(), "meson test -C build", f"build/{name}"]
     print(f"Made the project `{name}`. To run it:\n", *steps, sep="\n  ")
     return 0
