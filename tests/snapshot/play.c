@@ -140,7 +140,7 @@ uint64_t game_fingerprint(game *self) {
     }
     uint32_t items[64];
     const vy_space *streets = town_Streets_of(world);
-    for (uint32_t k = vy_space_within(streets, &(vy_search){.center = {50, 5, 0}, .radius = 30}, items, 64); k-- > 0;)
+    for (uint32_t k = vy_space_search(streets, &(vy_search){.center = {50, 5, 0}, .radius = 30}, items, 64); k-- > 0;)
         hash = mix(hash, town_Streets_get(streets, items[k]).entity);
     return hash;
 }

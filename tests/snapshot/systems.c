@@ -40,8 +40,9 @@ TOWN_SYSTEM(Mourn) {
 
 TOWN_SYSTEM(Gossip) {
     uint32_t items[3];
-    vy_search search = {.center = {in->body.position.x, in->body.position.y, 0}, .radius = 15};
-    for (uint32_t k = vy_space_nearest(in->streets, &search, items, 3); k-- > 0;) {
+    vy_search search = {
+        .center = {in->body.position.x, in->body.position.y, 0}, .radius = 15, .order = VY_NEAREST_FIRST};
+    for (uint32_t k = vy_space_search(in->streets, &search, items, 3); k-- > 0;) {
         note(out->diary, town_Streets_get(in->streets, items[k]).entity);
         note_text(out->diary, town_Streets_get(in->streets, items[k]).name.text);
     }
