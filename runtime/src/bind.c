@@ -112,16 +112,16 @@ static void bind_others(vy_worker *worker, const vy_binding *binding, uint32_t c
     if (binding->source == VY_BIND_TARGETS) {
         for (uint32_t k = 0; k < count; k++) {
             targets[k] = vy_locate(world->directory, ids[k]);
-            staged[k] = (char)(targets[k].slots != NULL);
+            staged[k] = (char)vy_located(targets[k]);
         }
     } else if (binding->source == VY_BIND_HAS) {
         const vy_component *component = vy_component_by_id(world, place.component);
         for (uint32_t k = 0; k < count; k++)
-            staged[k] = (char)(targets[k].slots && vy_has(world, targets[k].slots, ids[k], component));
+            staged[k] = (char)(vy_located(targets[k]) && vy_has(world, targets[k].slots, ids[k], component));
     } else {
         memset(staged, 0, (size_t)place.size * count);
         for (uint32_t k = 0; k < count; k++, staged += place.size) {
-            const char *field = targets[k].slots ? vy_place_at(world, targets[k], ids[k], &place) : NULL;
+            const char *field = vy_located(targets[k]) ? vy_place_at(world, targets[k], ids[k], &place) : NULL;
             if (field) vy_copy(staged, field, place.size);
         }
     }

@@ -38,7 +38,7 @@ vy_status vy_component_add(vy_world *world, vy_entity entity, const vy_component
     if (!is_of_entities(world, component)) return VY_ERROR_ARGUMENT;
     vy_store *store = &world->stores[component->id];
     uint32_t *place = quiet_sparse_place(world, entity, component);
-    if (!place || *place || !vy_sparse_has_room(store)) return add(world, entity, component, value);
+    if (!place || *place || store->count == store->capacity) return add(world, entity, component, value);
     world->structure++;
     world->membership++;
     vy_sparse_put(store, place, entity, value ? value : component->type->defaults);

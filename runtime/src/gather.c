@@ -34,7 +34,7 @@ static size_t gather_batch(const vy_world *world, const vy_entity *entities, siz
         uint32_t later = vy_index_of(entities[found + AHEAD < count ? found + AHEAD : found]);
         if (later < world->directory.record_count) __builtin_prefetch(&world->directory.records[later]);
         locations[found] = vy_locate(world->directory, entities[found]);
-        if (!locations[found].slots || !locations[found].slots[component->slot]) break;
+        if (!locations[found].slots[component->slot]) break;
     }
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];

@@ -61,7 +61,7 @@ static void run_store(vy_run *run) {
     }
     if (!smallest || !smallest->count) return;
     if (smallest->storage == VY_STORAGE_SPARSE) {
-        vy_run_entities(run, smallest->entities.items, smallest->count);
+        vy_run_entities(run, smallest->entities, smallest->count);
     } else if (vy_store_list(world, smallest, &world->list)) {
         vy_run_entities(run, world->list.items, world->list.count);
     } else {

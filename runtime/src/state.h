@@ -62,11 +62,12 @@ typedef struct vy_map_page {
 /* A component that tables do not hold. */
 typedef struct vy_store {
     vy_storage storage;
-    uint32_t size;           /* of a value */
-    size_t count;            /* Sparse and Map */
-    VY_ARRAY(void *) pages;  /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */
-    vy_entities entities;    /* Sparse */
-    vy_bytes values;         /* Sparse */
+    uint32_t size;          /* of a value */
+    size_t count;           /* Sparse and Map */
+    VY_ARRAY(void *) pages; /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */
+    vy_entity *entities;    /* Sparse: this and `values` are columns of `capacity` rows */
+    char *values;
+    size_t capacity;
     VY_ARRAY(uint64_t) bits; /* Bitset */
     vy_shared *scene;
 } vy_store;

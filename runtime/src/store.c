@@ -1,20 +1,30 @@
 #include "store.h"
 
+#include "column.h"
+
 static bool reserve_pages(vy_world *world, vy_store *store, size_t page) {
     if (!VY_RESERVE(VY_MEMORY(world), store->pages, page + 1)) return false;
     while (store->pages.count <= page) store->pages.items[store->pages.count++] = NULL;
     return true;
 }
 
+bool vy_sparse_reserve(vy_world *world, vy_store *store, size_t count) {
+    if (count <= store->capacity) return true;
+    size_t capacity = vy_next_capacity(store->capacity, count);
+    void *entities = store->entities, *values = store->values;
+    bool fits = vy_column_resize(world, &entities, 0, store->count * sizeof(vy_entity), capacity * sizeof(vy_entity)) &&
+                vy_column_resize(world, &values, 1, store->count * store->size, capacity * store->size);
+    store->entities = entities;
+    store->values = values;
+    if (fits) store->capacity = capacity;
+    return fits;
+}
+
 static bool reserve_sparse(vy_world *world, vy_store *store, uint32_t index) {
     if (!reserve_pages(world, store, index / VY_SPARSE_PAGE)) return false;
     void **page = &store->pages.items[index / VY_SPARSE_PAGE];
     if (!*page) *page = vy_allocate_zeroed(VY_MEMORY(world), VY_SPARSE_PAGE * sizeof(uint32_t));
-    /* The two arrays learn their length only here, where growing needs it. */
-    store->entities.count = store->count;
-    store->values.count = store->count * store->size;
-    return *page && VY_RESERVE(VY_MEMORY(world), store->entities, store->count + 1) &&
-           VY_RESERVE(VY_MEMORY(world), store->values, (store->count + 1) * store->size);
+    return *page && vy_sparse_reserve(world, store, store->count + 1);
 }
 
 static bool reserve_map(vy_world *world, vy_store *store, uint32_t index) {
@@ -91,7 +101,7 @@ bool vy_store_list(vy_world *world, const vy_store *store, vy_entities *entities
     entities->count = 0;
     if (store->storage == VY_STORAGE_SPARSE) {
         if (!VY_RESERVE(VY_MEMORY(world), *entities, store->count)) return false;
-        if (store->count) memcpy(entities->items, store->entities.items, store->count * sizeof(vy_entity));
+        if (store->count) memcpy(entities->items, store->entities, store->count * sizeof(vy_entity));
         entities->count = store->count;
         return true;
     }
@@ -110,8 +120,8 @@ bool vy_store_list(vy_world *world, const vy_store *store, vy_entities *entities
 void vy_store_release(vy_world *world, vy_store *store) {
     for (size_t k = 0; k < store->pages.count; k++) vy_release(VY_MEMORY(world), store->pages.items[k]);
     vy_release(VY_MEMORY(world), store->pages.items);
-    vy_release(VY_MEMORY(world), store->entities.items);
-    vy_release(VY_MEMORY(world), store->values.items);
+    vy_column_release(world, store->entities);
+    vy_column_release(world, store->values);
     vy_release(VY_MEMORY(world), store->bits.items);
     vy_release(VY_MEMORY(world), store->scene);
 }

@@ -13,28 +13,26 @@ static inline uint32_t *vy_sparse_place(const vy_store *store, uint32_t index) {
 
 static inline void *vy_sparse_find(const vy_store *store, uint32_t index) {
     const uint32_t *place = vy_sparse_place(store, index);
-    return place && *place ? store->values.items + (size_t)(*place - 1) * store->size : NULL;
+    return place && *place ? store->values + (size_t)(*place - 1) * store->size : NULL;
 }
 
-static inline bool vy_sparse_has_room(const vy_store *store) {
-    return store->count < store->entities.capacity && (store->count + 1) * store->size <= store->values.capacity;
-}
+bool vy_sparse_reserve(vy_world *world, vy_store *store, size_t count);
 
 static inline void vy_sparse_put(vy_store *store, uint32_t *place, vy_entity entity, const void *value) {
     if (!*place) {
-        store->entities.items[store->count] = entity;
+        store->entities[store->count] = entity;
         *place = (uint32_t)++store->count;
     }
-    vy_copy(store->values.items + (size_t)(*place - 1) * store->size, value, store->size);
+    vy_copy(store->values + (size_t)(*place - 1) * store->size, value, store->size);
 }
 
 static inline void vy_sparse_erase(vy_store *store, uint32_t *place) {
     size_t hole = *place - 1;
     size_t last = --store->count;
     if (hole != last) {
-        vy_entity moved = store->entities.items[last];
-        store->entities.items[hole] = moved;
-        vy_copy(store->values.items + hole * store->size, store->values.items + last * store->size, store->size);
+        vy_entity moved = store->entities[last];
+        store->entities[hole] = moved;
+        vy_copy(store->values + hole * store->size, store->values + last * store->size, store->size);
         uint32_t *page = store->pages.items[vy_index_of(moved) / VY_SPARSE_PAGE];
         page[vy_index_of(moved) % VY_SPARSE_PAGE] = *place;
     }

@@ -68,7 +68,8 @@ static bool create_stores(vy_world *world) {
     /* A change has at most one edit for each component. Table 0 is where the dead are. */
     return ALLOCATE(world, world->value, value_size) && ALLOCATE(world, world->peer_value, value_size) &&
            VY_RESERVE(VY_MEMORY(world), world->edits, schema->component_count + 1) &&
-           VY_PUSH(VY_MEMORY(world), world->tables, NULL) && ALLOCATE(world, world->directory.slots, 1);
+           VY_PUSH(VY_MEMORY(world), world->tables, NULL) && ALLOCATE(world, world->directory.slots, 1) &&
+           ALLOCATE(world, world->directory.slots[0], schema->slot_count + 1);
 }
 
 static bool create_workers(vy_world *world) {
@@ -156,10 +157,10 @@ static void release_all(vy_world *world) {
     for (size_t id = 1; id < world->tables.count; id++) {
         if (world->tables.items[id]) vy_table_destroy(world, world->tables.items[id]);
     }
+    for (uint32_t k = 0; world->stores && k < schema->component_count; k++) vy_store_release(world, &world->stores[k]);
     vy_column_release(world, world->directory.records);
     vy_columns_release_spares(world);
     vy_strings_release(world);
-    for (uint32_t k = 0; world->stores && k < schema->component_count; k++) vy_store_release(world, &world->stores[k]);
     for (uint32_t k = 0; world->turn_ends && k < schema->system_count; k++) vy_release(&allocator, world->turn_ends[k]);
     for (uint32_t k = 0; world->inboxes && k < schema->inbox_count; k++)
         vy_release(&allocator, world->inboxes[k].items);
@@ -171,6 +172,7 @@ static void release_all(vy_world *world) {
         for (size_t n = 0; n < sizeof owned / sizeof *owned; n++) vy_release(&allocator, owned[n]);
     }
     void *owned[] = {
+        world->directory.slots ? world->directory.slots[0] : NULL,
         world->directory.slots,
         world->births.items,
         world->tables.items,

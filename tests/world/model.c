@@ -1,5 +1,7 @@
 #include "model.h"
 
+#include <stdlib.h>
+
 const vy_component *const components[KINDS] = {
     &mixed_Flat_component,  &mixed_Packed_component, &mixed_Shared_component, &mixed_Stamped_component,
     &mixed_Named_component, &mixed_Loose_component,  &mixed_Quiet_component,  &mixed_Rare_component,
@@ -215,6 +217,28 @@ static const char *compare_query(const model *self, const vy_world *world, int q
     return !balance && count == vy_query_count(world, queries[query]) ? NULL : "a query's members";
 }
 
+/* Against single reads, which compare_entity has checked. */
+static const char *compare_get_many(const model *self, const vy_world *world, kind which) {
+    const vy_component *component = components[which];
+    size_t count = (size_t)self->count;
+    size_t size = component->type->size;
+    vy_entity *entities = calloc(count + 1, sizeof *entities);
+    char *together = calloc(count + 1, size);
+    char *singly = calloc(count + 1, size);
+    vy_status first = VY_OK;
+    for (size_t k = 0; k < count; k++) {
+        entities[k] = self->entities[count - 1 - k].id;
+        vy_status status = vy_component_get(world, entities[k], component, singly + k * size);
+        if (first == VY_OK) first = status;
+    }
+    bool same = vy_component_get_many(world, entities, count, component, together) == first &&
+                !memcmp(together, singly, (count + 1) * size);
+    free(entities);
+    free(together);
+    free(singly);
+    return same ? NULL : "reading many";
+}
+
 const char *model_compare(const model *self, const vy_world *world, const mixed_Ledger *ledger) {
     const char *differs = NULL;
     mixed_Ledger expected = {0};
@@ -225,5 +249,6 @@ const char *model_compare(const model *self, const vy_world *world, const mixed_
         for (size_t n = 0; entity->alive && n < 3; n++) expected.held[hooked[n]] += has(entity, hooked[n]) * entity->id;
     }
     for (int query = 0; query < QUERIES && !differs; query++) differs = compare_query(self, world, query);
+    if (!differs) differs = compare_get_many(self, world, (kind)(self->count % KINDS));
     return differs || !memcmp(&expected, ledger, sizeof expected) ? differs : "what the hooks saw";
 }

@@ -55,7 +55,7 @@ static vy_status spawn_many(trial *self, operation op) {
     return status;
 }
 
-/* The typed functions have paths of their own. */
+/* Some components go through their typed functions, and the rest through the untyped ones. */
 static vy_status add(vy_world *world, vy_entity entity, kind which, const value *given) {
     if (which == QUIET) return mixed_Quiet_add(world, entity, &given->quiet);
     return vy_component_add(world, entity, components[which], given);

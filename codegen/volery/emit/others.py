@@ -90,7 +90,7 @@ def add_free_lookups(frame: Frame, accesses: list[model.Access]) -> None:
         body = [f"{result} value = VY_ZERO;"]
         if component.storage is Storage.TABLE:
             body.append("vy_location at = vy_locate(vy_directory_of(in->block_->world), entity);")
-            body.append(f"if (!at.slots || !at.slots[{layout.slots[component]}]) return value;")
+            body.append(f"if (!at.slots[{layout.slots[component]}]) return value;")
             body += [f"value.{found} = true;", *copy_out(layout, component, fields, "value.")]
         else:
             body.append(f"value.{found} = {names.c_name(component)}_has(in->block_->world, entity);")

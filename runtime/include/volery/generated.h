@@ -22,7 +22,7 @@ typedef struct vy_directory {
 } vy_directory;
 
 typedef struct vy_location {
-    void *const *slots; /* null for an entity that is not alive */
+    void *const *slots; /* all null for an entity that is not alive */
     size_t row;
 } vy_location;
 
@@ -31,14 +31,23 @@ static inline vy_directory vy_directory_of(const vy_world *world) {
     return *(const vy_directory *)(const void *)world;
 }
 
+/* What waits for the record to arrive from memory is kept short, so that the processor overlaps more lookups. */
 static inline vy_location vy_locate(vy_directory directory, vy_entity entity) {
-    vy_location location = {NULL, 0};
-    if ((uint32_t)entity >= directory.record_count) return location;
-    uint64_t record = directory.records[(uint32_t)entity];
-    if (record >> VY_GENERATION_SHIFT != entity >> 32) return location;
-    location.slots = directory.slots[record >> VY_ROW_BITS & ((1U << VY_TABLE_BITS) - 1)];
-    location.row = record & ((1U << VY_ROW_BITS) - 1);
-    return location;
+    if (__builtin_expect((uint32_t)entity < directory.record_count, 1)) {
+        uint64_t record = directory.records[(uint32_t)entity];
+        uint64_t table = record >> VY_ROW_BITS ^ entity >> 32 << VY_TABLE_BITS;
+        if (__builtin_expect(table < 1U << VY_TABLE_BITS, 1)) {
+            vy_location found = {directory.slots[table], record & ((1U << VY_ROW_BITS) - 1)};
+            return found;
+        }
+    }
+    vy_location nowhere = {directory.slots[0], 0};
+    return nowhere;
+}
+
+/* Slot 0 is a table's column of entities. */
+static inline bool vy_located(vy_location location) {
+    return location.slots[0] != NULL;
 }
 
 static inline const void *vy_shared_value(const void *shared) {

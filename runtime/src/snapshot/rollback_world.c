@@ -7,18 +7,13 @@
 #define PASS_VALUE(pass, value) vy_pass_memory(pass, &(value), sizeof(value))
 
 /* `used` is the array's length, which a sparse set keeps elsewhere. */
-#define PASS_ITEMS(pass, array, used)                                               \
-    do {                                                                            \
-        size_t saved_ = vy_pass_count(pass, used);                                  \
-        if ((pass)->purpose == VY_PREPARE) {                                        \
-            (array).count = (used);                                                 \
-            (pass)->failed |= !VY_RESERVE(VY_MEMORY((pass)->world), array, saved_); \
-        }                                                                           \
-        if ((pass)->purpose == VY_RESTORE) (array).count = saved_;                  \
-        vy_pass_memory(pass, (array).items, saved_ * sizeof *(array).items);        \
+#define PASS_ARRAY(pass, array)                                                                                    \
+    do {                                                                                                           \
+        size_t saved_ = vy_pass_count(pass, (array).count);                                                        \
+        if ((pass)->purpose == VY_PREPARE) (pass)->failed |= !VY_RESERVE(VY_MEMORY((pass)->world), array, saved_); \
+        if ((pass)->purpose == VY_RESTORE) (array).count = saved_;                                                 \
+        vy_pass_memory(pass, (array).items, saved_ * sizeof *(array).items);                                       \
     } while (0)
-
-#define PASS_ARRAY(pass, array) PASS_ITEMS(pass, array, (array).count)
 
 typedef struct table_note {
     size_t key_size;
@@ -142,8 +137,10 @@ static size_t pass_page_count(vy_pass *pass, vy_store *store) {
 
 static void pass_sparse(vy_pass *pass, vy_store *store) {
     const size_t page_size = VY_SPARSE_PAGE * sizeof(uint32_t);
-    PASS_ITEMS(pass, store->entities, store->count);
-    PASS_ITEMS(pass, store->values, store->count * store->size);
+    size_t rows = vy_pass_count(pass, store->count);
+    if (pass->purpose == VY_PREPARE) pass->failed |= !vy_sparse_reserve(pass->world, store, rows);
+    vy_pass_memory(pass, store->entities, rows * sizeof(vy_entity));
+    vy_pass_memory(pass, store->values, rows * store->size);
     size_t count = pass_page_count(pass, store);
     for (size_t k = 0; k < store->pages.count && !pass->failed; k++) {
         void **page = &store->pages.items[k];

@@ -22,8 +22,7 @@ static inline vy_status game_Body_get(const vy_world *world, vy_entity entity, g
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.slots) return VY_ERROR_STALE;
-    if (!at.slots[2]) return VY_ERROR_ABSENT;
+    if (!at.slots[2]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
     value->position.x = ((const float *)at.slots[2])[at.row];
     value->position.y = ((const float *)at.slots[3])[at.row];
     return VY_OK;
@@ -68,8 +67,7 @@ static inline vy_status game_Engine_get(const vy_world *world, vy_entity entity,
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.slots) return VY_ERROR_STALE;
-    if (!at.slots[5]) return VY_ERROR_ABSENT;
+    if (!at.slots[5]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
     value->thrust = ((const game_Engine *)vy_shared_value(at.slots[4]))->thrust;
     value->side = ((const game_Side *)at.slots[5])[at.row];
     return VY_OK;
