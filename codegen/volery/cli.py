@@ -8,6 +8,7 @@ import sys
 from importlib import import_module
 
 from . import __version__
+from .suggest import choose
 
 # Each names a module with `add_arguments(parser)` and `run(args) -> int`. Only the one that is asked for is imported.
 COMMANDS = {
@@ -38,6 +39,11 @@ def main() -> int:
             module.add_arguments(subparser)
             subparser.add_argument("--version", action="version", version=version)
             subparser.set_defaults(run=module.run)
+    if len(sys.argv) == 1:
+        parser.print_help(sys.stderr)
+        return 2
+    if sys.argv[1] not in COMMANDS and not sys.argv[1].startswith("-"):
+        parser.error(f"no command named `{sys.argv[1]}`; {choose(sys.argv[1], COMMANDS)}")
     args = parser.parse_args()
     if "run" not in args:
         parser.error("the command must come first")

@@ -46,10 +46,16 @@ def read_source(path: str, diagnostics: Diagnostics, named_at: Span | None = Non
         hint = "an import's path is relative to the file that holds it" if named_at else "check the path"
         if os.path.isfile(f"{path}.ecs"):
             hint = "add `.ecs` to the name"
+        elif os.path.isdir(path):
+            hint = "name an .ecs file in it"
         diagnostics.error("E001", where, f"cannot read `{path}`: {getattr(error, 'strerror', error)}", hint)
         return None
+    return decode_source(data, path, diagnostics, where)
+
+
+def decode_source(data: bytes, path: str, diagnostics: Diagnostics, named_at: Span) -> str | None:
     if len(data) > MAX_FILE_BYTES:
-        diagnostics.error("E001", where, f"`{path}` is larger than 16 MiB", "split it, and import the parts")
+        diagnostics.error("E001", named_at, f"`{path}` is larger than 16 MiB", "split it, and import the parts")
         return None
     try:
         return data.decode()

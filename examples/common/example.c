@@ -10,7 +10,7 @@
 #include <time.h>
 
 typedef struct options {
-    bool headless, help;
+    bool headless, help, version;
     const char *picture;
     uint32_t count, ticks; /* no ticks means the default */
     vy_world_options world;
@@ -66,6 +66,8 @@ static bool parse(const example *self, int argc, char **argv, options *chosen) {
             chosen->headless = true;
         } else if (!strcmp(flag, "--help") || !strcmp(flag, "-h")) {
             chosen->help = true;
+        } else if (!strcmp(flag, "--version")) {
+            chosen->version = true;
         } else if (!parse_value(self, flag, ++at < argc ? argv[at] : "", chosen)) {
             return false;
         }
@@ -121,6 +123,7 @@ int example_main(const example *self, int argc, char **argv) {
         print_help(self);
         return 0;
     }
+    if (chosen.version) return printf("%s " VY_VERSION "\n", self->name) < 0;
     vy_world *world = NULL;
     if (!succeeded(self, vy_world_create(self->schema, &chosen.world, &world))) return 1;
     bool passed = succeeded(self, self->populate(world, chosen.count)) && run(self, world, &chosen) &&

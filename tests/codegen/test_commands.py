@@ -15,6 +15,13 @@ def test_help_and_version(command):
     assert version.stdout == f"volery {__version__}\n"
 
 
+@pytest.mark.parametrize(("arguments", "said"), [([], "start a Meson project"), (["chekc"], "did you mean `check`?")])
+def test_a_missing_or_unknown_command(arguments, said):
+    done = volery(*arguments)
+    assert done.returncode == 2
+    assert said in done.stderr
+
+
 @pytest.mark.parametrize(
     ("folder", "name"), [("My Space-Game", "my_space_game"), ("2048", "game"), ("test", "game"), ("math", "game")]
 )

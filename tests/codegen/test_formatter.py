@@ -128,3 +128,11 @@ def test_command(tmp_path):
     assert volery("fmt", cwd=messy.parent).returncode == volery("fmt", "--check", messy).returncode == 0
     assert (messy.stat().st_ino, messy.stat().st_mtime_ns) == (before.st_ino, before.st_mtime_ns)
     assert volery("fmt", tmp_path / "absent.ecs").returncode == 1
+
+
+def test_as_a_filter():
+    assert volery("fmt", "-", input=MESSY).stdout == volery("fmt", "-", input=TIDY).stdout == TIDY
+    assert [volery("fmt", "--check", "-", input=text).returncode for text in (MESSY, TIDY)] == [1, 0]
+    broken = volery("fmt", "-", input="struct S { x f32; }")
+    assert (broken.returncode, broken.stdout) == (1, "")
+    assert broken.stderr.startswith("<stdin>:1:14: error[E003]")

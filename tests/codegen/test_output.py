@@ -92,6 +92,13 @@ def test_files_of_deleted_declarations_go_and_other_files_stay(tmp_path):
     assert {"other.h", "renamed.h"} <= left.keys()
 
 
+def test_a_name_that_the_build_does_not_expect_is_an_error(tmp_path):
+    (tmp_path / "main.ecs").write_text(HEADER)
+    done = volery("gen", "main.ecs", "--name", "main", "-o", "out", cwd=tmp_path)
+    assert (done.returncode, (tmp_path / "out").exists()) == (1, False)
+    assert done.stderr.startswith("main.ecs:1:8: error: the build expects a schema named `main`, not `game`")
+
+
 def test_an_error_leaves_the_last_output(tmp_path):
     generate(tmp_path, EVERYTHING)
     before = contents(tmp_path / "out")

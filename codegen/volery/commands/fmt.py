@@ -11,12 +11,13 @@ import tempfile
 
 from ..diagnostics import Diagnostics
 from ..formatter import format_source
-from ..loader import read_source, schema_files
+from ..loader import MAX_FILE_BYTES, decode_source, read_source, schema_files
+from ..model import Span
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "paths", metavar="PATH", nargs="*", default=["."], help="a file, or a folder (default: this one)"
+        "paths", metavar="PATH", nargs="*", default=["."], help="a file, a folder (default: this one), or - to filter"
     )
     parser.add_argument("--check", action="store_true", help="change nothing; list unformatted files and exit with 1")
 
@@ -32,11 +33,18 @@ def run(args: argparse.Namespace) -> int:
 
 def _format_file(path: str, only_check: bool) -> bool:
     diagnostics = Diagnostics()
-    text = read_source(path, diagnostics)
+    if is_filter := path == "-":
+        path = "<stdin>"
+        text = decode_source(sys.stdin.buffer.read(MAX_FILE_BYTES + 1), path, diagnostics, Span(path, 1, 1, 0))
+    else:
+        text = read_source(path, diagnostics)
     formatted = None if text is None else format_source(text, path, diagnostics)
     if text is None or formatted is None:
         sys.stderr.write(diagnostics.render())
         return False
+    if is_filter and not only_check:
+        sys.stdout.buffer.write(formatted.encode())
+        return True
     if formatted == text:
         return True
     if only_check:
