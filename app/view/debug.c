@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "show/systems.h"
+#include "view/style.h"
 
 enum { STRIDE = 1000 };
 static const float FORCE_SCALE = 0.1F;
@@ -40,7 +41,7 @@ static const struct {
 enum { FORCE_COUNT = sizeof forces / sizeof *forces };
 
 static void draw_grid(rd_renderer *renderer, const vy_index *grid) {
-    const vy_color faint = {120, 140, 190, 22};
+    const vy_color faint = {120, 140, 190, 72};
     float edge = grid->cell * (float)grid->bounds / 2;
     for (uint32_t i = 0; i <= grid->bounds; i++) {
         for (uint32_t j = 0; j <= grid->bounds; j++) {
@@ -71,11 +72,20 @@ static void draw_forces(const ds_canvas *canvas, vy_world *world, vy_entity dron
     show_Transform_get(world, drone, &transform);
     show_Velocity_get(world, drone, &velocity);
     vy_vec3 from = vy_add(transform.position, vy_scale(velocity.value, canvas->time_offset));
+    vy_vec2 at;
+    if (rd_camera_project(&canvas->camera, canvas->size, from, &at))
+        rd_overlay_rect(canvas->renderer, (rd_rect){at.x - 2, at.y - 2, 4, 4}, DS_FAINT_INK);
     for (int k = 0; k < FORCE_COUNT; k++) {
         vy_vec3 force = forces[k].probe(world, drone);
         if (vy_length_squared(force) > 0)
             draw_force(canvas, from, vy_add(from, vy_scale(force, FORCE_SCALE)), forces[k].color);
     }
+}
+
+/* Drones are as bright as the forces' lines and about as long, so the lines stand out only from a dimmed picture. */
+static void dim_picture(rd_renderer *renderer, rd_size size) {
+    rd_rect whole = {0, 0, (float)size.width / size.scale, (float)size.height / size.scale};
+    rd_overlay_rect(renderer, whole, (vy_color){2, 3, 8, 170});
 }
 
 static void draw_legend(rd_renderer *renderer, rd_size size) {
@@ -85,7 +95,7 @@ static void draw_legend(rd_renderer *renderer, rd_size size) {
     for (int k = 0; k < FORCE_COUNT; k++) {
         float y = top + line * (float)k;
         rd_overlay_rect(renderer, (rd_rect){left, y + line / 2 - 1, 14, 3}, forces[k].color);
-        rd_overlay_text(renderer, left + 20, y, line, (vy_color){200, 206, 220, 255}, forces[k].name);
+        rd_overlay_text(renderer, left + 20, y, line, DS_INK, forces[k].name);
     }
 }
 
@@ -95,6 +105,7 @@ vy_status ds_debug_draw(const ds_canvas *canvas, vy_world *world) {
     if (!drones) return VY_ERROR_MEMORY;
     count = vy_query_in_order(world, &show_Swarm, 0, drones, count);
     for (uint32_t k = 0; k < show_schema.index_count; k++) draw_grid(canvas->renderer, &show_schema.indexes[k]);
+    dim_picture(canvas->renderer, canvas->size);
     for (uint32_t k = 0; k < count; k += STRIDE) draw_forces(canvas, world, drones[k]);
     free(drones);
     draw_legend(canvas->renderer, canvas->size);

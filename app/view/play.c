@@ -11,6 +11,7 @@
 #include "view/viewer.h"
 
 static const double HINT_SECONDS = 6;
+static const double SLOW_DRAW_SECONDS = 0.05;
 static const double LEAST_SEEK_SECONDS = 0.05;
 /* A paused window is drawn this often when nothing happens, in case it was covered or a notice is due to go. */
 static const double IDLE_SECONDS = 0.5;
@@ -74,6 +75,12 @@ static void update_title(ds_viewer *viewer) {
     rd_surface_set_title(viewer->screen.surface, title);
 }
 
+static const char *hint(const ds_viewer *viewer) {
+    if (viewer->by_hand) return "Press C for the show's camera";
+    bool slow = viewer->meter.means.draw > SLOW_DRAW_SECONDS && !viewer->screen.look.no_antialiasing;
+    return slow ? "Press 3 for the keys, or A for a faster, rougher picture" : "Press 3 for the keys";
+}
+
 static void draw_overlay(const ds_viewer *viewer, double now) {
     rd_renderer *renderer = viewer->screen.renderer;
     const ds_player *player = &viewer->player;
@@ -82,8 +89,7 @@ static void draw_overlay(const ds_viewer *viewer, double now) {
     if (viewer->overlay) {
         ds_controls_draw(viewer, ds_meter_draw(&viewer->meter, renderer, player, top), top);
     } else if (viewer->by_hand ? now < viewer->bar_until : now < viewer->hint_until) {
-        rd_overlay_text(renderer, DS_MARGIN, top + DS_MARGIN, DS_TEXT_SIZE, DS_FAINT_INK,
-                        viewer->by_hand ? "Press C for the show's camera" : "Press 3 for the keys");
+        rd_overlay_text(renderer, DS_MARGIN, top + DS_MARGIN, DS_TEXT_SIZE, DS_FAINT_INK, hint(viewer));
     }
     bool pointing = viewer->scrubbing || (now < viewer->bar_until && ds_bar_holds(window, viewer->pointer));
     if (viewer->overlay || player->paused || player->goal || viewer->scrubbing || now < viewer->bar_until)
