@@ -6,9 +6,8 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from sim_support import SCATTER, unit
-from view_support import BLUE, GREEN, HEIGHT, RED, SNAP, WHITE, WIDTH, ball, near, project, sees_markers, spot
+from view_support import BLUE, GREEN, HEIGHT, NIGHT, RED, SNAP, WHITE, WIDTH, ball, near, project, sees_markers, spot
 
-NIGHT = (2, 3, 8)
 PIXELS_PER_UNIT = project((1, 0, 0))[0] - WIDTH / 2
 
 
@@ -160,6 +159,34 @@ def test_debug_view_draws_a_tenth_of_each_force_in_its_colour(stage):
     ]:
         assert spot(picture, color) == pytest.approx(project(middle, size=(640, 360)), abs=2)
     assert not near(picture[:100, :200], NIGHT, 4).all(), "no grid"
+
+
+@pytest.mark.parametrize(
+    ("components", "color"),
+    [
+        ({"Wander": {"strength": 1500}}, (255, 255, 0)),
+        ({"Dart": {"strength": 1500, "intervalMin": 0.01, "intervalMax": 0.02}}, (255, 0, 255)),
+        ({"SpatialPartition": {}, "Boids": {"cohesionWeight": 1e5, "maxForce": 1500}}, BLUE),
+    ],
+)
+def test_debug_view_draws_the_forces_that_drones_hold(stage, components, color):
+    """Damping keeps the drones near the origin, so lines lie within a tenth of the force from there."""
+    stage.config(drones=3000, size=(640, 360))
+    stage.timeline((0.05, SCATTER), (1, {**ball(0.1), "Damping": {"factor": 0}, **components}))
+    rows, columns = np.nonzero(near(stage.picture(0.5, "--debug-view", "--no-glow")[:, :500], color))
+    reach = np.hypot(columns - 320, rows - 180).max() / (project((1, 0, 0), size=(640, 360))[0] - 320)
+    assert 60 < reach < 190
+
+
+def test_files_as_people_save_them_give_the_same_picture(stage):
+    stage.timeline((1, stage.markers()))
+    clean = stage.picture(1)
+    for path in stage.root.glob("data/*/*.json"):
+        text = "// Été\n" + path.read_text().replace("shape.json", "l'été 1.json")
+        path.write_bytes(text.replace("\n", "\r\n").encode("utf-8-sig"))
+    (stage.root / "data/formation/shape.json").rename(stage.root / "data/formation/l'été 1.json")
+    stage.root = stage.root.rename(stage.root.with_name("mon spectacle é"))
+    assert np.array_equal(stage.picture(1, "--root", stage.root), clean)
 
 
 def test_camera_starts_where_the_config_says(stage):

@@ -6,7 +6,7 @@ import subprocess
 
 import jsonschema
 import pytest
-from view_support import Stage, near, read_picture
+from view_support import NIGHT, Stage, near, read_picture
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def test_own_shows_stay_in_view(nowhere, timeline):
     frames = sorted((nowhere.root / "frames").iterdir())
     assert len(frames) > 40
     for path in frames:
-        lit = ~near(read_picture(path), (2, 3, 8), 4)
+        lit = ~near(read_picture(path), NIGHT, 4)
         assert lit[7:-7, 12:-12].sum() > 0.5 * lit.sum(), path.name
 
 

@@ -36,6 +36,14 @@ def test_state_is_that_of_sim_at_any_frame_rate(stage, display, fps):
     assert (stage.root / "play.csv").read_text() == stage.state_after(27)
 
 
+def test_overlay_and_debug_view_leave_the_state_alone(stage, play):
+    """One profiles the systems, and the other runs some again."""
+    stage.timeline((0.1, BUSY[0][1]), (9, BUSY[1][1]))
+    window = play("--at", 0.2, "--until", 1.2, "--no-antialiasing")
+    window.do("key 3 4 space")
+    assert window.end() == stage.state_after(72)
+
+
 @pytest.mark.parametrize(
     ("keys", "sequence", "tick"),
     [

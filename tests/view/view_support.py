@@ -13,6 +13,7 @@ EYE = (0, 0, 800)
 TIME_LIMIT = 60  # only a failing test waits this long
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
+NIGHT = (2, 3, 8)
 MARKERS = {RED: (150, 0, 0), GREEN: (0, 120, 0), BLUE: (-90, -60, 110)}
 
 # Drones are on their targets within a quarter of a second.
@@ -142,7 +143,10 @@ class Window:
         wait_until(lambda: condition(self.picture()), lambda: f"the picture never came\n{self.log()}")
 
     def quit(self):
-        """Returns the state that it ended in."""
         self.do("key Escape")
+        return self.end()
+
+    def end(self):
+        """Returns the state that it ended in."""
         assert self.process.wait(TIME_LIMIT) == 0, self.log()
         return self.dump.read_text()

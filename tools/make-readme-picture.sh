@@ -1,0 +1,26 @@
+#!/usr/bin/env bash
+# usage: tools/make-readme-picture.sh
+#
+# Makes docs/images/show.png: three moments of the show side by side. It needs ffmpeg.
+set -euo pipefail
+# shellcheck source=tools/common.sh
+source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
+answer_help "$@"
+frames=$(mktemp -d)
+trap 'rm -r -- "$frames"' EXIT
+
+inputs=()
+for seconds in 6.5 11.2 89.6; do
+    "$root/tools/run.sh" render --root "$root" --at "$seconds" --size 1500x500 -o "$frames/$seconds.png"
+    inputs+=(-i "$frames/$seconds.png")
+done
+
+# The outer two move aside. The lightest pixel wins, so that no halo is cut off, and a palette keeps the file small.
+ffmpeg -v error -y "${inputs[@]}" -filter_complex "
+    [0] format=gbrp, crop=1000:500:500:0, pad=1500:500:0:0 [left];
+    [1] format=gbrp [middle];
+    [2] format=gbrp, crop=1020:500:0:0, pad=1500:500:480:0 [right];
+    [left][middle] blend=all_mode=lighten [two];
+    [two][right] blend=all_mode=lighten, split [picture][copy];
+    [copy] palettegen=reserve_transparent=0 [palette];
+    [picture][palette] paletteuse" "$root/docs/images/show.png"
