@@ -7,12 +7,13 @@
  *   sparse, and takes a radix sort (space_sparse.c). Without bounds, the grid is what the items span in this build.
  * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of slots in a crowded one.
  *   A tree of boxes stands over the cells (space_tree.c), and a small grid has them in bytes too (space_outline.c).
- * - Searches (space_within.c, space_nearest.c) find the boxes in reach, by the outlines (space_close.h), by walking
- *   rows of a dense grid (space_walk.h) or by the tree. They scan those cells' rough positions for candidates
- *   (space_scan.h), and give the candidates the exact test.
+ * - Searches (space_within.c, space_nearest.c) find the boxes in reach, by walking rows of a dense grid (space_walk.h)
+ *   or by the tree. They scan those cells' rough positions for candidates (space_scan.h), and give the candidates the
+ *   exact test. A batch (space_batch.c) does the same for many short searches at once, by the outlines (space_close.c).
  *
  * Only the exact test decides an answer. Rough distances err on the short side, and a box is measured by the same float
  * operations as an item, each of which is monotonic. Nothing depends on how a build is cut into jobs. */
+#include "pages.h"
 #include "space_index.h"
 
 /* A grid is dense up to this many cells, and two more for each item, as far out as space_steps tells cells apart. */
@@ -30,6 +31,7 @@ static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
         if (alignment > widest) widest = alignment;
         space->offsets[k] = (uint32_t)vy_round_up(size, alignment);
         size = space->offsets[k] + sizes[k];
+        space->item_size += sizes[k];
     }
     while (space->word_columns < count && sizes[space->word_columns] == 4) space->word_columns++;
     space->options.column_sizes = sizes;
@@ -49,16 +51,22 @@ vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *a
     space->offsets = (void *)(space->columns + options->column_count);
     space->counters = (void *)((char *)space + head);
     lay_out_record(space, options->column_sizes);
-    for (uint32_t set = 0; set < 256; set++)
-        for (uint32_t bits = set, k = 0; bits; bits &= bits - 1) space->lanes[set][k++] = (uint8_t)__builtin_ctz(bits);
     return space;
+}
+
+static void release(const vy_space *space, space_buffer buffer) {
+    if (buffer.mapped) {
+        vy_pages_unmap(buffer.memory, buffer.size);
+    } else {
+        vy_release(&space->allocator, buffer.memory);
+    }
 }
 
 void vy_space_destroy(vy_space *space) {
     if (!space) return;
+    release(space, space->common);
+    release(space, space->sorting);
     vy_allocator allocator = space->allocator;
-    vy_release(&allocator, space->common.memory);
-    vy_release(&allocator, space->sorting.memory);
     vy_release(&allocator, space);
 }
 
@@ -73,10 +81,13 @@ uint64_t vy_space_searches(const vy_space *space) {
 static bool reserve(vy_space *space, space_buffer *buffer, uint64_t size) {
     if (size <= buffer->size) return true;
     if (buffer->size) size += size / 4;
-    vy_release(&space->allocator, buffer->memory);
-    buffer->memory = size < SIZE_MAX / 2 ? vy_allocate_aligned(&space->allocator, (size_t)size, VY_CACHE_LINE) : NULL;
-    buffer->size = buffer->memory ? (size_t)size : 0;
-    return buffer->memory != NULL;
+    release(space, *buffer);
+    *buffer = (space_buffer){NULL, 0, false};
+    if (size >= SIZE_MAX / 4) return false;
+    bool mapped = size >= VY_HUGE_PAGE && !space->allocator.allocate && vy_pages_offered();
+    void *memory = mapped ? vy_pages_map(size) : vy_allocate_aligned(&space->allocator, size, VY_CACHE_LINE);
+    if (memory) *buffer = (space_buffer){memory, size, mapped};
+    return memory != NULL;
 }
 
 static uint64_t claim(uint64_t *used, uint64_t count, size_t size) {
@@ -90,17 +101,21 @@ static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells)
     size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + tree, VY_CACHE_LINE) + 16; /* skewed across the cache */
     size_t slots = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
     uint64_t used = 0, records = claim(&used, count + 4, space->record_size); /* the last is read as a vector */
-    uint64_t unsorted = claim(&used, slots, sizeof(space_entry)), sorted = claim(&used, slots, sizeof(space_entry));
+    uint64_t rough = claim(&used, slots, 3 * sizeof(uint16_t)), slot_items = claim(&used, slots, sizeof(uint32_t));
+    uint64_t sorted = claim(&used, slots, sizeof(space_entry));
     uint64_t starts = claim(&used, boxes, sizeof(uint32_t)), corners = claim(&used, boxes, 6 * sizeof(float));
     uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : boxes, sizeof(space_groups));
     if (!reserve(space, &space->common, used)) return false;
     char *memory = space->common.memory;
     space->records = memory + records;
-    space->unsorted = (void *)(memory + unsorted);
+    memset(space->records + count * space->record_size, 0, 4 * space->record_size);
+    space->unsorted = (void *)(memory + rough);
     space->sorted = (void *)(memory + sorted);
+    space->slot_items = (void *)(memory + slot_items);
     space->starts = (void *)(memory + starts);
     space->groups = (void *)(memory + groups);
     for (size_t axis = 0; axis < 3; axis++) {
+        space->rough[axis] = (uint16_t *)(void *)(memory + rough) + axis * slots;
         space->lows[axis] = (float *)(void *)(memory + corners) + 2 * axis * boxes;
         space->highs[axis] = space->lows[axis] + boxes;
     }
@@ -161,6 +176,7 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
         vy_space_sort_sparse(space, count, space->sorting.memory, pool);
     }
     vy_space_bound(space, pool);
+    space->slot_items[space->slot_count] = count;
     if (outlines) vy_space_outline(space, count, (char *)space->sorting.memory + scratch);
     space->items.count = count;
     return VY_OK;

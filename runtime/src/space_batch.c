@@ -1,146 +1,141 @@
 /* Turns a batch's lists of candidates into columns of what was found. */
 #include "space_batch.h"
 
-LANES_INLINE void copy_value(char *to, const char *from, size_t size) {
-    if (from) {
-        memcpy(to, from, size);
-    } else {
-        memset(to, 0, size);
-    }
-}
-
 /* Fills one search's lane of the columns from `first_column` on. Its list must be exact. */
-static void fetch_row(const space_batch *batch, size_t row, uint32_t first_column, char *found) {
+static void fetch_row(vy_batch *batch, size_t row, uint32_t first_column, char *found) {
     const vy_space *space = batch->space;
-    uint32_t held = batch->held[row], columns = space->options.column_count;
-    for (uint32_t place = 0; place < batch->limit; place++) {
-        uint32_t item = place < held ? batch->lists[row][place] & space->tag_mask : 0;
-        found += first_column * sizeof(float[VY_BATCH_ROWS]);
-        for (uint32_t column = first_column; column < columns; column++) {
-            const char *value = place < held ? vy_space_at(space, column, item) : NULL;
-            size_t size = space->options.column_sizes[column];
+    const uint32_t *list = list_of(batch, row);
+    size_t lane = row % VY_BATCH_LANES, place_size = space->item_size * VY_BATCH_LANES, stride = space->record_size;
+    found += first_column * sizeof(float[VY_BATCH_LANES]);
+    for (uint32_t column = first_column; column < space->options.column_count; column++) {
+        size_t size = space->options.column_sizes[column];
+        const char *values = space->records + space->offsets[column];
+        for (size_t place = 0, limit = batch->limit; place < limit; place++) {
+            const char *from = values + stride * list[place * BATCH_GROUP];
+            char *to = found + place * place_size + lane * size;
             switch (size) {
-            case 4: copy_value(found + 4 * row, value, 4); break;
-            case 8: copy_value(found + 8 * row, value, 8); break;
-            default: copy_value(found + size * row, value, size);
+            case 4: memcpy(to, from, 4); break;
+            case 8: memcpy(to, from, 8); break;
+            default: memcpy(to, from, size);
             }
-            found += size * VY_BATCH_ROWS;
         }
+        found += size * VY_BATCH_LANES;
     }
 }
 
-static void search_alone(space_batch *batch, size_t row) {
-    batch->held[row] = search_uncounted(batch->space, &batch->searches[row], batch->lists[row], batch->limit);
+static void set_list(vy_batch *batch, size_t row, const uint32_t *items, uint32_t count) {
+    uint32_t *list = list_of(batch, row), zeros = batch->space->items.count;
+    for (size_t place = 0, limit = batch->limit; place < limit; place++)
+        list[place * BATCH_GROUP] = place < count ? items[place] : zeros;
+    batch->counts[row] = count;
+}
+
+static void search_alone(vy_batch *batch, size_t row) {
+    uint32_t items[VY_BATCH_MOST_FOUND];
+    set_list(batch, row, items, search_uncounted(batch->space, &batch->searches[row], items, batch->limit));
 }
 
 #if VY_DISPATCH
-/* A candidate has failed the exact test. Those that were listed beyond the limit can usually stand in. */
-static void mend_list(space_batch *batch, size_t row) {
-    const vy_space *space = batch->space;
-    uint32_t *list = batch->lists[row], held = batch->held[row], kept = 0;
-    f32x4 center = {batch->center[0][row], batch->center[1][row], batch->center[2][row], 0};
-    for (uint32_t k = 0; k < held && kept < batch->limit; k++) {
-        float distance = space_distance(space, list[k] & space->tag_mask, center);
-        list[kept] = list[k];
-        kept += (distance >= batch->least[row]) & (distance <= batch->most[row]);
+/* A candidate has failed the exact test. */
+static void mend_list(vy_batch *batch, size_t row) {
+    const uint32_t *list = list_of(batch, row);
+    uint32_t items[VY_BATCH_MOST_FOUND + 1], held = batch->counts[row], kept = 0;
+    space_shell shell = shell_of(batch->space, &batch->searches[row]);
+    for (size_t k = 0; k < held; k++) {
+        items[kept] = list[k * BATCH_GROUP];
+        float distance = space_distance(batch->space, items[kept], shell.center);
+        kept += (distance >= shell.least) & (distance <= shell.most);
     }
-    batch->held[row] = kept;
-    if (kept < batch->limit && held >= batch->limit) search_alone(batch, row);
-}
-
-/* Turns tags into offsets of records, with the first record where a list is short. */
-AVX2_INLINE void find_records(const space_batch *batch, size_t row, uint32_t *offsets) {
-    const vy_space *space = batch->space;
-    for (uint32_t place = 0; place < batch->limit; place += 8) {
-        u32x8 real = (u32x8)((i32x8){0, 1, 2, 3, 4, 5, 6, 7} < (int32_t)(batch->held[row] - place));
-        u32x8 tags = *(const u32x8 *)(batch->lists[row] + place);
-        *(u32x8 *)(offsets + place) = (tags & real & space->tag_mask) * (uint32_t)space->record_size;
+    if (kept < batch->limit && held >= batch->limit) {
+        search_alone(batch, row);
+    } else {
+        set_list(batch, row, items, kept);
     }
 }
 
 /* Fills the leading columns of 4 bytes for eight searches, and returns a bit for each whose list is not exact. */
-AVX2_INLINE uint32_t fetch_eight(const space_batch *batch, size_t first, uint32_t (*offsets)[VY_BATCH_MOST_FOUND],
-                                 char *found, size_t place_size, size_t columns) {
-    const char *records = batch->space->records;
-    const i32x8 held = *(const i32x8 *)(batch->held + first), deep = (i32x8){0} + batch->space->axes[2];
-    i32x8 failed = {0}, places_before = {0};
-    for (size_t place = 0, limit = batch->limit; place < limit; place++, found += place_size, places_before += 1) {
+AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, size_t columns, size_t record_size) {
+    const vy_space *space = batch->space;
+    const char *records = space->records;
+    const uint32_t *list = list_of(batch, first);
+    const i32x8 zeros = (i32x8){0} + (int32_t)space->items.count, deep = (i32x8){0} + space->axes[2];
+    size_t place_size = space->item_size * VY_BATCH_LANES;
+    __m256 sphere[4], options[4];
+    load_searches(batch, first, offsetof(vy_search, center), sphere);
+    load_searches(batch, first, offsetof(vy_search, min_distance_squared), options);
+    __m256 least = options[0], most = sphere[3] * sphere[3];
+    i32x8 passed = ~(i32x8){0};
+    for (size_t left = batch->limit; left; left--, found += place_size, list += BATCH_GROUP) {
         const char *places[8];
-        for (size_t k = 0; k < 8; k++) places[k] = records + offsets[k][place];
-        i32x8 real = places_before < held;
+        for (size_t k = 0; k < 8; k++) places[k] = records + list[k] * record_size;
         for (size_t column = 0; column < columns; column += 4) {
+            size_t from = column && column + 4 > columns ? columns - 4 : column; /* stays inside the record */
             __m256 words[4];
-            load_words(places, column * sizeof(float), words);
-            for (size_t k = 0; k < 4 && column + k < columns; k++) {
-                void *lanes = found + ((column + k) * VY_BATCH_ROWS + first) * sizeof(float);
-                _mm256_storeu_si256(lanes, (__m256i)((i32x8)words[k] & real));
-            }
+            load_words(places, from * sizeof(float), words);
+            for (size_t k = column - from; k < 4 && from + k < columns; k++)
+                store_lanes(found + (from + k) * sizeof(float[VY_BATCH_LANES]), (i32x8)words[k]);
             if (column) continue;
-            __m256 x = words[0] - _mm256_load_ps(batch->center[0] + first);
-            __m256 y = words[1] - _mm256_load_ps(batch->center[1] + first);
-            __m256 z = (__m256)((i32x8)words[2] & deep) - _mm256_load_ps(batch->center[2] + first);
-            __m256 distances = (x * x + y * y) + z * z;
-            failed |= real & ~((distances >= _mm256_load_ps(batch->least + first)) &
-                               (distances <= _mm256_load_ps(batch->most + first)));
+            __m256 x = words[0] - sphere[0], y = words[1] - sphere[1];
+            __m256 z = (__m256)((i32x8)(words[2] - sphere[2]) & deep), distances = (x * x + y * y) + z * z;
+            passed &= ((distances >= least) & (distances <= most)) | (load_lanes(list) == zeros);
         }
     }
-    return (uint32_t)_mm256_movemask_ps((__m256)failed);
+    return (uint32_t)_mm256_movemask_ps((__m256)~passed);
 }
 
-VY_TARGET_AVX2 __attribute__((noinline)) static uint64_t fetch_words(const space_batch *batch, char *found) {
+VY_TARGET_AVX2 static void fetch_avx2(vy_batch *batch, size_t first, size_t end, char *found) {
     const vy_space *space = batch->space;
-    size_t place_size = 0;
-    for (uint32_t k = 0; k < space->options.column_count; k++)
-        place_size += space->options.column_sizes[k] * VY_BATCH_ROWS;
-    _Alignas(32) uint32_t offsets[VY_BATCH_ROWS][VY_BATCH_MOST_FOUND];
-    for (size_t row = 0; row < vy_round_up(batch->count, 8); row++) find_records(batch, row, offsets[row]);
-    uint64_t failed = 0;
-    for (size_t first = 0; first < batch->count; first += 8) {
-        uint64_t own = 0;
-        switch (space->word_columns) { /* a position and a velocity get a loop of their own */
-        case 4: own = fetch_eight(batch, first, offsets + first, found, place_size, 4); break;
-        case 6: own = fetch_eight(batch, first, offsets + first, found, place_size, 6); break;
-        default: own = fetch_eight(batch, first, offsets + first, found, place_size, space->word_columns);
+    size_t words = space->word_columns, size = space->record_size;
+    for (size_t group = first; group < end; group += BATCH_GROUP) {
+        char *lanes = found + (group - first) * sizeof(float);
+        /* A position and a velocity, in 3D and in 2D, get loops of their own. */
+        uint32_t failed = words == 6 && size == 24   ? fetch_eight(batch, group, lanes, 6, 24)
+                          : words == 4 && size == 16 ? fetch_eight(batch, group, lanes, 4, 16)
+                                                     : fetch_eight(batch, group, lanes, words, size);
+        for (; failed; failed &= failed - 1) {
+            mend_list(batch, group + _tzcnt_u32(failed));
+            fetch_row(batch, group + _tzcnt_u32(failed), 0, found);
         }
-        failed |= own << first;
     }
-    return failed;
-}
-
-VY_TARGET_AVX2 static void search_avx2(space_batch *batch, char *found) {
-    const vy_space *space = batch->space;
-    uint64_t alone = _bzhi_u64(~vy_space_list_close(batch), batch->count);
-    for (; alone; alone &= alone - 1) search_alone(batch, _tzcnt_u64(alone));
-    for (uint64_t failed = fetch_words(batch, found); failed; failed &= failed - 1) {
-        mend_list(batch, _tzcnt_u64(failed));
-        fetch_row(batch, _tzcnt_u64(failed), 0, found);
-    }
-    if (space->word_columns == space->options.column_count) return;
-    for (size_t row = 0; row < batch->count; row++) fetch_row(batch, row, space->word_columns, found);
+    if (words == space->options.column_count) return;
+    for (size_t row = first; row < end; row++) fetch_row(batch, row, space->word_columns, found);
 }
 #endif
 
-static void search_baseline(space_batch *batch, char *found) {
-    for (size_t row = 0; row < batch->count; row++) {
-        search_alone(batch, row);
-        fetch_row(batch, row, 0, found);
-    }
-}
+void vy_batch_begin(vy_batch *batch, const vy_space *space, size_t count, uint32_t limit) {
+    count_searches(space->counters, (uint32_t)count);
+    batch->space = space;
+    batch->count = (uint32_t)count;
+    batch->limit = limit;
+    memset(batch->counts, 0, sizeof batch->counts);
+    if (!space->items.count) return;
 
-void vy_space_search_batch(const vy_space *space, const vy_search *searches, uint32_t count, uint32_t limit,
-                           uint32_t *counts, void *found) {
-    count_searches(space->counters, count);
-    space_batch batch;
-    batch.space = space;
-    batch.searches = searches;
-    batch.count = count;
-    batch.limit = limit;
-    memset(batch.held, 0, sizeof batch.held);
-    void (*search)(space_batch *, char *) = search_baseline;
+    /* The last group is made up with searches that find nothing. */
+    size_t rows = vy_round_up(count, BATCH_GROUP);
+    for (size_t row = count; row < rows; row++) batch->searches[row] = (vy_search){.radius = NAN};
+    uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP];
+    memset(alone, UINT8_MAX, sizeof alone);
 #if VY_DISPATCH
-    uint64_t records_size = (uint64_t)space->items.count * space->record_size;
-    if (space->options.isa >= VY_ISA_AVX2 && records_size && records_size <= UINT32_MAX) search = search_avx2;
+    if (space->outlines.cells) vy_space_list_close(batch, alone);
 #endif
-    search(&batch, found);
-    for (size_t row = 0; row < count; row++) counts[row] = space_least(batch.held[row], limit);
+    for (size_t first = 0; first < rows; first += BATCH_GROUP) {
+        for (uint32_t bits = alone[first / BATCH_GROUP]; bits; bits &= bits - 1)
+            search_alone(batch, first + (size_t)__builtin_ctz(bits));
+    }
+}
+
+void vy_batch_fetch(vy_batch *batch, size_t first, void *found) {
+    const vy_space *space = batch->space;
+    size_t end = vy_at_most(first + VY_BATCH_LANES, batch->count);
+    if (!space->items.count) {
+        memset(found, 0, space->item_size * VY_BATCH_LANES * batch->limit);
+#if VY_DISPATCH
+    } else if (space->options.isa >= VY_ISA_AVX2) {
+        fetch_avx2(batch, first, end, found);
+#endif
+    } else {
+        for (size_t row = first; row < end; row++) fetch_row(batch, row, 0, found);
+    }
+    uint32_t *counts = batch->counts + first, limit = batch->limit;
+    for (size_t lane = 0; lane < VY_BATCH_LANES; lane++) counts[lane] = space_least(counts[lane], limit);
 }

@@ -1,4 +1,5 @@
-/* Puts boxes round the sorted items. Jobs take whole runs, so even one cell with every item is shared out. */
+/* Splits the sorted entries into columns, and puts boxes round them. Jobs take whole runs, so even one cell with every
+ * item is shared out. */
 #include "space_index.h"
 
 typedef struct bounding {
@@ -15,32 +16,39 @@ static space_box exact_box(const vy_space *space, uint32_t start, uint32_t end) 
     return box;
 }
 
-enum { WIDTH = 4, HALVES = WIDTH * sizeof(space_entry) / sizeof(int16_t) };
-
-typedef struct extremes {
-    int16_t least[HALVES], most[HALVES];
-} extremes;
-
-LANES_INLINE void widen(extremes *so_far, const space_entry *entries) {
-    int16_t next[HALVES];
-    memcpy(next, entries, sizeof next);
-#pragma GCC unroll 1
-    for (size_t k = 0; k < HALVES; k++) {
-        so_far->least[k] = (int16_t)(next[k] < so_far->least[k] ? next[k] : so_far->least[k]);
-        so_far->most[k] = (int16_t)(next[k] > so_far->most[k] ? next[k] : so_far->most[k]);
+LANES_INLINE void split(const space_entry *restrict entries, size_t count, uint32_t tag_mask, uint16_t *restrict x,
+                        uint16_t *restrict y, uint16_t *restrict z, uint32_t *restrict items) {
+    uint32_t middle = (tag_mask + 1) / 2 & tag_mask;
+    for (size_t k = 0; k < count; k++) {
+        x[k] = (uint16_t)entries[k].xy;
+        y[k] = (uint16_t)(entries[k].xy >> 16);
+        z[k] = (uint16_t)(((entries[k].z_tag & ~tag_mask) | middle) >> 16);
+        items[k] = entries[k].z_tag & tag_mask;
     }
 }
 
-/* The coordinates of WIDTH entries as steps from the edge of their cell, with `pick` made of them all. */
-LANES_INLINE f32x4 steps_inside(const int16_t *halves, uint32_t z_mask, f32x4 (*pick)(f32x4, f32x4)) {
-    space_entry entries[WIDTH];
-    f32x4 steps[WIDTH];
-    memcpy(entries, halves, sizeof entries);
-    for (size_t k = 0; k < WIDTH; k++) {
-        i32x4 own = (i32x4)(u32x4){entries[k].xy, entries[k].xy >> 16, (entries[k].z_tag & z_mask) >> 16, 0};
-        steps[k] = __builtin_convertvector(own & (SPACE_STEPS - 1), f32x4);
+/* Entries are compared as they lie, 16 bits at a time, in two vectors. */
+enum { WIDTH = 4 };
+
+/* Picks from the two entries of a vector, and gives the result as steps from the edge of their cell. */
+LANES_INLINE f32x4 steps_inside(i16x8 pair, uint32_t tag_mask, i16x8 (*pick)(i16x8, i16x8)) {
+    u32x4 words = (u32x4)pick(pair, (i16x8)LANES_PICK((u32x4)pair, (u32x4)pair, 2, 3, 0, 1));
+    u32x4 steps = {words[0], words[0] >> 16, (words[1] & ~tag_mask) >> 16, 0};
+    return __builtin_convertvector((i32x4)steps & (SPACE_STEPS - 1), f32x4);
+}
+
+LANES_INLINE space_box rough_box(const vy_space *space, uint32_t start, uint32_t end) {
+    const space_entry *last = space->sorted + end - WIDTH;
+    i16x8 first = (i16x8)lanes_load(last), second = (i16x8)lanes_load(last + 2);
+    i16x8 least = halves_min(first, second), most = halves_max(first, second);
+    for (const space_entry *entries = space->sorted + start; entries < last; entries += WIDTH) {
+        first = (i16x8)lanes_load(entries);
+        second = (i16x8)lanes_load(entries + 2);
+        least = halves_min(least, halves_min(first, second));
+        most = halves_max(most, halves_max(first, second));
     }
-    return pick(pick(steps[0], steps[1]), pick(steps[2], steps[3]));
+    return (space_box){steps_inside(least, space->tag_mask, halves_min),
+                       steps_inside(most, space->tag_mask, halves_max)};
 }
 
 /* Rough positions give a box without a visit to each record, but not in an edge cell, which holds outsiders, nor so far
@@ -52,17 +60,12 @@ LANES_INLINE space_box box_round(const vy_space *space, uint32_t start, uint32_t
     uint32_t inner = space->options.bounds ? space_least(space->options.bounds / 2, PRECISE_CELLS) : PRECISE_CELLS;
     if (lanes_bits(lanes_max(scaled, -scaled) < (float)inner - 1) != 15) return exact_box(space, start, end);
 
-    extremes found;
-    memcpy(found.least, space->sorted + end - WIDTH, sizeof found.least);
-    memcpy(found.most, found.least, sizeof found.most);
-    for (size_t slot = start; slot + WIDTH < end; slot += WIDTH) widen(&found, space->sorted + slot);
-    f32x4 low = steps_inside(found.least, ~space->tag_mask, lanes_min);
-    f32x4 high = steps_inside(found.most, ~space->tag_mask, lanes_max);
-    if (!lanes_bits(high - low > (float)TINY_STEPS)) return exact_box(space, start, end);
+    space_box steps = rough_box(space, start, end);
+    if (!lanes_bits(steps.high - steps.low > (float)TINY_STEPS)) return exact_box(space, start, end);
     f32x4 below = {2, 2, 2, 0}, above = {2, 2, (float)space_z_grain(space) + 1, 0};
     f32x4 corner = __builtin_convertvector(lanes_floor(scaled), f32x4);
-    return (space_box){(corner + (low - below) / (float)SPACE_STEPS) * space->options.cell,
-                       (corner + (high + above) / (float)SPACE_STEPS) * space->options.cell};
+    return (space_box){(corner + (steps.low - below) / (float)SPACE_STEPS) * space->options.cell,
+                       (corner + (steps.high + above) / (float)SPACE_STEPS) * space->options.cell};
 }
 
 static space_groups groups_of(const vy_space *space, uint32_t start, uint32_t end) {
@@ -87,6 +90,10 @@ LANES_INLINE void bound_runs(const bounding *work, uint32_t job) {
     uint32_t run = space_share(work->run_count, job, work->jobs), cell = cell_of_slot(space, run * SPACE_RUN);
     for (uint32_t last = space_share(work->run_count, job + 1, work->jobs); run < last; run++) {
         uint32_t start = run * SPACE_RUN, run_end = space_least(start + SPACE_RUN, space->slot_count);
+        split(space->sorted + start, run_end - start, space->tag_mask, space->rough[0] + start, space->rough[1] + start,
+              space->rough[2] + start, space->slot_items + start);
+        for (uint32_t next = cell + 1; space->starts[next] < run_end; next++)
+            __builtin_prefetch(space_position(space, space_item(space, space->starts[next])));
         while (start < run_end) {
             uint32_t end = space_least(space->starts[cell + 1], run_end);
             uint32_t owner = space->starts[cell] < start ? space->cell_count + run : cell;

@@ -5,26 +5,51 @@
 #if VY_DISPATCH
 #define STAGE VY_TARGET_AVX2 __attribute__((noinline)) static
 
-/* Where each search starts from. */
-typedef struct origins {
-    _Alignas(32) uint32_t xy[VY_BATCH_ROWS], z[VY_BATCH_ROWS], most[VY_BATCH_ROWS]; /* as in a space_probe */
-    uint32_t place[VY_BATCH_ROWS];                                                  /* among the outlines */
-    uint32_t marks[VY_BATCH_ROWS];  /* a byte for each axis, from the cell's low corner */
-    uint32_t beyond[VY_BATCH_ROWS]; /* the least squared distance in marks that is out of reach, in both halves */
-} origins;
+/* Slots that one step scans, and how few searches are left when taking turns stops paying. */
+enum { STRIDE = 64, FEW = 4 };
+
+/* Squared rough distances are kept in 16 bits, rounded to this unit. */
+enum { SQUARE_UNIT = 1 << 15 };
+
+/* Candidates among 32 slots, for eight searches. As with a space_mark, they are stored under the number of the first.
+ */
+typedef struct marks {
+    _Alignas(VY_CACHE_LINE) uint32_t bits[BATCH_GROUP];
+    uint32_t slots[BATCH_GROUP];
+} marks;
+
+typedef struct row_list {
+    size_t count;
+    uint32_t rows[VY_BATCH_ROWS + 1];
+} row_list;
+
+/* The searches, by row. */
+typedef struct listing {
+    _Alignas(32) uint32_t center[3][VY_BATCH_ROWS]; /* rough, in both halves */
+    uint32_t too_far[VY_BATCH_ROWS];                /* in SQUARE_UNITs, in both halves */
+    uint32_t place[VY_BATCH_ROWS];                  /* among the outlines */
+    uint32_t inside[VY_BATCH_ROWS];                 /* marks from the cell's low corner, a byte for each axis */
+    uint32_t beyond[VY_BATCH_ROWS];                 /* like `too_far`, in marks */
+
+    uint32_t slot[VY_BATCH_ROWS], end[VY_BATCH_ROWS]; /* what is left of the cells being scanned */
+    uint64_t cells[VY_BATCH_ROWS];                    /* still to scan after those */
+    uint32_t held[VY_BATCH_ROWS];
+    uint32_t first_mark[VY_BATCH_ROWS]; /* in bytes */
+    row_list moving, scanning;
+    marks marks[VY_BATCH_ROWS / BATCH_GROUP * (VY_BATCH_MOST_FOUND + 2)];
+} listing;
+
+AVX2_INLINE i32x8 in_both_halves(i32x8 lanes) {
+    return (lanes & 0xFFFF) | (i32x8)((u32x8)lanes << 16);
+}
 
 /* Returns a bit for each close search of the eight from `first` on. */
-AVX2_INLINE uint32_t locate(space_batch *batch, origins *from, size_t first) {
+AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) {
     const vy_space *space = batch->space;
     const space_outlines *outlines = &space->outlines;
-    const char *places[8];
-    for (size_t k = 0; k < 8; k++)
-        places[k] = (const char *)&batch->searches[space_least((uint32_t)(first + k), batch->count - 1)];
     __m256 sphere[4], options[4];
-    load_words(places, offsetof(vy_search, center), sphere);
-    load_words(places, offsetof(vy_search, min_distance_squared), options);
-    _mm256_store_ps(batch->least + first, options[0]);
-    _mm256_store_ps(batch->most + first, sphere[3] * sphere[3]);
+    load_searches(batch, first, offsetof(vy_search, center), sphere);
+    load_searches(batch, first, offsetof(vy_search, min_distance_squared), options);
     sphere[2] = (__m256)((i32x8)sphere[2] & space->axes[2]);
 
     __m256 reach = (__m256)((u32x8)sphere[3] & INT32_MAX) * outlines->reach_scale + outlines->slack;
@@ -32,24 +57,26 @@ AVX2_INLINE uint32_t locate(space_batch *batch, origins *from, size_t first) {
         (reach < 1.25F * SPACE_STEPS) & ((i32x8)options[1] == VY_GROUP_ANY) & ((i32x8)options[3] != VY_NEAREST_FIRST);
     i32x8 margin = ((i32x8)_mm256_cvttps_epi32(reach) & close) + (1 - SPACE_STEPS);
     const ptrdiff_t strides[3] = {1, outlines->row_size, outlines->plane_size};
-    u32x8 steps[3], place = {0}, marks = {0};
+    u32x8 place = {0}, inner = {0};
     for (int axis = 0; axis < 3; axis++) {
-        _mm256_store_ps(batch->center[axis] + first, sphere[axis]);
-        steps[axis] = (u32x8)_mm256_cvttps_epi32(_mm256_floor_ps(sphere[axis] * outlines->scale));
-        i32x8 at = (i32x8)steps[axis] >> __builtin_ctz(SPACE_STEPS), inside = (i32x8)steps[axis] & (SPACE_STEPS - 1);
+        i32x8 steps = (i32x8)_mm256_cvttps_epi32(_mm256_floor_ps(sphere[axis] * outlines->scale));
+        i32x8 at = steps >> __builtin_ctz(SPACE_STEPS), inside = steps & (SPACE_STEPS - 1);
+        store_lanes(from->center[axis] + first, in_both_halves(steps));
         i32x8 strays = (at < space->grid.low[axis]) | (at > space->grid.high[axis]) | (inside < margin) |
                        (inside + margin > SPACE_STEPS - 1);
         close &= ~(strays & space->axes[axis]);
         place += (u32x8)at * (uint32_t)strides[axis];
-        marks |= (u32x8)inside * SPACE_MARKS >> __builtin_ctz(SPACE_STEPS) << 8 * axis;
+        inner |= (u32x8)inside * SPACE_MARKS >> __builtin_ctz(SPACE_STEPS) << 8 * axis;
     }
     __m256 marks_away = reach * ((float)SPACE_MARKS / SPACE_STEPS);
-    *(u32x8 *)(from->xy + first) = (steps[0] & 0xFFFF) | steps[1] << 16;
-    *(u32x8 *)(from->z + first) = (steps[2] - space_z_grain(space) / 2) << 16;
-    *(u32x8 *)(from->most + first) = (u32x8)_mm256_cvttps_epi32(reach * reach);
-    *(u32x8 *)(from->place + first) = place + (uint32_t)outlines->origin;
-    *(u32x8 *)(from->marks + first) = marks;
-    *(u32x8 *)(from->beyond + first) = (u32x8)_mm256_cvttps_epi32(marks_away * marks_away + 1) * 0x10001;
+    __m256 too_far = reach * reach * (1.0F / SQUARE_UNIT) + 2.5F; /* three roundings of a half, and one more */
+    store_lanes(from->too_far + first, in_both_halves((i32x8)_mm256_cvttps_epi32(too_far)));
+    store_lanes(from->place + first, (i32x8)(place + (uint32_t)outlines->origin));
+    store_lanes(from->inside + first, (i32x8)inner);
+    store_lanes(from->beyond + first, in_both_halves((i32x8)_mm256_cvttps_epi32(marks_away * marks_away + 1)));
+    store_lanes(from->held + first, (i32x8){0});
+    int32_t first_mark = (int32_t)(first / BATCH_GROUP * (batch->limit + 2) * sizeof(marks));
+    store_lanes(from->first_mark + first, (i32x8){0, 4, 8, 12, 16, 20, 24, 28} + first_mark);
     return (uint32_t)_mm256_movemask_ps((__m256)close);
 }
 
@@ -77,11 +104,11 @@ AVX2_INLINE __m256i four_rows(const space_outlines *outlines, const space_outlin
 }
 
 /* Four bits for each row: the cells whose outlines are within reach of search `k`. */
-AVX2_INLINE uint64_t cells_in_reach(const space_outlines *outlines, const origins *from, size_t k) {
+AVX2_INLINE uint64_t cells_in_reach(const space_outlines *outlines, const listing *from, size_t k) {
     const space_outline *own = outlines->cells + from->place[k];
-    __m256i marks = _mm256_set1_epi32((int)from->marks[k]), beyond = _mm256_set1_epi32((int)from->beyond[k]);
-    /* -1 - marks for the low sides, and marks - SPACE_MARKS for the high ones */
-    __m256i center = _mm256_sub_epi8(marks ^ 0xFFFFFF, _mm256_set1_epi64x((int64_t)SPACE_MARKS * 0x010101 << 32));
+    __m256i inside = _mm256_set1_epi32((int)from->inside[k]), beyond = _mm256_set1_epi32((int)from->beyond[k]);
+    /* -1 - inside for the low sides, and inside - SPACE_MARKS for the high ones */
+    __m256i center = _mm256_sub_epi8(inside ^ 0xFFFFFF, _mm256_set1_epi64x((int64_t)SPACE_MARKS * 0x010101 << 32));
     __m256i near = _mm256_packs_epi16(_mm256_cmpgt_epi16(beyond, four_rows(outlines, own, center, 0)),
                                       _mm256_cmpgt_epi16(beyond, four_rows(outlines, own, center, 4)));
     __m128i left = _mm256_castsi256_si128(near), right = _mm256_extracti128_si256(near, 1);
@@ -92,136 +119,173 @@ AVX2_INLINE uint64_t cells_in_reach(const space_outlines *outlines, const origin
     return (bits | (uint64_t)_mm256_movemask_pd(_mm256_castsi256_pd(last)) << 32) & outlines->real_neighbors;
 }
 
-/* How far one search has got. */
-typedef struct cursor {
-    uint32_t slot, end;
-    uint64_t cells; /* still to scan after those */
-    const uint32_t *starts;
-    uint32_t row, held;
-} cursor;
-
-/* Moves to the next cells, as many as are side by side. */
-AVX2_INLINE cursor next_cells(const space_outlines *outlines, cursor at) {
-    uint64_t carried = at.cells + (at.cells & -at.cells);
-    at.slot = at.starts[outlines->neighbors[_tzcnt_u64(at.cells) % 64]];
-    at.end = at.starts[outlines->neighbors[_tzcnt_u64(carried) % 64]];
-    at.cells &= carried;
-    return at;
+STAGE void find_cells(const vy_batch *batch, listing *restrict work, uint8_t *alone) {
+    const space_outlines *outlines = &batch->space->outlines;
+    size_t groups = (batch->count + BATCH_GROUP - 1) / BATCH_GROUP, moving = 0;
+    for (size_t group = 0; group < groups; group++) alone[group] = (uint8_t)~locate(batch, work, group * BATCH_GROUP);
+    for (uint32_t row = 0, count = batch->count; row < count; row++) {
+        if (alone[row / BATCH_GROUP] >> row % BATCH_GROUP & 1) continue;
+        work->cells[row] = cells_in_reach(outlines, work, row);
+        work->moving.rows[moving] = row;
+        moving += work->cells[row] != 0;
+    }
+    work->moving.count = moving;
+    work->scanning.count = 0;
 }
 
-AVX2_INLINE void prefetch_stride(const space_entry *entries) {
-    for (size_t k = 0; k < BATCH_STRIDE; k += VY_CACHE_LINE / sizeof *entries) __builtin_prefetch(entries + k);
-}
-
-/* Returns how many have anything to scan. */
-STAGE size_t open_cursors(const vy_space *space, const origins *restrict from, uint64_t close, cursor *restrict open) {
+/* Takes each moving search to its next cells, as many as are side by side. */
+AVX2_INLINE void move_on(const vy_space *restrict space, listing *restrict work) {
     const space_outlines *outlines = &space->outlines;
-    uint64_t cells[VY_BATCH_ROWS];
-    for (uint64_t left = close; left; left &= left - 1)
-        cells[_tzcnt_u64(left)] = cells_in_reach(outlines, from, _tzcnt_u64(left));
-    size_t count = 0;
-    for (; close; close &= close - 1) {
-        uint32_t row = (uint32_t)_tzcnt_u64(close);
-        cursor at = next_cells(outlines, (cursor){0, 0, cells[row], outlines->starts + from->place[row], row, 0});
-        prefetch_stride(space->sorted + at.slot);
-        open[count] = at;
-        count += cells[row] != 0;
+    uint32_t *scanning = work->scanning.rows + work->scanning.count;
+    for (size_t k = 0, count = work->moving.count; k < count; k++) {
+        uint32_t row = scanning[k] = work->moving.rows[k];
+        const uint32_t *starts = outlines->starts + work->place[row];
+        uint64_t cells = work->cells[row], carried = cells + (cells & -cells);
+        work->slot[row] = starts[outlines->neighbors[_tzcnt_u64(cells)]];
+        work->end[row] = starts[outlines->neighbors[_tzcnt_u64(carried)]];
+        work->cells[row] = cells & carried;
     }
-    return count;
+    work->scanning.count += work->moving.count;
 }
 
-/* Appends the tags of the candidates among `count` entries, or the first BATCH_STRIDE, and returns the list's end. */
-typedef uint32_t *list_stride(const vy_space *space, const space_entry *entries, uint32_t count, space_entry center,
-                              int32_t most, uint32_t *list);
+/* A bit for each of the STRIDE slots from `slot` on that is a candidate of a search. */
+typedef uint64_t test_stride(const vy_space *space, const listing *work, size_t row, size_t slot);
 
-AVX2_INLINE uint32_t *list_avx2(const vy_space *space, const space_entry *entries, uint32_t count, space_entry center,
-                                int32_t most, uint32_t *list) {
-    uint64_t real = _bzhi_u64(UINT64_MAX, space_least(count, BATCH_STRIDE));
-    uint32_t tag_mask = space->tag_mask;
-#pragma GCC unroll 8
-    for (size_t k = 0; k < BATCH_STRIDE; k += 8) {
-        space_eight eight = load_eight(entries + k);
-        uint32_t bits = ~too_far(eight, center, most, tag_mask) & (uint8_t)(real >> k);
-        __m256i lanes = _mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)space->lanes[bits]));
-        _mm256_storeu_si256((void *)list, _mm256_permutevar8x32_epi32((__m256i)eight.z_tag, lanes));
-        list += __builtin_popcount(bits);
-    }
-    return list;
-}
-
-VY_TARGET_AVX512 LANES_INLINE uint32_t *list_avx512(const vy_space *space, const space_entry *entries, uint32_t count,
-                                                    space_entry center, int32_t most, uint32_t *list) {
-    const __m512i even = _mm512_setr_epi32(0, 2, 4, 6, 8, 10, 12, 14, 16, 18, 20, 22, 24, 26, 28, 30);
-    const __m512i odd = _mm512_add_epi32(even, _mm512_set1_epi32(1)), z_mask = _mm512_set1_epi32((int)~space->tag_mask);
-    __mmask64 real = _cvtu64_mask64(_bzhi_u64(UINT64_MAX, space_least(count, BATCH_STRIDE)));
-#pragma GCC unroll 4
-    for (size_t k = 0; k < BATCH_STRIDE; k += 16, real = _kshiftri_mask64(real, 16)) {
-        __m512i first = _mm512_loadu_si512(entries + k), second = _mm512_loadu_si512(entries + k + 8);
-        __asm__("" : "+v"(first), "+v"(second)); /* or gcc loads them twice */
-        __m512i tags = _mm512_permutex2var_epi32(first, odd, second);
-        __m512i xy =
-            _mm512_sub_epi16(_mm512_permutex2var_epi32(first, even, second), _mm512_set1_epi32((int)center.xy));
-        __m512i z = _mm512_sub_epi16(tags & z_mask, _mm512_set1_epi32((int)center.z_tag));
-        __m512i sums = _mm512_add_epi32(_mm512_madd_epi16(xy, xy), _mm512_madd_epi16(z, z));
-        __mmask16 near = _mm512_mask_cmple_epu32_mask((__mmask16)real, sums, _mm512_set1_epi32(most));
-        _mm512_storeu_si512(list, _mm512_mask_compress_epi32(tags, near, tags));
-        list += __builtin_popcount(_cvtmask16_u32(near));
-    }
-    return list;
-}
-
-/* `yes` if a <= b, by a conditional move. */
-AVX2_INLINE uint64_t if_at_most(uint32_t a, uint32_t b, uint64_t yes, uint64_t no) {
-    __asm__("cmp %2, %1; cmovbe %3, %0" : "+r"(no) : "r"(a), "ri"(b), "r"(yes) : "cc");
-    return no;
-}
-
-/* Each open search takes one step in turn. */
-AVX2_INLINE void scan_open(space_batch *restrict batch, const origins *restrict from, cursor *restrict open,
-                           size_t count, list_stride *list) {
-    const vy_space *restrict space = batch->space;
-    const space_entry *sorted = space->sorted;
-    uint32_t limit = batch->limit;
-    while (count) {
-        size_t kept = 0;
-        for (size_t k = 0; k < count; k++) {
-            cursor at = open[k];
-            uint32_t *own = batch->lists[at.row], left = at.end - at.slot;
-            space_entry center = {from->xy[at.row], from->z[at.row]};
-            at.held =
-                (uint32_t)(list(space, sorted + at.slot, left, center, (int32_t)from->most[at.row], own + at.held) -
-                           own);
-            batch->held[at.row] = at.held;
-            bool more = (at.held < limit) & ((left > BATCH_STRIDE) | (at.cells != 0));
-            cursor next = next_cells(&space->outlines, at);
-            at.slot = (uint32_t)if_at_most(left, BATCH_STRIDE, next.slot, at.slot + BATCH_STRIDE);
-            at.end = (uint32_t)if_at_most(left, BATCH_STRIDE, next.end, at.end);
-            at.cells = if_at_most(left, BATCH_STRIDE, next.cells, at.cells);
-            prefetch_stride(sorted + at.slot);
-            open[kept] = at;
-            kept += more;
+AVX2_INLINE uint64_t test_avx2(const vy_space *space, const listing *work, size_t row, size_t slot) {
+    __m256i sums[STRIDE / 16];
+    for (size_t k = 0; k < STRIDE / 16; k++) sums[k] = _mm256_set1_epi32((int)work->too_far[row]);
+    for (int axis = 0; axis < 3; axis++) {
+        __m256i center = _mm256_set1_epi32((int)work->center[axis][row]);
+        for (size_t k = 0; k < STRIDE / 16; k++) {
+            __m256i offset = _mm256_sub_epi16(center, (__m256i)load_lanes(space->rough[axis] + slot + 16 * k));
+            sums[k] = _mm256_subs_epu16(sums[k], _mm256_mulhrs_epi16(offset, offset));
         }
-        count = kept;
+    }
+    uint64_t far = 0;
+    for (size_t k = 0; k < STRIDE / 16; k += 2) {
+        __m256i bytes = _mm256_permute4x64_epi64(_mm256_packs_epi16(sums[k], sums[k + 1]), 0xD8);
+        far |= (uint64_t)(uint32_t)_mm256_movemask_epi8(_mm256_cmpeq_epi8(bytes, _mm256_setzero_si256())) << 16 * k;
+    }
+    return ~far;
+}
+
+VY_TARGET_AVX512 LANES_INLINE uint64_t test_avx512(const vy_space *space, const listing *work, size_t row,
+                                                   size_t slot) {
+    __m512i sums[STRIDE / 32];
+    for (size_t k = 0; k < STRIDE / 32; k++) sums[k] = _mm512_set1_epi32((int)work->too_far[row]);
+    for (int axis = 0; axis < 3; axis++) {
+        __m512i center = _mm512_set1_epi32((int)work->center[axis][row]);
+        for (size_t k = 0; k < STRIDE / 32; k++) {
+            __m512i offset = _mm512_sub_epi16(center, _mm512_loadu_si512(space->rough[axis] + slot + 32 * k));
+            sums[k] = _mm512_subs_epu16(sums[k], _mm512_mulhrs_epi16(offset, offset));
+        }
+    }
+    return _mm512_test_epi16_mask(sums[0], sums[0]) | (uint64_t)_mm512_test_epi16_mask(sums[1], sums[1]) << 32;
+}
+
+/* Returns how many candidates the search then holds. */
+AVX2_INLINE uint32_t mark(listing *work, size_t row, uint32_t slot, uint64_t bits, uint32_t held, uint32_t limit) {
+    char *own = (char *)work->marks + work->first_mark[row];
+    uint32_t *low = (uint32_t *)(own + held * sizeof(marks));
+    low[0] = (uint32_t)bits;
+    low[BATCH_GROUP] = slot;
+    uint32_t between = space_least(held + (uint32_t)__builtin_popcount((uint32_t)bits), limit + 1);
+    uint32_t *high = (uint32_t *)(own + between * sizeof(marks));
+    high[0] = (uint32_t)(bits >> 32);
+    high[BATCH_GROUP] = slot + 32;
+    return held + (uint32_t)__builtin_popcountll(bits);
+}
+
+/* Each scanning search takes one step. */
+AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict work, uint32_t limit, test_stride *test) {
+    uint64_t found[VY_BATCH_ROWS];
+    uint32_t *rows = work->scanning.rows;
+    size_t count = work->scanning.count, scanning = 0, moving = 0;
+    for (size_t k = 0; k < count; k++) found[k] = test(space, work, rows[k], work->slot[rows[k]]);
+    for (size_t k = 0; k < count; k++) {
+        uint32_t row = rows[k], slot = work->slot[row], left = work->end[row] - slot;
+        uint64_t bits = _bzhi_u64(found[k], space_least(left, STRIDE));
+        uint32_t held = work->held[row] = mark(work, row, slot, bits, work->held[row], limit);
+        work->slot[row] = slot + STRIDE;
+        rows[scanning] = work->moving.rows[moving] = row;
+        scanning += (held < limit) & (left > STRIDE);
+        moving += (held < limit) & (left <= STRIDE) & (work->cells[row] != 0);
+    }
+    work->scanning.count = scanning;
+    work->moving.count = moving;
+}
+
+/* Each scanning search runs to the end of its cells. */
+AVX2_INLINE void run_out(const vy_space *restrict space, listing *restrict work, uint32_t limit, test_stride *test) {
+    size_t moving = 0;
+    for (size_t k = 0; k < work->scanning.count; k++) {
+        uint32_t row = work->scanning.rows[k], held = work->held[row], end = work->end[row];
+        for (uint32_t slot = work->slot[row]; slot < end && held < limit; slot += STRIDE) {
+            uint64_t bits = _bzhi_u64(test(space, work, row, slot), space_least(end - slot, STRIDE));
+            held = mark(work, row, slot, bits, held, limit);
+        }
+        work->held[row] = held;
+        work->moving.rows[moving] = row;
+        moving += (held < limit) & (work->cells[row] != 0);
+    }
+    work->scanning.count = 0;
+    work->moving.count = moving;
+}
+
+AVX2_INLINE void scan(const vy_space *space, listing *work, uint32_t limit, test_stride *test) {
+    while (work->moving.count || work->scanning.count) {
+        move_on(space, work);
+        if (work->scanning.count > FEW) {
+            take_turns(space, work, limit, test);
+        } else {
+            run_out(space, work, limit, test);
+        }
     }
 }
 
-STAGE void scan_open_avx2(space_batch *batch, const origins *from, cursor *open, size_t count) {
-    scan_open(batch, from, open, count, list_avx2);
+STAGE void scan_close_avx2(const vy_space *space, listing *work, uint32_t limit) {
+    scan(space, work, limit, test_avx2);
 }
 
-VY_TARGET_AVX512 static void scan_open_avx512(space_batch *batch, const origins *from, cursor *open, size_t count) {
-    scan_open(batch, from, open, count, list_avx512);
+VY_TARGET_AVX512 static void scan_close_avx512(const vy_space *space, listing *work, uint32_t limit) {
+    scan(space, work, limit, test_avx512);
 }
 
-VY_TARGET_AVX2 uint64_t vy_space_list_close(space_batch *batch) {
-    origins from;
-    uint64_t close = 0;
-    for (size_t first = 0; first < batch->count; first += 8) close |= (uint64_t)locate(batch, &from, first) << first;
-    close = batch->space->outlines.cells ? _bzhi_u64(close, batch->count) : 0;
-    if (!close) return 0;
-    cursor open[VY_BATCH_ROWS];
-    size_t count = open_cursors(batch->space, &from, close, open);
-    (batch->space->options.isa == VY_ISA_AVX512 ? scan_open_avx512 : scan_open_avx2)(batch, &from, open, count);
-    return close;
+/* Reads the marks of eight searches at a time, as next_marked does for one, and lists their slots. */
+STAGE void list_slots(vy_batch *batch, const listing *work) {
+    int32_t places = (int32_t)batch->limit + 1;
+    const i32x8 no_slot = (i32x8){0} + (int32_t)batch->space->slot_count;
+    const marks *stored = work->marks;
+    uint32_t *list = batch->lists;
+    for (size_t first = 0; first < batch->count; first += BATCH_GROUP, stored++) {
+        i32x8 held = load_lanes(work->held + first), bits = {0}, slots = {0};
+        store_lanes(batch->counts + first, (i32x8)_mm256_min_epi32((__m256i)held, _mm256_set1_epi32(places)));
+        for (int32_t place = 0; place < places; place++, stored++, list += BATCH_GROUP, held -= 1) {
+            i32x8 spent = bits == 0;
+            bits |= load_lanes(stored->bits) & spent;
+            slots = choose(spent, load_lanes(stored->slots), slots);
+            i32x8 lowest = bits & (i32x8)(-(u32x8)bits);
+            bits ^= lowest;
+            i32x8 exponent = (i32x8)((u32x8)_mm256_cvtepi32_ps((__m256i)lowest) << 1 >> 24);
+            store_lanes(list, choose(held > 0, (i32x8)((u32x8)slots + (u32x8)exponent - 127), no_slot));
+        }
+    }
+}
+
+STAGE void slots_to_items(vy_batch *batch) {
+    const uint32_t *items = batch->space->slot_items;
+    uint32_t *list = batch->lists, *end = list + vy_round_up(batch->count, BATCH_GROUP) * (batch->limit + 1);
+    for (; list < end; list += BATCH_GROUP) {
+        VY_UNROLL for (size_t k = 0; k < BATCH_GROUP; k++) list[k] = items[list[k]];
+    }
+}
+
+VY_TARGET_AVX2 void vy_space_list_close(vy_batch *batch, uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP]) {
+    listing work;
+    const vy_space *space = batch->space;
+    find_cells(batch, &work, alone);
+    (space->options.isa == VY_ISA_AVX512 ? scan_close_avx512 : scan_close_avx2)(space, &work, batch->limit);
+    list_slots(batch, &work);
+    slots_to_items(batch);
 }
 #endif

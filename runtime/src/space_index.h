@@ -22,7 +22,8 @@ enum {
     SPACE_OVERRUN = 128, /* slots that may be read past the last */
 };
 
-/* A rough position. The bits of `tag_mask` in the second word hold a tag, which costs z some of its precision. */
+/* What is sorted: a rough position. The bits of `tag_mask` in the second word hold a tag, which costs z some of its
+ * precision. */
 typedef struct space_entry {
     uint32_t xy, z_tag;
 } space_entry;
@@ -71,6 +72,7 @@ typedef struct space_counters {
 typedef struct space_buffer {
     void *memory;
     size_t size;
+    bool mapped; /* in huge pages, and not from the allocator */
 } space_buffer;
 
 struct vy_space {
@@ -82,7 +84,7 @@ struct vy_space {
     size_t record_size;
     uint32_t *offsets;     /* of each column in a record */
     uint32_t word_columns; /* how many columns come before the first that is not of 4 bytes */
-    uint8_t lanes[256][8]; /* for each set of eight bits, where they are */
+    size_t item_size;      /* of all the columns, without padding */
 
     space_range grid; /* holds every item */
     uint32_t sides[3];
@@ -91,11 +93,11 @@ struct vy_space {
     uint32_t slot_count; /* the items less those at NaN, which no search finds */
     uint32_t tag_mask;
 
-    char *records;         /* by item */
-    space_entry *unsorted; /* dense: by item, tagged with the place of its cell in the grid */
-    space_entry *sorted;   /* by slot, tagged with the item */
-    uint32_t *starts;      /* the first slot of each occupied cell, in scan order, and then `slot_count` */
-    uint32_t *before;      /* dense: for each cell of the grid, how many occupied ones come before it */
+    char *records;        /* by item, and then one of zeros */
+    uint16_t *rough[3];   /* by slot */
+    uint32_t *slot_items; /* by slot, and then the number of the record of zeros */
+    uint32_t *starts;     /* the first slot of each occupied cell, in scan order, and then `slot_count` */
+    uint32_t *before;     /* dense: for each cell of the grid, how many occupied ones come before it */
 
     /* A box for each occupied cell, then for the part of each run that continues a cell, and then the tree. */
     float *lows[3], *highs[3];
@@ -105,6 +107,10 @@ struct vy_space {
     uint32_t top_level;
 
     space_outlines outlines;
+
+    /* Only during a build. */
+    space_entry *unsorted; /* dense: by item, tagged with the place of its cell; `rough` takes its memory over */
+    space_entry *sorted;   /* by slot, tagged with the item */
 
     space_buffer common, sorting;
     vy_space_column columns[];
@@ -120,7 +126,7 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
 void vy_space_copy(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 
-/* Fills the boxes. */
+/* Fills `rough`, `slot_items` and the boxes. */
 void vy_space_bound(vy_space *space, vy_pool *pool);
 
 void vy_space_grow_tree(vy_space *space);
@@ -183,7 +189,7 @@ LANES_INLINE f32x4 space_point(const vy_space *space, uint32_t item) {
 }
 
 static inline uint32_t space_item(const vy_space *space, uint32_t slot) {
-    return space->sorted[slot].z_tag & space->tag_mask;
+    return space->slot_items[slot];
 }
 
 static inline uint32_t space_group(const vy_space *space, uint32_t item) {
@@ -209,6 +215,11 @@ LANES_INLINE space_entry space_entry_of(uint32_t x, uint32_t y, uint32_t z, uint
 /* How many steps share one rough z. It stands for the middle of them. */
 static inline uint32_t space_z_grain(const vy_space *space) {
     return (space->tag_mask >> 16) + 1;
+}
+
+/* In steps: the most that flooring both ends adds to a rough distance. */
+static inline float space_rough_error(const vy_space *space) {
+    return (float)(space_z_grain(space) / 2 + 2);
 }
 
 #endif

@@ -13,6 +13,8 @@
 typedef float f32x4 __attribute__((vector_size(16)));
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
+typedef uint16_t u16x8 __attribute__((vector_size(16)));
+typedef int16_t i16x8 __attribute__((vector_size(16)));
 
 /* Code so marked takes on the instruction set of the function that calls it. */
 #define LANES_INLINE static inline __attribute__((always_inline))
@@ -52,6 +54,22 @@ LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
     return _mm_max_ps(a, b);
 #else
     return lanes_select(a > b, a, b);
+#endif
+}
+
+LANES_INLINE i16x8 halves_min(i16x8 a, i16x8 b) {
+#ifdef __SSE2__
+    return (i16x8)_mm_min_epi16((__m128i)a, (__m128i)b);
+#else
+    return (a & (a < b)) | (b & (a >= b));
+#endif
+}
+
+LANES_INLINE i16x8 halves_max(i16x8 a, i16x8 b) {
+#ifdef __SSE2__
+    return (i16x8)_mm_max_epi16((__m128i)a, (__m128i)b);
+#else
+    return (a & (a > b)) | (b & (a <= b));
 #endif
 }
 

@@ -67,7 +67,6 @@ void vy_space_outline(vy_space *space, uint32_t count, void *memory) {
     outlines->real_neighbors = flat ? 0x777000 : 0x777777777;
     outlines->scale = SPACE_STEPS / cell;
     outlines->reach_scale = outlines->scale * (1 + 0x1p-17F);
-    outlines->slack =
-        (furthest[0] + furthest[1] + furthest[2]) * (SPACE_STEPS * 0x1p-21F) + (float)(space_z_grain(space) / 2 + 4);
+    outlines->slack = (furthest[0] + furthest[1] + furthest[2]) * (SPACE_STEPS * 0x1p-21F) + space_rough_error(space);
     for (uint32_t row = 0; row < space->sides[1] * space->sides[2]; row++) outline_row(space, row);
 }

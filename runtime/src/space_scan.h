@@ -12,7 +12,7 @@ enum { SCAN_WIDTH = 16 };
 
 /* A slot is a candidate when its squared rough offsets from `center` add up to `most` or less. */
 typedef struct space_probe {
-    space_entry center;
+    int16_t center[3];
     float slack; /* in steps: what flooring and the rounding of the centre's quotient can add to a distance */
     int32_t most;
     uint32_t anyway; /* all ones when the reach is too long for `most` */
@@ -27,10 +27,9 @@ LANES_INLINE void narrow_probe(space_probe *probe, const vy_space *space, float 
 
 LANES_INLINE space_probe probe_of(const vy_space *space, f32x4 center, float radius) {
     f32x4 scaled = center / space->options.cell, size = lanes_max(scaled, -scaled);
-    uint32_t middle = space_z_grain(space) / 2;
-    float slack = (size[0] + size[1] + size[2]) * (SPACE_STEPS * 0x1p-22F) + (float)(middle + 2);
-    u32x4 steps = (u32x4)space_steps(scaled);
-    space_probe probe = {space_entry_of(steps[0], steps[1], steps[2] - middle, 0, 0), slack, 0, 0};
+    float slack = (size[0] + size[1] + size[2]) * (SPACE_STEPS * 0x1p-22F) + space_rough_error(space);
+    i32x4 steps = space_steps(scaled);
+    space_probe probe = {{(int16_t)steps[0], (int16_t)steps[1], (int16_t)steps[2]}, slack, 0, 0};
     narrow_probe(&probe, space, radius);
     return probe;
 }
@@ -53,32 +52,36 @@ LANES_INLINE uint32_t next_marked(space_mark *mark, const space_mark *stored) {
 typedef uint32_t space_scan(const vy_space *space, const space_probe *probe, uint32_t *from, uint32_t end,
                             space_mark *marks, uint32_t held, uint32_t wanted);
 
-/* Each test returns a bit for each candidate. A sum that overflows makes one, which does no harm. */
+/* A bit for each candidate of eight. A sum that overflows makes one, which does no harm. */
+LANES_INLINE uint32_t test_eight(const vy_space *space, const space_probe *probe, size_t slot) {
+    i16x8 offsets[3];
+    for (int axis = 0; axis < 3; axis++)
+        offsets[axis] = (i16x8)((u16x8)lanes_load(space->rough[axis] + slot) - (uint16_t)probe->center[axis]);
 #ifdef __SSE2__
-LANES_INLINE uint32_t test_four(const vy_space *space, const space_probe *probe, const space_entry *entries) {
-    f32x4 first = lanes_load(entries), second = lanes_load(entries + 2);
-    u32x4 deep = (u32x4)LANES_PICK(first, second, 1, 3, 5, 7) & ~space->tag_mask;
-    __m128i xy = _mm_sub_epi16((__m128i)LANES_PICK(first, second, 0, 2, 4, 6), _mm_set1_epi32((int)probe->center.xy));
-    __m128i z = (__m128i)(deep - probe->center.z_tag);
-    return lanes_bits((i32x4)_mm_madd_epi16(xy, xy) > probe->most - (i32x4)_mm_madd_epi16(z, z)) ^ 15;
-}
+    __m128i x = (__m128i)offsets[0], y = (__m128i)offsets[1], z = (__m128i)offsets[2], zero = _mm_setzero_si128();
+    __m128i xy[2] = {_mm_unpacklo_epi16(x, y), _mm_unpackhi_epi16(x, y)};
+    __m128i deep[2] = {_mm_unpacklo_epi16(z, zero), _mm_unpackhi_epi16(z, zero)};
+    i32x4 far[2];
+    for (int k = 0; k < 2; k++)
+        far[k] = (i32x4)_mm_madd_epi16(xy[k], xy[k]) > probe->most - (i32x4)_mm_madd_epi16(deep[k], deep[k]);
+    return (lanes_bits(far[0]) | lanes_bits(far[1]) << 4) ^ 255;
 #else
-LANES_INLINE uint32_t test_four(const vy_space *space, const space_probe *probe, const space_entry *entries) {
-    f32x4 first = lanes_load(entries), second = lanes_load(entries + 2);
-    u32x4 xy = (u32x4)LANES_PICK(first, second, 0, 2, 4, 6), deep = (u32x4)LANES_PICK(first, second, 1, 3, 5, 7);
-    i32x4 x = (i32x4)((xy - probe->center.xy) << 16) >> 16;
-    i32x4 y = (i32x4)((xy & 0xFFFF0000) - (probe->center.xy & 0xFFFF0000)) >> 16;
-    i32x4 z = (i32x4)((deep & ~space->tag_mask) - probe->center.z_tag) >> 16;
-    return lanes_bits((u32x4)(x * x) + (u32x4)(y * y) + (u32x4)(z * z) <= (uint32_t)probe->most);
-}
+    uint32_t bits = 0;
+    for (int k = 0; k < 8; k++) {
+        uint32_t sum = 0;
+        for (int axis = 0; axis < 3; axis++) sum += (uint32_t)(offsets[axis][k] * offsets[axis][k]);
+        bits |= (uint32_t)(sum <= (uint32_t)probe->most) << k;
+    }
+    return bits;
 #endif
+}
 
 static inline uint32_t scan_baseline(const vy_space *space, const space_probe *probe, uint32_t *from, uint32_t end,
                                      space_mark *restrict marks, uint32_t held, uint32_t wanted) {
     size_t slot = *from;
     do {
         uint32_t bits = probe->anyway;
-        for (size_t k = 0; k < SCAN_WIDTH; k += 4) bits |= test_four(space, probe, space->sorted + slot + k) << k;
+        for (size_t k = 0; k < SCAN_WIDTH; k += 8) bits |= test_eight(space, probe, slot + k) << k;
         bits &= (1U << space_least(end - (uint32_t)slot, SCAN_WIDTH)) - 1;
         marks[held] = (space_mark)slot << 32 | bits;
         held += lanes_count(bits);
@@ -94,26 +97,21 @@ typedef int32_t i32x8 __attribute__((vector_size(32)));
 
 #define AVX2_INLINE VY_TARGET_AVX2 LANES_INLINE
 
-/* Eight entries, a word at a time. */
-typedef struct space_eight {
-    u32x8 xy, z_tag;
-} space_eight;
-
-AVX2_INLINE __m256 load_halves(const void *low, const void *high) {
-    return _mm256_insertf128_ps(_mm256_castps128_ps256(lanes_load(low)), lanes_load(high), 1);
-}
-
-AVX2_INLINE space_eight load_eight(const space_entry *entries) {
-    __m256 first = load_halves(entries, entries + 4), second = load_halves(entries + 2, entries + 6);
-    return (space_eight){(u32x8)_mm256_shuffle_ps(first, second, 0x88), (u32x8)_mm256_shuffle_ps(first, second, 0xDD)};
-}
-
-/* A bit for each that is no candidate. */
-AVX2_INLINE uint32_t too_far(space_eight entries, space_entry center, int32_t most, uint32_t tag_mask) {
-    __m256i xy = _mm256_sub_epi16((__m256i)entries.xy, _mm256_set1_epi32((int)center.xy));
-    __m256i z = (__m256i)((entries.z_tag & ~tag_mask) - center.z_tag);
-    return (uint32_t)_mm256_movemask_ps(
-        (__m256)((i32x8)_mm256_madd_epi16(xy, xy) > most - (i32x8)_mm256_madd_epi16(z, z)));
+/* Like test_eight. */
+AVX2_INLINE uint32_t test_sixteen(const vy_space *space, const space_probe *probe, size_t slot) {
+    __m256i offsets[3], zero = _mm256_setzero_si256();
+    for (int axis = 0; axis < 3; axis++) {
+        __m256i rough = _mm256_loadu_si256((const void *)(space->rough[axis] + slot));
+        offsets[axis] = _mm256_sub_epi16(rough, _mm256_set1_epi16(probe->center[axis]));
+    }
+    __m256i xy[2] = {_mm256_unpacklo_epi16(offsets[0], offsets[1]), _mm256_unpackhi_epi16(offsets[0], offsets[1])};
+    __m256i deep[2] = {_mm256_unpacklo_epi16(offsets[2], zero), _mm256_unpackhi_epi16(offsets[2], zero)};
+    i32x8 far[2];
+    for (int k = 0; k < 2; k++)
+        far[k] = (i32x8)_mm256_madd_epi16(xy[k], xy[k]) > probe->most - (i32x8)_mm256_madd_epi16(deep[k], deep[k]);
+    __m256i both = _mm256_packs_epi32((__m256i)far[0], (__m256i)far[1]);
+    return ~(uint32_t)_mm_movemask_epi8(
+        _mm_packs_epi16(_mm256_castsi256_si128(both), _mm256_extracti128_si256(both, 1)));
 }
 
 VY_TARGET_AVX2 static inline uint32_t scan_avx2(const vy_space *space, const space_probe *probe, uint32_t *from,
@@ -121,10 +119,8 @@ VY_TARGET_AVX2 static inline uint32_t scan_avx2(const vy_space *space, const spa
                                                 uint32_t wanted) {
     size_t slot = *from;
     do {
-        uint32_t far = 0;
-        for (size_t k = 0; k < SCAN_WIDTH; k += 8)
-            far |= too_far(load_eight(space->sorted + slot + k), probe->center, probe->most, space->tag_mask) << k;
-        uint32_t bits = _bzhi_u32(~far | probe->anyway, space_least(end - (uint32_t)slot, SCAN_WIDTH));
+        uint32_t bits = test_sixteen(space, probe, slot) | probe->anyway;
+        bits = _bzhi_u32(bits, space_least(end - (uint32_t)slot, SCAN_WIDTH));
         marks[held] = (space_mark)slot << 32 | bits;
         held += (uint32_t)__builtin_popcount(bits);
         slot += SCAN_WIDTH;

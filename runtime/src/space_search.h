@@ -54,15 +54,19 @@ LANES_INLINE bool is_infinite(f32x4 point) {
     return lanes_bits(lanes_max(point, -point) == INFINITY) != 0;
 }
 
+LANES_INLINE space_shell shell_of(const vy_space *space, const vy_search *search) {
+    f32x4 center = {search->center.x, search->center.y, space->options.dimensions == 3 ? search->center.z : 0, 0};
+    return (space_shell){center, search->min_distance_squared, search->radius * search->radius};
+}
+
 /* False when the search can find nothing. Without a group column, every item is in group 0. */
 LANES_INLINE bool begin_search(const vy_space *space, const vy_search *search, uint32_t limit, space_shell *shell) {
-    float x = search->center.x, y = search->center.y, z = space->options.dimensions == 3 ? search->center.z : 0;
-    *shell = (space_shell){{x, y, z, 0}, search->min_distance_squared, search->radius * search->radius};
+    *shell = shell_of(space, search);
     if (search->filter != VY_GROUP_ANY && space->options.group_column < 0 &&
         (search->group == 0) != (search->filter == VY_GROUP_SAME))
         return false;
     if (is_infinite(shell->center) && shell->most < INFINITY) return false;
-    return limit && space->cell_count && shell->least <= shell->most && !isunordered(x, y) && !isnan(z);
+    return limit && space->cell_count && shell->least <= shell->most && lanes_bits(shell->center <= INFINITY) == 15;
 }
 
 LANES_INLINE bool is_filtered(const vy_space *space, const vy_search *search) {

@@ -33,12 +33,12 @@ LANES_INLINE uint32_t test_exactly(const gathering *found, uint32_t *items, uint
 
 /* Keeps the candidates that pass, up to the number wanted. Returns the slot after the last that it looked at. */
 LANES_INLINE uint32_t keep_marked(gathering *found, uint32_t count) {
-    const space_entry *sorted = found->space->sorted;
-    uint32_t candidates[MARKED + 3], slot = 0, tag_mask = found->space->tag_mask, *items = found->items;
+    const uint32_t *slot_items = found->space->slot_items;
+    uint32_t candidates[MARKED + 3], slot = 0, *items = found->items;
     space_mark mark = 0;
     for (size_t k = 0; k < count; k++) {
         slot = next_marked(&mark, &found->marks[k]);
-        items[k] = candidates[k] = sorted[slot].z_tag & tag_mask;
+        items[k] = candidates[k] = slot_items[slot];
     }
     uint32_t all = UINT32_MAX >> (32 - count), bits = test_exactly(found, candidates, count) & all;
     bool filtered = is_filtered(found->space, found->search);

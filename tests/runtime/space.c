@@ -211,14 +211,14 @@ static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32
 }
 
 /* How many values in one search's lane of a batch's columns are wrong. */
-static uint32_t wrong_values(const unsigned char *found, size_t row, uint32_t limit, const match *matches,
+static uint32_t wrong_values(const unsigned char *found, size_t lane, uint32_t limit, const match *matches,
                              uint32_t count) {
     uint32_t wrong = 0;
     for (uint32_t place = 0; place < limit; place++) {
-        for (uint32_t c = 0; c < world.options.column_count; found += (size_t)world.sizes[c++] * VY_BATCH_ROWS) {
+        for (uint32_t c = 0; c < world.options.column_count; found += (size_t)world.sizes[c++] * VY_BATCH_LANES) {
             unsigned char value[WIDEST] = {0};
             if (place < count) value_of(c, matches[place].item, value);
-            wrong += memcmp(found + row * world.sizes[c], value, world.sizes[c]) != 0;
+            wrong += memcmp(found + lane * world.sizes[c], value, world.sizes[c]) != 0;
         }
     }
     return wrong;
@@ -227,9 +227,10 @@ static uint32_t wrong_values(const unsigned char *found, size_t row, uint32_t li
 /* Most of the searches are of the kind that a batch has its own way with. */
 static void check_batch(vy_space *const *spaces, uint32_t space_count) {
     static match matches[MOST];
-    static unsigned char found[3][VY_BATCH_MOST_FOUND * MOST_COLUMNS * WIDEST * VY_BATCH_ROWS + 1];
-    uint32_t counts[3][VY_BATCH_ROWS], limit = ONE_OF(uint32_t, 1, 8, 16, 16, 16, 21, VY_BATCH_MOST_FOUND);
-    uint32_t rows = below(2) ? VY_BATCH_ROWS : 1 + below(VY_BATCH_ROWS), wrong = 0;
+    static unsigned char found[3][VY_BATCH_MOST_FOUND * MOST_COLUMNS * WIDEST * VY_BATCH_LANES + 1];
+    static vy_batch batches[3];
+    uint32_t limit = ONE_OF(uint32_t, 1, 8, 16, 16, 16, 21, VY_BATCH_MOST_FOUND);
+    uint32_t rows = below(4) ? 1 + below(VY_BATCH_ROWS) : VY_BATCH_ROWS, wrong = 0;
     vy_search searches[VY_BATCH_ROWS];
     for (uint32_t row = 0; row < rows; row++) {
         searches[row] = random_search();
@@ -238,16 +239,18 @@ static void check_batch(vy_space *const *spaces, uint32_t space_count) {
         if (!below(8)) searches[row].order = VY_NEAREST_FIRST;
     }
     size_t size = 0;
-    for (uint32_t c = 0; c < world.options.column_count; c++) size += (size_t)limit * world.sizes[c] * VY_BATCH_ROWS;
+    for (uint32_t c = 0; c < world.options.column_count; c++) size += (size_t)limit * world.sizes[c] * VY_BATCH_LANES;
     for (uint32_t k = 0; k < space_count; k++) {
-        memset(found[k], 0xAB, size + 1);
-        vy_space_search_batch(spaces[k], searches, rows, limit, counts[k], found[k]);
-        REQUIRE(found[k][size] == 0xAB);
+        memcpy(batches[k].searches, searches, rows * sizeof *searches);
+        vy_batch_begin(&batches[k], spaces[k], rows, limit);
     }
     for (uint32_t row = 0; row < rows; row++) {
-        uint32_t count = answer(&searches[row], limit, matches);
-        for (uint32_t k = 0; k < space_count; k++)
-            wrong += (counts[k][row] != count) + wrong_values(found[k], row, limit, matches, count);
+        uint32_t count = answer(&searches[row], limit, matches), lane = row % VY_BATCH_LANES;
+        for (uint32_t k = 0; k < space_count; k++) {
+            if (!lane) vy_batch_fetch(&batches[k], row, memset(found[k], 0xAB, size + 1));
+            wrong += (batches[k].counts[row] != count) + (found[k][size] != 0xAB);
+            wrong += wrong_values(found[k], lane, limit, matches, count);
+        }
     }
     REQUIRE(wrong == 0);
 }

@@ -23,40 +23,42 @@ def add_search(frame: Frame, search: model.Search, space: str) -> None:
     frame.setup.append(f"in.{member}.space = VY_CAST({space});")
 
 
-def _each_lane(statements: list[str]) -> list[str]:
-    return ["for (size_t lane = 0, row = first; lane < lanes; lane++, row++) {", *indented(statements), "}"]
+def _loop(head: str, statements: list[str]) -> list[str]:
+    return [f"for ({head}) {{", *indented(statements), "}"]
 
 
 def batched_rows(frame: Frame, search: model.Search) -> list[str]:
     own, columns, copies = f"in.{names.view_member(search.index)}", Members(), []
     for target, type_ in _columns(search.index):
         name = names.unused(target.replace(".", "_"), columns)
-        columns.add(name, declare(type_, f"{name}[VY_BATCH_ROWS]", frame.root))
+        columns.add(name, declare(type_, f"{name}[VY_BATCH_LANES]", frame.root))
         copies.append(assign(f"{own}.items[place].{target}", f"found[place].{name}[lane]", type_))
+    ask = [*frame.loads, "batch.searches[row - first] = search(&in, &out);"]
+    run = [
+        *frame.loads,
+        f"{own}.count = batch.counts[done + lane];",
+        f"VY_UNROLL for (size_t place = 0; place < {search.limit}; place++) {{",
+        *indented(copies),
+        "}",
+        "body(&in, &out);",
+        *frame.stores,
+    ]
+    fetch = [
+        "vy_batch_fetch(&batch, done, found);",
+        "const size_t lanes = vy_at_most(rows - done, VY_BATCH_LANES);",
+        *_loop("size_t lane = 0, row = first + done; lane < lanes; lane++, row++", run),
+    ]
     batch = [
-        "const uint32_t lanes = vy_batch_size(block->count - first);",
+        "const size_t rows = vy_at_most(block->count - first, VY_BATCH_ROWS);",
         f"{own}.count = 0;",
-        *_each_lane([*frame.loads, "searches[lane] = search(&in, &out);"]),
-        f"vy_space_search_batch({own}.space, searches, lanes, {search.limit}, counts, found);",
-        *_each_lane(
-            [
-                *frame.loads,
-                f"{own}.count = counts[lane];",
-                f"VY_UNROLL for (size_t place = 0; place < {search.limit}; place++) {{",
-                *indented(copies),
-                "}",
-                "body(&in, &out);",
-                *frame.stores,
-            ]
-        ),
+        *_loop("size_t row = first; row < first + rows; row++", ask),
+        f"vy_batch_begin(&batch, {own}.space, rows, {search.limit});",
+        *_loop("size_t done = 0; done < rows; done += VY_BATCH_LANES", fetch),
     ]
     return [
-        "vy_search searches[VY_BATCH_ROWS];",
-        "uint32_t counts[VY_BATCH_ROWS];",
+        "vy_batch batch __attribute__((aligned(64)));",
         "struct {",
         *indented(columns.lines()),
         f"}} found[{search.limit}] __attribute__((aligned(64)));",
-        "for (size_t first = 0; first < block->count; first += VY_BATCH_ROWS) {",
-        *indented(batch),
-        "}",
+        *_loop("size_t first = 0; first < block->count; first += VY_BATCH_ROWS", batch),
     ]

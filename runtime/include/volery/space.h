@@ -55,17 +55,27 @@ static inline const void *vy_space_at(const vy_space *space, uint32_t column, ui
     return found->base + found->stride * item;
 }
 
-enum { VY_BATCH_ROWS = 64, VY_BATCH_MOST_FOUND = 32 };
+/* For generated code: up to VY_BATCH_ROWS searches are begun together, and fetched VY_BATCH_LANES at a time. */
+enum { VY_BATCH_ROWS = 128, VY_BATCH_LANES = 16, VY_BATCH_MOST_FOUND = 32 };
 
-static inline uint32_t vy_batch_size(size_t rows_left) {
-    return rows_left < (size_t)VY_BATCH_ROWS ? (uint32_t)rows_left : (uint32_t)VY_BATCH_ROWS;
+typedef struct vy_batch {
+    vy_search searches[VY_BATCH_ROWS];
+    const vy_space *space;
+    uint32_t count, limit;
+    uint32_t counts[VY_BATCH_ROWS];                            /* of what each found, once it is fetched */
+    uint32_t lists[VY_BATCH_ROWS * (VY_BATCH_MOST_FOUND + 1)]; /* the runtime's own */
+} vy_batch;
+
+static inline size_t vy_at_most(size_t count, size_t most) {
+    return count < most ? count : most;
 }
 
-/* Makes `count` searches, which is VY_BATCH_ROWS at most, for up to `limit` items each. For each of the `limit` places
- * in turn, and for each column, `found` gets an array of VY_BATCH_ROWS values: one for each search, and zero where it
- * found too few. */
-VY_API void vy_space_search_batch(const vy_space *space, const vy_search *searches, uint32_t count, uint32_t limit,
-                                  uint32_t *counts, void *found);
+/* Begins the first `count` of the batch's searches, for up to `limit` items each. */
+VY_API void vy_batch_begin(vy_batch *batch, const vy_space *space, size_t count, uint32_t limit);
+
+/* Finishes the searches from `first` on, a multiple of VY_BATCH_LANES. For each of the `limit` places in turn, and for
+ * each column, `found` gets an array of VY_BATCH_LANES values: one for each search, and zero where it found too few. */
+VY_API void vy_batch_fetch(vy_batch *batch, size_t first, void *found);
 
 VY_END_C
 #endif
