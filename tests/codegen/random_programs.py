@@ -104,6 +104,22 @@ def command_lines(system):
     return [f"if (DRAW({20 if system.form is Form.ENTITY else 3}) == 0) out->{call};" for call in calls]
 
 
+def search_function(system):
+    order = "in->random & 1 ? VY_NEAREST_FIRST : VY_GRID_ORDER"
+    search = f".center = {{(float)(in->random % 9), 4, 4}}, .radius = 3, .order = {order}"
+    return f"GAME_SEARCH({system.name}) {{ return (vy_search){{{search}}}; }}\n"
+
+
+def search_lines(system):
+    index = system.search.index
+    found = f"in->{names.view_member(index)}"
+    lines = [f"STIR({found}.count);"]
+    for held in filter(None, (index.key, index.group, *index.carried)):
+        place = f"{found}.items[k].{names.view_member(held.component)}.{names.member(held.field)}"
+        lines.append(f"VY_EACH_FOUND(k, {found}) {{ {' '.join(stir(scalars(place, held.field.type)))} }}")
+    return lines
+
+
 def body(system, taken):
     entity = {Form.ENTITY: "in->entity", Form.BLOCK: "in->entities[row]"}.get(system.form, "(vy_entity)5")
     lines = [f"uint32_t h = in->random ^ (uint32_t){entity};", f"vy_entity other = {entity} + DRAW(5) - 2;"]
@@ -111,11 +127,14 @@ def body(system, taken):
     lines += [f"STIR(in->{names.view_member(each)}.rank);" for each in system.ranks if system.form is Form.ENTITY]
     if system.receives:
         lines.append(f"STIR(in->{names.view_member(system.receives)}.count);")
+    if system.search:
+        lines += search_lines(system)
     for access in sorted(system.accesses, key=lambda each: each.mode not in (Mode.READ, Mode.LOOKUP)):
         lines += access_lines(system, access, taken)
     loop = "for (uint32_t row = 0; row < in->count; row++) " * (system.form is Form.BLOCK)
     text = "\n    ".join([*lines, *command_lines(system), "(void)other;"])
-    return f"GAME_SYSTEM({system.name}) {{ {loop}{{\n    {text}\n}} }}\n"
+    search = search_function(system) if system.search else ""
+    return f"{search}GAME_SYSTEM({system.name}) {{ {loop}{{\n    {text}\n}} }}\n"
 
 
 def populate(number, component):

@@ -130,6 +130,7 @@ class RandomSchema:
             *[f"reduce {self.path()}{by}", f"when {self.path(whole=0)}"] * 2,
             *[f"{choose(['with', 'without', 'add', 'set', 'remove'])} {self.pick('component')}"] * 3,
             f"{choose(['read', 'write'])} {self.pick('resource', 'index')}",
+            f"search {choose([1, 3, 8])} in {self.pick('index')}",
             f"read {choose(['rank', 'count'])}({self.pick('query')})",
             f"{choose(['send', 'receive'])} {self.pick('event')}",
             f"when changed({self.pick('component')})",
