@@ -18,6 +18,8 @@ if not standalone
   subdir_done()
 endif
 
+install_subdir('../editors', install_dir: get_option('datadir') / 'volery')
+
 import('pkgconfig').generate(
   libvolery,
   description: 'Runtime and schema compiler for entity component systems in C',

@@ -33,7 +33,8 @@ def machine(prefix):
     shell(f"tar xf release/meson-dist/volery-{__version__}.tar.gz")
     configured = shell(f"{setup} build volery-{__version__} --prefix {quoted(prefix)} --libdir lib")
     assert re.search(r"app *: NO", configured)
-    shell(f"meson install -C build && rm -rf build release volery volery-{__version__}")
+    shell(f"meson install -C build --destdir $PWD/staged && mv staged/{quoted(prefix)} {quoted(prefix)}")
+    shell(f"rm -rf staged build release volery volery-{__version__}")
     path = f"{prefix}/bin:{shell.environment['PATH']}"
     return shell.at(".", PATH=path, PKG_CONFIG_PATH=prefix / "lib/pkgconfig", LD_LIBRARY_PATH=prefix / "lib")
 
@@ -53,7 +54,8 @@ def test_help_and_version(machine, prefix):
     assert machine("pkg-config --modversion volery") == f"{__version__}\n"
 
 
-def test_the_commands_find_their_files(machine):
+def test_the_commands_find_their_files(machine, prefix):
+    assert (prefix / "share/volery/editors/vim/syntax/ecs.vim").is_file()
     assert "component" in machine("volery explain E012")
     machine("droneshow check")
 

@@ -1,7 +1,7 @@
 """Which forms of system take which clauses, as docs/schema-language.md says."""
 
 import pytest
-from front_support import HEADER, analyze_text
+from front_support import HEADER, analyze_text, codes
 
 WORLD = (
     HEADER
@@ -143,3 +143,26 @@ def test_conflicts(first, second, conflict):
     text = f"system S in Logic.Update {{ {first}; }} system T in Logic.Update {{ {second}; ORDER }}"
     assert errors(text.replace("ORDER", "")) == ({"E060"} if conflict else set())
     assert errors(text.replace("ORDER", "before S;")) == set()
+
+
+@pytest.mark.parametrize(
+    ("systems", "expected"),
+    [
+        ("system S in Logic.Update { write Screen; read Totals; }", ["W005"]),
+        ("system S per entity in Logic.Update { write Screen; }", []),
+        ("system S in Logic.Update { write Screen; read Body.speed?; }", []),
+        ("system S in Logic.Update { write Screen; without Body; }", []),
+        ("system S in Logic.Update { spawn; reduce Totals.count; }", []),
+        ("system Use in Logic.Early { read Body.force; }", []),
+        ("system Use in Logic.Early { read Body.force; accumulate Body.force; }", []),
+        ("system Use in Logic.Early { read Body; } system Make in Logic.Update { write Body.force; }", ["W004"]),
+        (
+            "system Make in Logic.Early { write Body.force; } system Use in Logic.Update { read Body.force; }"
+            "system Add in Logic.Update { accumulate Body.force; after Use; }",
+            [],
+        ),
+    ],
+)
+def test_warnings_spare_what_may_be_meant(systems, expected):
+    data = "component Body { speed: f32; transient force: f32; } component Totals : Target(Scene) { count: u32; }"
+    assert codes(f"{HEADER}{data} resource Screen; {systems}") == expected

@@ -3,13 +3,20 @@
 from __future__ import annotations
 
 from .. import model
-from ..model import Mode, Storage
+from ..model import Form, Mode, Storage
 from .scope import KEYWORD_OF, Scope
 
 
 def warn(scope: Scope, schema: model.Schema) -> None:
     systems = [*schema.systems, *schema.hooks]
     _unread_fields(scope, schema, systems)
+    for phase in schema.phases:
+        _early_reads(scope, phase, systems)
+    for system in schema.systems:
+        if _looks_like_once(system) and not scope.nodes[system].form:
+            message = f"`{system.name}` runs for every entity of the world, but names none of their components"
+            hint = f"write `system {system.name} once in …`, or `per entity` if that is meant"
+            scope.diagnostics.warning("W005", system.span, message, hint)
     for query in (*schema.queries, *schema.indexes, *systems):
         if both := sorted(component.name for component in set(query.required).intersection(query.excluded)):
             kind = KEYWORD_OF[type(query)]
@@ -49,6 +56,37 @@ def _unread_fields(scope: Scope, schema: model.Schema, systems: list[model.Syste
                 continue
             message = f"`{writers[field].name}` writes `{component.name}.{field.name}`, but no system reads it"
             scope.diagnostics.warning("W001", field.span, message, hint)
+
+
+def _early_reads(scope: Scope, phase: model.Phase, systems: list[model.System]) -> None:
+    steps = [step for slot in phase.slots for step in slot.steps if isinstance(step, model.System)]
+    waiting: dict[model.Field, list[tuple[model.System, model.Access]]] = {}
+    written = {field for system in set(systems).difference(steps) for field in _transients(system, written=True)}
+    for step in steps:
+        for field, access in _transients(step, written=False).items():
+            waiting.setdefault(field, []).append((step, access))
+        for field in _transients(step, written=True):
+            for reader, access in () if field in written else waiting.get(field, ()):
+                if reader is not step:
+                    name = f"{access.component.name}.{field.name}"
+                    message = f"`{reader.name}` reads the transient `{name}` before any system writes it, so as zero"
+                    hint = f"run it after `{step.name}`, or mark the field `state` to keep it for the next tick"
+                    scope.diagnostics.warning("W004", access.span, message, hint)
+            written.add(field)
+
+
+def _transients(system: model.System, written: bool) -> dict[model.Field, model.Access]:
+    accesses = (access for access in system.accesses if (access.mode is not Mode.READ) == written)
+    return {field: access for access in accesses for field in access.fields if field.transient}
+
+
+def _looks_like_once(system: model.System) -> bool:
+    """It has work to do, and all that it names would suit `once`."""
+    if system.form is not Form.ENTITY or system.required or system.excluded or system.receives or system.search:
+        return False
+    if any(each.mode is not Mode.READ or each.component.storage is not Storage.SCENE for each in system.accesses):
+        return False
+    return bool(system.resources_written or system.spawns)
 
 
 def _output_count(system: model.System) -> int:

@@ -59,7 +59,7 @@ def _setup_command() -> str:
     prefix = Path(sys.argv[0]).resolve().parent.parent  # of bin/volery, or a build's codegen/volery
     places = ("lib*/pkgconfig/volery.pc", "lib/*/pkgconfig/volery.pc", "meson-uninstalled/volery-uninstalled.pc")
     ours = next((path.parent for place in places for path in sorted(prefix.glob(place))), None)
-    if ours and shutil.which("pkg-config"):
+    if ours is not None and shutil.which("pkg-config") is not None:
         asked = subprocess.run(["pkg-config", "--variable=pcfiledir", "volery"], capture_output=True, check=False)
         if asked.returncode or Path(os.fsdecode(asked.stdout.strip())).resolve() != ours.resolve():
             return f"meson setup build --pkg-config-path {shlex.quote(str(ours))}"
