@@ -14,6 +14,7 @@ short_examples = [
   'queries',
   'spatial',
   'worlds',
+  'snapshots',
 ]
 
 # One compiler's sanitizers do not link with another's.

@@ -20,6 +20,7 @@ COMMANDS = {
     "graph": ("commands.graph", "draw the schedule or the data flow, in Mermaid or DOT"),
     "lsp": ("commands.lsp", "serve an editor, over standard input and output"),
     "new": ("commands.new", "start a Meson project"),
+    "snapshot": ("commands.snapshot", "print a saved world, or name where two first differ"),
     "vectors": ("commands.vectors", "ask the C compiler which systems it vectorises"),
 }
 

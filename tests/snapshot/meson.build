@@ -1,5 +1,5 @@
 snapshot_code = {}
-foreach name : ['town']
+foreach name : ['town', 'later']
   generated = custom_target(
     'snapshot-' + name,
     input: name + '.ecs',
@@ -15,12 +15,13 @@ snapshot_args = ['-DVY_NO_DISPATCH', '-D_GNU_SOURCE', '-DTOWN_DATA="@0@"'.format
 snapshot_options = ['optimization=1']
 
 town_dep = declare_dependency(
-  sources: snapshot_code['town'][0],
+  sources: [snapshot_code['town'][0], snapshot_code['later'][0]],
   compile_args: snapshot_args,
   include_directories: '.',
   link_with: static_library(
     'town',
-    ['play.c', 'systems.c', snapshot_code['town'][0], snapshot_code['town'][1]],
+    ['play.c', 'sample.c', 'systems.c', snapshot_code['town'][0], snapshot_code['town'][1]],
+    ['later_systems.c', snapshot_code['later'][0], snapshot_code['later'][1]],
     c_args: snapshot_args,
     dependencies: volery_dep,
     override_options: snapshot_options,
@@ -28,7 +29,10 @@ town_dep = declare_dependency(
   dependencies: volery_dep,
 )
 
-foreach name : ['replay']
+foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored']
   program = executable(name, name + '.c', dependencies: [harness_dep, town_dep], override_options: snapshot_options)
   test('snapshot-' + name, program, suite: 'snapshot', timeout: 120)
 endforeach
+
+# For the Python tests.
+executable('probe', 'probe.c', dependencies: town_dep, override_options: snapshot_options)

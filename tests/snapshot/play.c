@@ -3,9 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-#define MUST(call) must((call), #call)
-
-static void must(vy_status status, const char *call) {
+void must(vy_status status, const char *call) {
     if (status == VY_OK) return;
     fprintf(stderr, "%s: %s\n", call, vy_status_text(status));
     abort();
@@ -25,9 +23,13 @@ static void load_diary(void *user, const void *bytes, size_t size) {
     memcpy(user, bytes, size);
 }
 
+vy_snapshot_hook diary_hook(town_Diary *diary) {
+    return (vy_snapshot_hook){"diary", save_diary, check_diary, load_diary, diary};
+}
+
 void game_open(game *self, vy_world_options options) {
     if (!options.threads) options.threads = 1;
-    *self = (game){.diary.dice = options.seed, .hook = {"diary", save_diary, check_diary, load_diary, &self->diary}};
+    *self = (game){.diary.dice = options.seed, .hook = diary_hook(&self->diary)};
     self->options = (vy_snapshot_options){&self->hook, 1, .assets = vy_assets_create(TOWN_DATA, NULL)};
     MUST(vy_assets_load(self->options.assets, &town_Song_type, "song.json", NULL, (const void **)&self->song, NULL));
     MUST(vy_world_create(&town_schema, &options, &self->world));
@@ -143,4 +145,43 @@ uint64_t game_fingerprint(game *self) {
     for (uint32_t k = vy_space_search(streets, &(vy_search){.center = {50, 5, 0}, .radius = 30}, items, 64); k-- > 0;)
         hash = mix(hash, town_Streets_get(streets, items[k]).entity);
     return hash;
+}
+
+bool play_alike(game *a, game *b, uint32_t frames) {
+    for (uint32_t frame = 0; frame < frames && game_fingerprint(a) == game_fingerprint(b); frame++) {
+        game_play(a, 1);
+        game_play(b, 1);
+    }
+    return game_fingerprint(a) == game_fingerprint(b);
+}
+
+saved game_encode(game *self) {
+    void *bytes = NULL;
+    size_t size = 0;
+    MUST(vy_world_encode(self->world, &self->options, &bytes, &size, NULL));
+    return (saved){bytes, size};
+}
+
+saved read_whole(const char *path) {
+    FILE *file = fopen(path, "rb");
+    if (!file) return (saved){0};
+    MUST(fseek(file, 0, SEEK_END) == 0 ? VY_OK : VY_ERROR_IO);
+    saved whole = {.size = (size_t)ftell(file)};
+    whole.bytes = malloc(whole.size + 1);
+    rewind(file);
+    MUST(whole.bytes && fread(whole.bytes, 1, whole.size, file) == whole.size ? VY_OK : VY_ERROR_IO);
+    fclose(file);
+    return whole;
+}
+
+void mend(saved snapshot) {
+    memcpy(snapshot.bytes + 8, &(uint64_t){snapshot.size}, sizeof(uint64_t));
+    uint32_t table[256], crc = UINT32_MAX;
+    for (uint32_t byte = 0; byte < 256; byte++) {
+        table[byte] = byte;
+        for (int bit = 0; bit < 8; bit++) table[byte] = table[byte] >> 1 ^ (table[byte] & 1) * 0xedb88320U;
+    }
+    for (size_t at = 0; at < snapshot.size - sizeof crc; at++)
+        crc = crc >> 8 ^ table[(crc ^ (uint8_t)snapshot.bytes[at]) & 255];
+    memcpy(snapshot.bytes + snapshot.size - sizeof crc, &(uint32_t){~crc}, sizeof crc);
 }

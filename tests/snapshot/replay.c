@@ -33,14 +33,6 @@ static void by_json(game *from, game *to) {
     vy_json_free(text);
 }
 
-static bool play_alike(game *a, game *b, uint32_t frames) {
-    for (uint32_t frame = 0; frame < frames && game_fingerprint(a) == game_fingerprint(b); frame++) {
-        game_play(a, 1);
-        game_play(b, 1);
-    }
-    return game_fingerprint(a) == game_fingerprint(b);
-}
-
 /* The world that is loaded into has a seed, a past and threads of its own. */
 static void check_transfer(transfer *copy, uint32_t seeds) {
     for (uint32_t seed = 0; seed < seeds; seed++) {

@@ -1,0 +1,151 @@
+/* Saving replaces a file whole, or not at all. */
+#include <dirent.h>
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "harness.h"
+#include "play.h"
+
+/* In a new folder, `world.snap` holds the sample, and the game has grown since. */
+typedef struct fixture {
+    game self;
+    saved old, next;
+    char folder[32];
+} fixture;
+
+static void set_up(fixture *test) {
+    *test = (fixture){.folder = "snapshot-files-XXXXXX"};
+    REQUIRE(mkdtemp(test->folder) && chdir(test->folder) == 0);
+    game_open(&test->self, (vy_world_options){0});
+    game_sample(&test->self);
+    REQUIRE(vy_world_save(test->self.world, "world.snap", &test->self.options, NULL) == VY_OK);
+    test->old = game_encode(&test->self);
+    game_populate(&test->self, 2000);
+    test->next = game_encode(&test->self);
+}
+
+/* Returns how many files the folder held. */
+static int tear_down(fixture *test) {
+    int count = 0;
+    DIR *folder = opendir(".");
+    REQUIRE(folder != NULL);
+    for (struct dirent *entry; (entry = readdir(folder));) count += unlink(entry->d_name) == 0;
+    closedir(folder);
+    CU_ASSERT(chdir("..") == 0 && rmdir(test->folder) == 0);
+    free(test->old.bytes);
+    free(test->next.bytes);
+    game_close(&test->self);
+    return count;
+}
+
+static bool file_holds(saved expected) {
+    saved found = read_whole("world.snap");
+    bool same = found.bytes && found.size == expected.size && memcmp(found.bytes, expected.bytes, found.size) == 0;
+    free(found.bytes);
+    return same;
+}
+
+static void die(int number) {
+    (void)number;
+    raise(SIGKILL);
+}
+
+/* Saves in a child whose files cannot grow past `room`. Its status is 0 if the save failed as it should. */
+static int save_with_room(fixture *test, size_t room, void (*when_full)(int)) {
+    fflush(NULL);
+    pid_t child = fork();
+    REQUIRE(child >= 0);
+    if (!child) {
+        vy_error error;
+        signal(SIGXFSZ, when_full);
+        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room});
+        vy_status status = vy_world_save(test->self.world, "world.snap", &test->self.options, &error);
+        _exit(status != VY_ERROR_IO || !strstr(error.message, strerror(EFBIG)) ||
+              strcmp(error.file, "world.snap") != 0);
+    }
+    int status = 0;
+    REQUIRE(waitpid(child, &status, 0) == child);
+    return status;
+}
+
+enum { CUTS = 8 };
+
+/* From no byte to all but the last. */
+static size_t cut(const fixture *test, size_t number) {
+    return (test->next.size - 1) * number / (CUTS - 1);
+}
+
+static void a_full_disk_leaves_the_old_file_and_no_other(void) {
+    fixture test;
+    set_up(&test);
+    for (size_t k = 0; k < CUTS; k++) {
+        CU_ASSERT_EQUAL(save_with_room(&test, cut(&test, k), SIG_IGN), 0);
+        CU_ASSERT(file_holds(test.old));
+    }
+    CU_ASSERT_EQUAL(tear_down(&test), 1);
+}
+
+static void a_kill_leaves_the_old_file_and_the_next_save_works(void) {
+    fixture test;
+    set_up(&test);
+    for (size_t k = 0; k < CUTS; k++) {
+        int status = save_with_room(&test, cut(&test, k), die);
+        CU_ASSERT(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
+        CU_ASSERT(file_holds(test.old));
+    }
+    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "world.snap", &test.self.options, NULL), VY_OK);
+    CU_ASSERT(file_holds(test.next));
+    tear_down(&test);
+}
+
+static void a_world_past_a_limit_leaves_the_old_file(void) {
+    fixture test;
+    set_up(&test);
+    enum { TOO_LONG = (16 << 20) + 1 };
+    char *text = calloc(TOO_LONG + 1, 1);
+    REQUIRE(text != NULL);
+    MUST(town_Name_set(test.self.world, SAMPLE_ADA, &(town_Name){memset(text, 'a', TOO_LONG)}));
+    vy_error error;
+    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "world.snap", &test.self.options, &error), VY_ERROR_LIMIT);
+    CU_ASSERT(strstr(error.message, "`text`") && file_holds(test.old));
+    free(text);
+    CU_ASSERT_EQUAL(tear_down(&test), 1);
+}
+
+static void saving_keeps_a_link_and_a_private_mode(void) {
+    fixture test;
+    set_up(&test);
+    struct stat about;
+    REQUIRE(chmod("world.snap", 0600) == 0 && symlink("world.snap", "link") == 0);
+    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "link", &test.self.options, NULL), VY_OK);
+    CU_ASSERT(file_holds(test.next) && stat("world.snap", &about) == 0 && (about.st_mode & 0777) == 0600);
+    CU_ASSERT_EQUAL(tear_down(&test), 2);
+}
+
+static void wrong_paths_are_named(void) {
+    static const struct {
+        const char *path, *message;
+    } cases[] = {{"absent", "no such file"}, {".", "folder"}, {"pipe", "pipe"}, {TOWN_DATA "/song.json", "JSON"}};
+    fixture test;
+    set_up(&test);
+    vy_error error;
+    REQUIRE(mkfifo("pipe", 0600) == 0);
+    for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
+        CU_ASSERT(vy_world_load(test.self.world, cases[k].path, &test.self.options, &error) != VY_OK);
+        CU_ASSERT(strcmp(error.file, cases[k].path) == 0 && strstr(error.message, cases[k].message));
+    }
+    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "absent/world.snap", NULL, &error), VY_ERROR_IO);
+    CU_ASSERT_PTR_NOT_NULL(strstr(error.message, strerror(ENOENT)));
+    CU_ASSERT_EQUAL(vy_world_save(test.self.world, ".", NULL, &error), VY_ERROR_IO);
+    CU_ASSERT_EQUAL(tear_down(&test), 2);
+}
+
+TEST_MAIN(TEST(a_full_disk_leaves_the_old_file_and_no_other), TEST(a_kill_leaves_the_old_file_and_the_next_save_works),
+          TEST(a_world_past_a_limit_leaves_the_old_file), TEST(saving_keeps_a_link_and_a_private_mode),
+          TEST(wrong_paths_are_named))
