@@ -13,7 +13,7 @@ _DRONES = 100_000
 
 def measure(build: Path, runs: int) -> list[Result]:
     """For taking and for restoring: the sequence with the largest snapshot, and that with the worst ratio."""
-    sizes: dict[str, int] = {}
+    sizes: dict[str, float] = {}
     times: dict[str, dict[str, list[float]]] = {name: defaultdict(list) for name in ("take", "restore", "memcpy")}
     for line in output(build / "bench/snapshot", ROOT, _DRONES, 3 * runs).splitlines():
         sequence, size, *row = line.split()

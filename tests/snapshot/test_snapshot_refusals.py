@@ -76,6 +76,7 @@ HUGE = {
     "a huge file of the wrong size": (lambda path: sparse(path, 8 << 30, header(100)), "should have 100"),
     "a huge count": (lambda path: path.write_bytes(framed(text(b"town") + b"\xff" * 8)), "past its end"),
     "deep types": (lambda path: path.write_bytes(framed(one_field(OPTIONAL * 10**6))), "deeper than the limit of 40"),
+    "an optional optional": (lambda path: path.write_bytes(framed(one_field(OPTIONAL * 2 + bytes(4)))), "twice over"),
     "an endless array of nothing": (
         lambda path: path.write_bytes(framed(one_field(ARRAY + b"\xff" * 4 + struct.pack("<II", 21, 0)))),
         "holds nothing",

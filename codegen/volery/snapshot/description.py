@@ -73,6 +73,8 @@ def _type(source: Source, depth: int) -> Type:
         return Type(kind)
     length = integer(source.member("length"), Type("u32")) if kind == "array" else 0
     element = _type(source.member("of"), depth + 1)
+    if kind == element.kind == "optional":
+        raise Unreadable("the snapshot is malformed: a field is optional twice over")
     return Type(kind, length=length, of=_with_content(element) if "array" in (kind, element.kind) else element)
 
 

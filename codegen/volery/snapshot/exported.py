@@ -80,8 +80,7 @@ class Node:
         if type_.kind == "array":
             return b"".join([item.take(type_.element) for item in self.items(type_.length)])
         if type_.kind == "optional":
-            inner = Type("array", length=1, of=type_.element) if type_.element.kind == "optional" else type_.element
-            return b"\0" if self._value is None else b"\1" + self.take(inner)
+            return b"\0" if self._value is None else b"\1" + self.take(type_.element)
         if (parts := len(SCALARS.get(type_.kind, ""))) > 1:
             return b"".join([item.take(_F32) for item in self.items(parts)])
         try:

@@ -61,10 +61,7 @@ def _decode(cursor: Cursor, type_: Type) -> Tree:
     if kind in ("array", "list"):
         return [_decode(cursor, type_.element) for _ in range(cursor.count(type_))]
     if kind == "optional":
-        if not cursor.flag():
-            return "absent"
-        inner = _decode(cursor, type_.element)
-        return [inner] if type_.element.kind == "optional" else inner
+        return _decode(cursor, type_.element) if cursor.flag() else "absent"
     if kind == "bool":
         return cursor.flag()
     if type_.size is None:

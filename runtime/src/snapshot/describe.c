@@ -59,6 +59,8 @@ static void get_element(vy_reader *reader, vy_stored *stored, uint32_t depth) {
     get_type(reader, stored->parts, depth + 1);
     if (stored->type.kind == VY_KIND_ARRAY || stored->parts->type.kind == VY_KIND_ARRAY)
         require_content(reader, stored->parts);
+    if (stored->type.kind == VY_KIND_OPTIONAL && stored->parts->type.kind == VY_KIND_OPTIONAL)
+        vy_refuse(reader, stored, VY_ERROR_SYNTAX, "the field is optional twice over");
     vy_get_close(reader, VY_RECORD);
 }
 

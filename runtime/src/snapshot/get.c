@@ -156,11 +156,7 @@ static void get_optional(vy_reader *reader, const char *key, const vy_stored *st
     char *inner = value ? value + stored->target->element->alignment : NULL;
     if (value && !*value) vy_json_set_defaults(stored->target->element, inner);
     if (value) *value = true;
-    if (stored->parts->type.kind == VY_KIND_OPTIONAL) {
-        get_array(reader, key, stored->parts, inner, 1);
-    } else {
-        get_value(reader, key, stored->parts, inner);
-    }
+    get_value(reader, key, stored->parts, inner);
 }
 
 static void get_string(vy_reader *reader, const char *key, const char **value) {

@@ -42,13 +42,7 @@ static void put_array(vy_writer *writer, const char *key, const vy_type *element
 
 static void put_optional(vy_writer *writer, const char *key, const vy_type *element, const char *value) {
     writer->sink->optional(writer->sink, key, *value);
-    if (!*value) return;
-    /* Wrapped, or JSON's null could stand for either of the two. */
-    if (element->kind == VY_KIND_OPTIONAL) {
-        put_array(writer, key, element, value + element->alignment, 1);
-    } else {
-        vy_put_value(writer, key, element, value + element->alignment);
-    }
+    if (*value) vy_put_value(writer, key, element, value + element->alignment);
 }
 
 static vy_kind saved_kind(const vy_type *type) {
