@@ -6,7 +6,6 @@
 
 #define PASS_VALUE(pass, value) vy_pass_memory(pass, &(value), sizeof(value))
 
-/* `used` is the array's length, which a sparse set keeps elsewhere. */
 #define PASS_ARRAY(pass, array)                                                                                    \
     do {                                                                                                           \
         size_t saved_ = vy_pass_count(pass, (array).count);                                                        \
