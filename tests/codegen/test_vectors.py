@@ -57,7 +57,7 @@ def test_verdicts(compiler, vectors, tmp_path):
     assert {name: set(item["verdicts"].values()) for name, item in report.items()} == {
         "Block": {"vector"},
         "Calls": {"scalar"},
-        "Copies": {"copy"},
+        "Copies": {"copy" if compiler == "clang" else "vector"},  # the headers keep gcc from calling memmove
         "Elsewhere": set(),
         "Loops": {"scalar"},
         "Scales": {"vector"},
