@@ -15,7 +15,8 @@ VY_INLINE float magnitude(const show_Profile *profile, vy_vec3 offset, float str
     float change = strength * (profile->outerScale - profile->innerScale);
     float linear = vy_select(profile->falloff == show_Falloff_Linear, change, 0);
     float quadratic = vy_select(profile->falloff == show_Falloff_Quadratic, change, 0);
-    float t = vy_min(vy_length(vy_mul(offset, measured_axes[profile->distance])) * (1 / profile->radius), 1);
+    float distance = vy_length(vy_mul(offset, measured_axes[profile->distance]));
+    float t = vy_min(distance, profile->radius) * (1 / profile->radius);
     return vy_clamp(strength * profile->innerScale + t * (linear + t * quadratic), -limit, limit);
 }
 
