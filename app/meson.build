@@ -10,6 +10,7 @@ libshow = static_library(
     'show/catalog.c',
     'show/log.c',
     'show/paths.c',
+    'show/prepare.c',
     'show/report.c',
     'show/script.c',
     'show/show.c',

@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "show/prepare.h"
 #include "show/source.h"
 #include "systems/camera.h"
 
@@ -87,6 +88,7 @@ vy_status ds_show_open(const ds_script *script, const ds_show_options *options, 
     show->reporter = options->reporter;
     vy_status status = create_world(show, options);
     if (status == VY_OK) status = ds_show_add_drones(show, options->drones);
+    if (status == VY_OK) ds_prepare_switches(show->world, show->programme.timeline);
     if (status != VY_OK) {
         ds_show_close(show);
         return status;

@@ -32,7 +32,8 @@ SHOW_SYSTEM(StartSpin) {
     out->spin.base = (vy_quat){vy_select(reset, 0, now.x), vy_select(reset, 0, now.y), vy_select(reset, 0, now.z),
                                vy_select(reset, 1, now.w)};
     out->spin.opposite = vy_quat_mul(out->spin.base, (vy_quat){axis.x, axis.y, axis.z, 0});
-    out->spin.step = fixed_turns(vy_select(vy_length_squared(axis) > 0, speed, 0) * (VY_TURNS_PER_RADIAN / DS_TICK_RATE));
+    out->spin.step =
+        fixed_turns(vy_select(vy_length_squared(axis) > 0, speed, 0) * (VY_TURNS_PER_RADIAN / DS_TICK_RATE));
 }
 
 /* The product wraps at whole turns, so the angle is as exact after a day as at first. */
@@ -42,8 +43,8 @@ SHOW_SYSTEM(ApplySpin) {
     float sine = vy_sin_quarter_(half_angle);
     vy_quat a = in->spin.base;
     vy_quat b = in->spin.opposite;
-    out->transform.rotation = (vy_quat){a.x * cosine + b.x * sine, a.y * cosine + b.y * sine,
-                                        a.z * cosine + b.z * sine, a.w * cosine + b.w * sine};
+    out->transform.rotation = (vy_quat){a.x * cosine + b.x * sine, a.y * cosine + b.y * sine, a.z * cosine + b.z * sine,
+                                        a.w * cosine + b.w * sine};
 }
 
 SHOW_SYSTEM(FaceVelocity) {

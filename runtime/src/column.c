@@ -116,11 +116,23 @@ void vy_column_release(vy_world *world, void *column) {
     } else {
         release(world, released);
     }
-    while (world->spare_bytes > world->column_bytes) drop_last_spare(world);
+    while (world->spare_bytes > world->column_bytes + world->reserved_bytes) drop_last_spare(world);
 }
 
 void vy_columns_release_spares(vy_world *world) {
     while (world->spare_columns.count) drop_last_spare(world);
+    world->reserved_bytes = 0;
+}
+
+bool vy_column_reserve(vy_world *world, size_t used, size_t bytes) {
+    if (bytes < SPARE_FROM) return true;
+    header fresh = allocate(world, bytes);
+    if (!fresh.block) return false;
+    char *column = settle(world, fresh, 0);
+    for (size_t at = 0; at < used; at += PAGE) column[at] = 0;
+    world->reserved_bytes += bytes;
+    vy_column_release(world, column);
+    return true;
 }
 
 void vy_column_fill(void *rows, const void *value, size_t size, size_t count) {

@@ -7,6 +7,8 @@
 /* Makes `*column`, which may be null, hold `bytes`, of which the first `used` are kept. False leaves it as it was. */
 bool vy_column_resize(vy_world *world, void **column, uint32_t slot, size_t used, size_t bytes);
 void vy_column_release(vy_world *world, void *column);
+/* Adds a spare, with its first `used` bytes touched, and lets the world keep that much more in spares. */
+bool vy_column_reserve(vy_world *world, size_t used, size_t bytes);
 void vy_columns_release_spares(vy_world *world);
 
 /* Writes `value` to `count` rows; a null value writes zeroes. */

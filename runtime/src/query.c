@@ -1,4 +1,6 @@
+#include "column.h"
 #include "command.h"
+#include "run.h"
 
 static bool knows_query(const vy_world *world, const vy_query *query) {
     const vy_schema *schema = world->directory.schema;
@@ -98,6 +100,28 @@ vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components 
     /* The tables that the last such call relabelled merge now, when running out of memory can still refuse the call. */
     vy_tables_merge(world);
     return vy_settle(world, world->failure == VY_OK ? vy_change_query(world, query, &change) : world->failure);
+}
+
+static bool reserve_columns(vy_world *world, const vy_table *table, const vy_component *component) {
+    if (component->storage != VY_STORAGE_TABLE || table->label.slots[component->slot]) return true;
+    for (uint32_t k = 0; k < component->column_count; k++) {
+        size_t size = component->columns[k].size;
+        if (!vy_column_reserve(world, table->count * size, table->capacity * size)) return false;
+    }
+    return true;
+}
+
+vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components components) {
+    if (!knows_query(world, query) || !vy_components_known(world, components)) return VY_ERROR_ARGUMENT;
+    if (world->running) return VY_ERROR_BUSY;
+    if (query->rank) vy_query_refresh(world, query);
+    vy_columns_release_spares(world);
+    for (const vy_table *table = world->first_table; table; table = table->next) {
+        for (uint32_t k = 0; vy_table_matches(table, query) && k < components.count; k++) {
+            if (!reserve_columns(world, table, components.items[k].component)) return VY_ERROR_MEMORY;
+        }
+    }
+    return VY_OK;
 }
 
 vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_component *component, const void *value) {

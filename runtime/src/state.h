@@ -201,7 +201,7 @@ struct vy_world {
     VY_ARRAY(vy_table *) home_buckets;
     uint64_t homes_version;
     VY_ARRAY(void *) spare_columns;
-    size_t column_bytes, spare_bytes;
+    size_t column_bytes, spare_bytes, reserved_bytes;
     struct vy_slab *slabs;
     vy_spawn_plan plans[VY_PLANS];
 

@@ -142,7 +142,8 @@ class Kernel(Frame):
             run = batched_rows(self, system.search)
             functions["search"] = f"{name}_search_function"
         elif self.per_row:
-            run = ["for (size_t row = 0, rows = block->count; row < rows; row++) {", *indented(run), "}"]
+            header = "for (size_t row = 0, rows = block->count; row < rows; row++) {"
+            run = ["VY_INTERLEAVE", header, *indented(run), "}"]
         loop = [*self.setup, *run]
         # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
         variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))

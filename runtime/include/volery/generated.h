@@ -98,6 +98,14 @@ VY_END_C
 #define VY_BODY static inline
 #endif
 
+/* A body is mostly one chain of results that wait on each other, so two vectors of rows at once keep the processor
+ * busier. clang interleaves by itself. */
+#ifdef __clang__
+#define VY_INTERLEAVE
+#else
+#define VY_INTERLEAVE _Pragma("GCC unroll 2")
+#endif
+
 /* A loop is compiled anew inside each kernel, for that kernel's instruction set. */
 #define VY_LOOP static inline __attribute__((always_inline))
 
