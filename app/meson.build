@@ -12,6 +12,7 @@ libshow = static_library(
     'show/paths.c',
     'show/prepare.c',
     'show/report.c',
+    'show/resume.c',
     'show/script.c',
     'show/show.c',
     'show/source.c',

@@ -29,6 +29,8 @@ static const option table[] = {
     {"--until", "SECONDS", DS_SIM | DS_PLAY, NUMBER, AT(until), 0, MAX_SECONDS,
      "stop at this show time, looping if need be"},
     {"--dump", "FILE.csv", DS_SIM | DS_PLAY, TEXT, AT(dump), 0, 0, "write the final state, a row a drone"},
+    {"--save", "FILE", DS_SIM, TEXT, AT(save), 0, 0, "write a snapshot of the final state"},
+    {"--load", "FILE", DS_SIM, TEXT, AT(load), 0, 0, "carry on from a snapshot, with its drones and its seed"},
     {"--profile", NULL, DS_SIM, FLAG, AT(profile), 0, 0, "print the time that each system took"},
     {"--trace", "FILE", DS_SIM, TEXT, AT(trace), 0, 0, "write a Chrome trace, which Perfetto opens"},
 

@@ -10,6 +10,7 @@
 #include "cli/commands.h"
 #include "cli/dump.h"
 #include "cli/figures.h"
+#include "show/resume.h"
 
 /* A longer sequence's median is that of evenly spaced steps, so that memory does not grow with time. */
 enum { MAX_TIMES = 1 << 16 };
@@ -110,8 +111,9 @@ static bool could_write(const sim *self, const char *path) {
     return access(dirname(folder), W_OK) == 0 || cannot_write(self, path);
 }
 
-static bool write_files(const sim *self) {
+static bool write_files(const sim *self, const ds_script *script) {
     const ds_options *options = self->options;
+    if (options->save && ds_save(self->world, script, options->save, self->reporter) != VY_OK) return false;
     if (options->dump && !ds_dump(self->world, options->dump)) return cannot_write(self, options->dump);
     if (options->trace && vy_profile_write_trace(self->world, options->trace) != VY_OK)
         return cannot_write(self, options->trace);
@@ -124,15 +126,29 @@ static void print_results(const sim *self) {
     if (options->profile && !options->json) ds_print_profile(self->world);
 }
 
+static bool resume(const sim *self, const ds_script *script) {
+    const ds_options *options = self->options;
+    if (ds_resume(self->world, script, options->load, self->reporter) != VY_OK) return false;
+    uint32_t drones = ds_show_drones(self->show);
+    if (options->drones.given && options->drones.value != drones)
+        ds_say(self->reporter, VY_LOG_WARNING, "--drones has no effect, since `%s` holds %u", options->load, drones);
+    if (vy_world_tick(self->world) <= self->until) return true;
+    ds_say(self->reporter, VY_LOG_ERROR, "`%s` was saved at %.2f s, and this run ends at %.2f s; give a later --until",
+           options->load, (double)vy_world_tick(self->world) / DS_TICK_RATE, (double)self->until / DS_TICK_RATE);
+    return false;
+}
+
 static bool simulate(sim *self, const ds_script *script) {
     const ds_options *options = self->options;
     if (!could_write(self, options->dump) || !could_write(self, options->trace) || !could_write(self, options->save))
         return false;
     ds_show_options show_options = ds_options_for_show(options, script, self->reporter);
+    if (options->load) show_options.drones = 0;
     if (ds_show_open(script, &show_options, &self->show) != VY_OK) return false;
     self->world = ds_show_world(self->show);
     self->until = options->until.given ? (vy_tick)(options->until.value * DS_TICK_RATE + 0.5) : ds_script_ticks(script);
-    if (!play(self) || !write_files(self)) return false;
+    if (options->load && !resume(self, script)) return false;
+    if (!play(self) || !write_files(self, script)) return false;
     print_results(self);
     return true;
 }

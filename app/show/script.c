@@ -192,6 +192,10 @@ const char *ds_script_timeline_file(const ds_script *script) {
     return script->timeline_file;
 }
 
+vy_assets *ds_script_assets(const ds_script *script) {
+    return script->assets;
+}
+
 const char *ds_script_file(const ds_script *script, size_t index) {
     if (index < script->files.count) return script->files.items[index];
     return vy_assets_file(script->assets, index - script->files.count);

@@ -25,6 +25,8 @@ const show_Config *ds_script_config(const ds_script *script);
 const show_Prefab *ds_script_prefab(const ds_script *script);
 const show_Timeline *ds_script_timeline(const ds_script *script);
 const char *ds_script_timeline_file(const ds_script *script);
+/* Holds the formations, and can load more. */
+vy_assets *ds_script_assets(const ds_script *script);
 
 /* The files and folders that it read or tried to, from index 0, as paths that open; null after the last. */
 const char *ds_script_file(const ds_script *script, size_t index);

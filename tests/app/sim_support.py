@@ -16,6 +16,18 @@ TIMELINE = "data/timeline/timeline.json"
 # Within a second this leaves drones at all distances up to 300, each moving away from the origin.
 SCATTER = {"RandomVelocityRequest": {"minSpeed": 1, "maxSpeed": 300}}
 
+# Three seconds of every kind of work, for a show that has the formation `shape`.
+SHAPE = {"file": "data/formation/shape.json", "scale": 50}
+BUSY = [
+    (1, {**SCATTER, "Wander": {}, "Dart": {"intervalMin": 0.1, "intervalMax": 0.3}, "Swirl": {},
+         "RandomSwirlAxisRequest": {}, "ColorFadeRequest": {"targetColor": [9, 9, 9], "duration": 1.5},
+         "SpinAnimationRequest": {"isRandomAxis": True, "maxSpeed": 3, "duration": 1.2}}),
+    (1, {"Boids": {}, "SpatialPartition": {}, "VelocityRotation": {}, "JitterMovement": {}, "SpeedConstraint": {},
+         "Attraction": {}, "Lift": {}, "Boundary": {}, "PlaneConstraint": {}, "ColorBlink": {"color2": [0, 0, 0]}}),
+    (0.5, {"FormationComponentWireframe": SHAPE, "Steering": {}, "Orbit": {"duration": 0.3}, "Damping": {}}),
+    (0.5, {"FormationComponentPointCloud": SHAPE, "Steering": {}, "Gravity": {}, "Camera": {"fov": 30}}),
+]  # fmt: skip
+
 
 class Swarm(NamedTuple):
     """A row a drone."""

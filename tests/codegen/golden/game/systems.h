@@ -51,6 +51,7 @@ VY_LOOP void game_Thrust_loop(
     const uint32_t world_seed = block->seed;
     const uint32_t stream = vy_hash2(vy_hash2(0x4fe98a72U, block->seed), block->tick);
     in.engine.thrust = VY_SHARED(game_Engine, engine_shared)->thrust;
+    VY_INTERLEAVE
     for (size_t row = 0, rows = block->count; row < rows; row++) {
         in.entity = entities[row];
         const uint32_t bits = vy_entity_bits(in.entity);
@@ -113,6 +114,7 @@ VY_LOOP void game_Move_loop(
     in.dt = block->dt;
     const uint32_t world_seed = block->seed;
     const uint32_t stream = vy_hash2(vy_hash2(0x4f0c9846U, block->seed), block->tick);
+    VY_INTERLEAVE
     for (size_t row = 0, rows = block->count; row < rows; row++) {
         in.entity = entities[row];
         const uint32_t bits = vy_entity_bits(in.entity);
