@@ -10,3 +10,4 @@ subdir('fuzz')
 if build_examples
   subdir('examples')
 endif
+subdir('determinism')
