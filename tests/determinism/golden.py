@@ -1,3 +1,4 @@
+#!/usr/bin/env python3
 """The one hash that the show and each example must end on, however they were built and run.
 
 golden.py NAME PROGRAM      checks a program on each instruction set that the processor has, and on 1 to 16 threads
@@ -40,7 +41,10 @@ def check(name, command, choices=CHOICES):
     for isa, threads in choices:
         found = hash_of(name, command, isa, threads)
         print(f"{isa} on {threads} threads: {found or 'skipped'}")
-        assert found in (None, GOLDEN[name]), f"{name} ends on {found}, not {GOLDEN[name]}: {isa}, {threads} threads"
+        assert found in (None, GOLDEN[name]), (
+            f"{name} ends on {found}, not {GOLDEN[name]}, with {isa} on {threads} threads. "
+            "If its results were meant to change, run tests/determinism/golden.py --refresh BUILD"
+        )
 
 
 def refresh(build):

@@ -2,6 +2,7 @@
 
 import os
 import platform
+import re
 import shutil
 import subprocess
 from concurrent.futures import ThreadPoolExecutor
@@ -12,7 +13,7 @@ import pytest
 
 ROOT = golden.ROOT
 EXAMPLES = [name for name in golden.ARGUMENTS if name != "droneshow"]
-FEWER = [("baseline", 2), ("avx2", 1), ("avx512", 5)]
+FEWER = [("baseline", 2), ("avx2", 3)]
 
 # The compiler and its flags, and what runs its programs. On AArch64, gcc fuses a multiply and an add unless stopped.
 BUILDS = {
@@ -64,6 +65,16 @@ def commands(request, generated, build_dir, tmp_path_factory):
 @pytest.mark.parametrize("name", golden.ARGUMENTS)
 def test_golden_hash(commands, name):
     golden.check(name, commands[name], FEWER)
+
+
+def test_nothing_is_fused(commands):
+    """A hash only sees the code that it runs."""
+    if commands["droneshow"][0] != "qemu-aarch64":
+        pytest.skip("the compiler was not offered fused instructions")
+    objects = commands["droneshow"][-1].parent.glob("*.o")
+    code = subprocess.check_output(["aarch64-linux-gnu-objdump", "-d", *objects], text=True)
+    assert "\tfmul\t" in code
+    assert not re.findall(r"\t(?:fn?madd|fn?msub|fml[as])\t.*", code)
 
 
 def test_another_seed_is_caught(build_dir, monkeypatch):

@@ -1,4 +1,4 @@
-/* What every other header needs: value types, statuses, errors and the allocator. */
+/* What every other header needs: the floating-point rules, value types, statuses, errors and the allocator. */
 #ifndef VOLERY_BASE_H
 #define VOLERY_BASE_H
 
@@ -9,6 +9,25 @@
 #define VY_VERSION "0.1.0"
 /* Changes whenever code generated for one runtime would not fit another. */
 #define VY_ABI 1
+
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__
+#error "Volery needs IEEE arithmetic: remove -ffast-math, -Ofast, -funsafe-math-optimizations and -ffinite-math-only"
+#endif
+#if __FLT_EVAL_METHOD__ == 2
+#error "Volery needs floats rounded at every step: compile with -msse2 -mfpmath=sse"
+#endif
+
+/* A fused multiply-add rounds once where other processors round twice. */
+#ifdef __clang__
+#pragma STDC FP_CONTRACT OFF
+#else
+#pragma GCC optimize("fp-contract=off")
+/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
+ * of the loops alone, since gcc inlines only between functions whose options agree. */
+#pragma GCC optimize("no-tree-loop-distribute-patterns")
+/* Likewise for VY_INTERLEAVE: these make gcc weave the two copies of an unrolled loop together. */
+#pragma GCC optimize("schedule-insns", "sched-pressure", "rename-registers", "web")
+#endif
 
 #ifdef __cplusplus
 #define VY_BEGIN_C extern "C" {

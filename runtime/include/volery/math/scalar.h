@@ -1,27 +1,8 @@
-/* The floating-point rules, and exact operations on one float. Include <volery/math.h> instead of this. */
+/* Exact operations on one float. Include <volery/math.h> instead of this. */
 #ifndef VOLERY_MATH_SCALAR_H
 #define VOLERY_MATH_SCALAR_H
 
 #include "../base.h"
-
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__
-#error "Volery needs IEEE arithmetic: remove -ffast-math, -Ofast, -funsafe-math-optimizations and -ffinite-math-only"
-#endif
-#if __FLT_EVAL_METHOD__ == 2
-#error "Volery needs floats rounded at every step: compile with -msse2 -mfpmath=sse"
-#endif
-
-/* A fused multiply-add rounds once where other processors round twice. */
-#ifdef __clang__
-#pragma STDC FP_CONTRACT OFF
-#else
-#pragma GCC optimize("fp-contract=off")
-/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
- * of the loops alone, since gcc inlines only between functions whose options agree. */
-#pragma GCC optimize("no-tree-loop-distribute-patterns")
-/* Likewise for VY_INTERLEAVE: these make gcc weave the two copies of an unrolled loop together. */
-#pragma GCC optimize("schedule-insns", "sched-pressure", "rename-registers", "web")
-#endif
 
 #define VY_PI 3.14159265358979323846F
 #define VY_TAU 6.28318530717958647692F
