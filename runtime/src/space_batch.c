@@ -30,9 +30,19 @@ static void set_list(vy_batch *batch, size_t row, const uint32_t *items, uint32_
     batch->counts[row] = count;
 }
 
+static vy_search search_at(const vy_batch *batch, size_t row) {
+    return (vy_search){{batch->center[0][row], batch->center[1][row], batch->center[2][row]},
+                       batch->radius[row],
+                       batch->min_distance_squared[row],
+                       (vy_group_filter)batch->filter[row],
+                       batch->group[row],
+                       (vy_search_order)batch->order[row]};
+}
+
 static void search_alone(vy_batch *batch, size_t row) {
     uint32_t items[VY_BATCH_MOST_FOUND];
-    set_list(batch, row, items, search_uncounted(batch->space, &batch->searches[row], items, batch->limit));
+    vy_search search = search_at(batch, row);
+    set_list(batch, row, items, search_uncounted(batch->space, &search, items, batch->limit));
 }
 
 #if VY_DISPATCH
@@ -40,7 +50,8 @@ static void search_alone(vy_batch *batch, size_t row) {
 static void mend_list(vy_batch *batch, size_t row) {
     const uint32_t *list = list_of(batch, row);
     uint32_t items[VY_BATCH_MOST_FOUND + 1], held = batch->counts[row], kept = 0;
-    space_shell shell = shell_of(batch->space, &batch->searches[row]);
+    vy_search search = search_at(batch, row);
+    space_shell shell = shell_of(batch->space, &search);
     for (size_t k = 0; k < held; k++) {
         items[kept] = list[k * BATCH_GROUP];
         float distance = space_distance(batch->space, items[kept], shell.center);
@@ -53,6 +64,22 @@ static void mend_list(vy_batch *batch, size_t row) {
     }
 }
 
+AVX2_INLINE __m256 load_halves(const void *low, const void *high) {
+    return _mm256_insertf128_ps(_mm256_castps128_ps256(lanes_load(low)), lanes_load(high), 1);
+}
+
+/* The four words from `offset` on of eight places, as a vector for each word. */
+AVX2_INLINE void load_words(const char *const places[8], size_t offset, __m256 words[4]) {
+    __m256 rows[4];
+    for (int k = 0; k < 4; k++) rows[k] = load_halves(places[k] + offset, places[k + 4] + offset);
+    __m256 a = _mm256_shuffle_ps(rows[0], rows[1], 0x44), b = _mm256_shuffle_ps(rows[2], rows[3], 0x44);
+    __m256 c = _mm256_shuffle_ps(rows[0], rows[1], 0xEE), d = _mm256_shuffle_ps(rows[2], rows[3], 0xEE);
+    words[0] = _mm256_shuffle_ps(a, b, 0x88);
+    words[1] = _mm256_shuffle_ps(a, b, 0xDD);
+    words[2] = _mm256_shuffle_ps(c, d, 0x88);
+    words[3] = _mm256_shuffle_ps(c, d, 0xDD);
+}
+
 /* Fills the leading columns of 4 bytes for eight searches, and returns a bit for each whose list is not exact. */
 AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, size_t columns, size_t record_size) {
     const vy_space *space = batch->space;
@@ -60,14 +87,15 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
     const uint32_t *list = list_of(batch, first);
     const i32x8 zeros = (i32x8){0} + (int32_t)space->items.count, deep = (i32x8){0} + space->axes[2];
     size_t place_size = space->item_size * VY_BATCH_LANES;
-    __m256 sphere[4], options[4];
-    load_searches(batch, first, offsetof(vy_search, center), sphere);
-    load_searches(batch, first, offsetof(vy_search, min_distance_squared), options);
-    __m256 least = options[0], most = sphere[3] * sphere[3];
+    __m256 center[3], radius = load_floats(batch->radius + first);
+    for (int axis = 0; axis < 3; axis++) center[axis] = load_floats(batch->center[axis] + first);
+    __m256 least = load_floats(batch->min_distance_squared + first), most = radius * radius;
+    size_t next_group = first + BATCH_GROUP < batch->count ? (size_t)BATCH_GROUP * (batch->limit + 1) : 0;
     i32x8 passed = ~(i32x8){0};
     for (size_t left = batch->limit; left; left--, found += place_size, list += BATCH_GROUP) {
         const char *places[8];
         for (size_t k = 0; k < 8; k++) places[k] = records + list[k] * record_size;
+        for (size_t k = 0; k < 8; k++) __builtin_prefetch(records + list[next_group + k] * record_size + 8);
         for (size_t column = 0; column < columns; column += 4) {
             size_t from = column && column + 4 > columns ? columns - 4 : column; /* stays inside the record */
             __m256 words[4];
@@ -75,8 +103,8 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
             for (size_t k = column - from; k < 4 && from + k < columns; k++)
                 store_lanes(found + (from + k) * sizeof(float[VY_BATCH_LANES]), (i32x8)words[k]);
             if (column) continue;
-            __m256 x = words[0] - sphere[0], y = words[1] - sphere[1];
-            __m256 z = (__m256)((i32x8)(words[2] - sphere[2]) & deep), distances = (x * x + y * y) + z * z;
+            __m256 x = words[0] - center[0], y = words[1] - center[1];
+            __m256 z = (__m256)((i32x8)(words[2] - center[2]) & deep), distances = (x * x + y * y) + z * z;
             passed &= ((distances >= least) & (distances <= most)) | (load_lanes(list) == zeros);
         }
     }
@@ -112,7 +140,7 @@ void vy_batch_begin(vy_batch *batch, const vy_space *space, size_t count, uint32
 
     /* The last group is made up with searches that find nothing. */
     size_t rows = vy_round_up(count, BATCH_GROUP);
-    for (size_t row = count; row < rows; row++) batch->searches[row] = (vy_search){.radius = NAN};
+    for (size_t row = count; row < rows; row++) vy_batch_put(batch, row, (vy_search){.radius = NAN});
     uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP];
     memset(alone, UINT8_MAX, sizeof alone);
 #if VY_DISPATCH
@@ -124,7 +152,7 @@ void vy_batch_begin(vy_batch *batch, const vy_space *space, size_t count, uint32
     }
 }
 
-void vy_batch_fetch(vy_batch *batch, size_t first, void *found) {
+bool vy_batch_fetch(vy_batch *batch, size_t first, void *found) {
     const vy_space *space = batch->space;
     size_t end = vy_at_most(first + VY_BATCH_LANES, batch->count);
     if (!space->items.count) {
@@ -136,6 +164,7 @@ void vy_batch_fetch(vy_batch *batch, size_t first, void *found) {
     } else {
         for (size_t row = first; row < end; row++) fetch_row(batch, row, 0, found);
     }
-    uint32_t *counts = batch->counts + first, limit = batch->limit;
-    for (size_t lane = 0; lane < VY_BATCH_LANES; lane++) counts[lane] = space_least(counts[lane], limit);
+    uint32_t *counts = batch->counts + first, limit = batch->limit, total = 0;
+    for (size_t lane = 0; lane < VY_BATCH_LANES; lane++) total += counts[lane] = space_least(counts[lane], limit);
+    return total == limit * VY_BATCH_LANES;
 }

@@ -47,19 +47,16 @@ AVX2_INLINE i32x8 in_both_halves(i32x8 lanes) {
 AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) {
     const vy_space *space = batch->space;
     const space_outlines *outlines = &space->outlines;
-    __m256 sphere[4], options[4];
-    load_searches(batch, first, offsetof(vy_search, center), sphere);
-    load_searches(batch, first, offsetof(vy_search, min_distance_squared), options);
-    sphere[2] = (__m256)((i32x8)sphere[2] & space->axes[2]);
-
-    __m256 reach = (__m256)((u32x8)sphere[3] & INT32_MAX) * outlines->reach_scale + outlines->slack;
-    i32x8 close =
-        (reach < 1.25F * SPACE_STEPS) & ((i32x8)options[1] == VY_GROUP_ANY) & ((i32x8)options[3] != VY_NEAREST_FIRST);
+    __m256 radius = (__m256)(load_lanes(batch->radius + first) & INT32_MAX);
+    __m256 reach = radius * outlines->reach_scale + outlines->slack;
+    i32x8 close = (reach < 1.25F * SPACE_STEPS) & (load_lanes(batch->filter + first) == VY_GROUP_ANY) &
+                  (load_lanes(batch->order + first) != VY_NEAREST_FIRST);
     i32x8 margin = ((i32x8)_mm256_cvttps_epi32(reach) & close) + (1 - SPACE_STEPS);
     const ptrdiff_t strides[3] = {1, outlines->row_size, outlines->plane_size};
     u32x8 place = {0}, inner = {0};
     for (int axis = 0; axis < 3; axis++) {
-        i32x8 steps = (i32x8)_mm256_cvttps_epi32(_mm256_floor_ps(sphere[axis] * outlines->scale));
+        __m256 center = (__m256)(load_lanes(batch->center[axis] + first) & space->axes[axis]);
+        i32x8 steps = (i32x8)_mm256_cvttps_epi32(_mm256_floor_ps(center * outlines->scale));
         i32x8 at = steps >> __builtin_ctz(SPACE_STEPS), inside = steps & (SPACE_STEPS - 1);
         store_lanes(from->center[axis] + first, in_both_halves(steps));
         i32x8 strays = (at < space->grid.low[axis]) | (at > space->grid.high[axis]) | (inside < margin) |

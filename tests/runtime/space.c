@@ -231,6 +231,7 @@ static void check_batch(vy_space *const *spaces, uint32_t space_count) {
     static vy_batch batches[3];
     uint32_t limit = ONE_OF(uint32_t, 1, 8, 16, 16, 16, 21, VY_BATCH_MOST_FOUND);
     uint32_t rows = below(4) ? 1 + below(VY_BATCH_ROWS) : VY_BATCH_ROWS, wrong = 0;
+    bool full[3], all_full = true;
     vy_search searches[VY_BATCH_ROWS];
     for (uint32_t row = 0; row < rows; row++) {
         searches[row] = random_search();
@@ -241,14 +242,17 @@ static void check_batch(vy_space *const *spaces, uint32_t space_count) {
     size_t size = 0;
     for (uint32_t c = 0; c < world.options.column_count; c++) size += (size_t)limit * world.sizes[c] * VY_BATCH_LANES;
     for (uint32_t k = 0; k < space_count; k++) {
-        memcpy(batches[k].searches, searches, rows * sizeof *searches);
+        for (uint32_t row = 0; row < rows; row++) vy_batch_put(&batches[k], row, searches[row]);
         vy_batch_begin(&batches[k], spaces[k], rows, limit);
     }
     for (uint32_t row = 0; row < rows; row++) {
         uint32_t count = answer(&searches[row], limit, matches), lane = row % VY_BATCH_LANES;
+        all_full = (all_full || !lane) && count == limit;
         for (uint32_t k = 0; k < space_count; k++) {
-            if (!lane) vy_batch_fetch(&batches[k], row, memset(found[k], 0xAB, size + 1));
+            if (!lane) full[k] = vy_batch_fetch(&batches[k], row, memset(found[k], 0xAB, size + 1));
             wrong += (batches[k].counts[row] != count) + (found[k][size] != 0xAB);
+            if (lane == VY_BATCH_LANES - 1 || row == rows - 1)
+                wrong += full[k] != (all_full && lane == VY_BATCH_LANES - 1);
             wrong += wrong_values(found[k], lane, limit, matches, count);
         }
     }

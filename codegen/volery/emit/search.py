@@ -33,20 +33,28 @@ def batched_rows(frame: Frame, search: model.Search) -> list[str]:
         name = names.unused(target.replace(".", "_"), columns)
         columns.add(name, declare(type_, f"{name}[VY_BATCH_LANES]", frame.root))
         copies.append(assign(f"{own}.items[place].{target}", f"found[place].{name}[lane]", type_))
-    ask = [*frame.loads, "batch.searches[row - first] = search(&in, &out);"]
-    run = [
-        *frame.loads,
-        f"{own}.count = batch.counts[done + lane];",
-        f"VY_UNROLL for (size_t place = 0; place < {search.limit}; place++) {{",
-        *indented(copies),
-        "}",
-        "body(&in, &out);",
-        *frame.stores,
-    ]
+    ask = [*frame.loads, "vy_batch_put(&batch, row - first, search(&in, &out));"]
+
+    def run(lanes: str, count: str) -> list[str]:
+        statements = [
+            *frame.loads,
+            f"{own}.count = {count};",
+            f"VY_UNROLL for (size_t place = 0; place < {search.limit}; place++) {{",
+            *indented(copies),
+            "}",
+            "body(&in, &out);",
+            *frame.stores,
+        ]
+        return _loop(f"size_t lane = 0, row = first + done; lane < {lanes}; lane++, row++", statements)
+
+    # With a constant count, the body's loops over what was found need no masks.
     fetch = [
-        "vy_batch_fetch(&batch, done, found);",
-        "const size_t lanes = vy_at_most(rows - done, VY_BATCH_LANES);",
-        *_loop("size_t lane = 0, row = first + done; lane < lanes; lane++, row++", run),
+        "if (vy_batch_fetch(&batch, done, found)) {",
+        *indented(run("VY_BATCH_LANES", str(search.limit))),
+        "} else {",
+        *indented(["const size_t lanes = vy_at_most(rows - done, VY_BATCH_LANES);"]),
+        *indented(run("lanes", "batch.counts[done + lane]")),
+        "}",
     ]
     batch = [
         "const size_t rows = vy_at_most(block->count - first, VY_BATCH_ROWS);",
