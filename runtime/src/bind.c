@@ -32,6 +32,14 @@ typedef struct cells {
 static inline __attribute__((always_inline)) void transfer_sized(const vy_selection *rows, cells from, char *staged,
                                                                  size_t size, bool scatter) {
     const uint32_t *picked = rows->picked;
+    if (picked && from.stride == size && !from.origin) { /* a table's plain column */
+#pragma GCC unroll 4
+        for (size_t k = 0, count = rows->count; k < count; k++) {
+            char *cell = from.base + picked[k] * size;
+            memcpy(scatter ? cell : staged + k * size, scatter ? staged + k * size : cell, size);
+        }
+        return;
+    }
     for (size_t k = 0, count = rows->count, first = rows->first; k < count; k++) {
         char *cell = from.base + ((picked ? picked[k] : first + k) - from.origin) * from.stride;
         memcpy(scatter ? cell : staged + k * size, scatter ? staged + k * size : cell, size);

@@ -58,8 +58,11 @@ static inline void run_block(const vy_run *run, vy_worker *worker, vy_leg leg, v
 /* In pieces too short for memset to start the processor's string instruction, which is slow to get going. */
 static void clear_scratch(vy_worker *worker, size_t row_size) {
     const size_t piece = 2048;
-    for (size_t at = 0, end = row_size * VY_BLOCK_ROWS; at < end; at += piece)
-        memset(worker->scratch + at, 0, end - at < piece ? end - at : piece);
+    for (size_t at = 0, end = row_size * VY_BLOCK_ROWS; at < end; at += piece) {
+        size_t size = end - at < piece ? end - at : piece;
+        __asm__("" : "+r"(size)); /* or gcc, knowing it small, uses that instruction itself */
+        memset(worker->scratch + at, 0, size);
+    }
 }
 
 static void run_rows(const vy_run *run, vy_worker *worker, vy_rows rows) {

@@ -40,12 +40,43 @@ static VY_TARGET_AVX512 uint32_t pick_due_avx512(const vy_tick *timers, vy_tick 
     }
     return count;
 }
+
+/* Lists eight rows at a time, due or not, since a branch for each would often be mispredicted. */
+static VY_TARGET_AVX2 uint32_t pick_due_avx2(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                                             uint32_t *picked) {
+    const __m256i now = _mm256_set1_epi32((int32_t)tick);
+    uint64_t words[VY_BLOCK_ROWS / 64];
+    size_t word_count = (end - row) / 64;
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t due = 0;
+        for (size_t k = 0; k < 64; k += 8) {
+            __m256i own = _mm256_loadu_si256((const void *)(timers + row + 64 * word + k));
+            due |= (uint64_t)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(_mm256_max_epu32(own, now), now)) << k;
+        }
+        words[word] = due;
+    }
+    uint32_t count = 0;
+    for (size_t word = 0; word < word_count; word++, row += 64) {
+        uint64_t due = words[word];
+        uint32_t *next = picked + count;
+        count += (uint32_t)__builtin_popcountll(due);
+        do {
+            for (size_t k = 0; k < 8; k++, due &= due - 1) {
+                uint32_t at = row + (uint32_t)_tzcnt_u64(due);
+                __asm__("" : "+r"(at)); /* eight stores cost less than packing a vector */
+                *next++ = at;
+            }
+        } while (due);
+    }
+    return count;
+}
 #endif
 
 static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
                          uint32_t *picked) {
 #if VY_DISPATCH
     if (isa == VY_ISA_AVX512 && (end - row) % 16 == 0) return pick_due_avx512(timers, tick, row, end, picked);
+    if (isa == VY_ISA_AVX2 && (end - row) % 64 == 0) return pick_due_avx2(timers, tick, row, end, picked);
 #endif
     (void)isa;
     uint32_t count = 0;
