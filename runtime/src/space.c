@@ -177,7 +177,7 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
     }
     vy_space_bound(space, pool);
     space->slot_items[space->slot_count] = count;
-    if (outlines) vy_space_outline(space, count, (char *)space->sorting.memory + scratch);
+    if (outlines) vy_space_outline(space, count, (char *)space->sorting.memory + scratch, pool);
     space->items.count = count;
     return VY_OK;
 }

@@ -152,5 +152,5 @@ void vy_space_bound(vy_space *space, vy_pool *pool) {
 #endif
     vy_pool_run(pool, work.jobs, bound, &work);
     vy_pool_run(pool, work.jobs, join_runs, &work);
-    vy_space_grow_tree(space);
+    vy_space_grow_tree(space, pool);
 }

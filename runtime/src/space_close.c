@@ -6,7 +6,7 @@
 #define STAGE VY_TARGET_AVX2 __attribute__((noinline)) static
 
 /* Slots that one step scans, and how few searches are left when taking turns stops paying. */
-enum { STRIDE = 64, FEW = 4 };
+enum { STRIDE = 64, FEW = 8 };
 
 /* Squared rough distances are kept in 16 bits, rounded to this unit. */
 enum { SQUARE_UNIT = 1 << 15 };
@@ -201,12 +201,13 @@ AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict wo
     for (size_t k = 0; k < count; k++) found[k] = test(space, work, rows[k], work->slot[rows[k]]);
     for (size_t k = 0; k < count; k++) {
         uint32_t row = rows[k], slot = work->slot[row], left = work->end[row] - slot;
-        uint64_t bits = _bzhi_u64(found[k], space_least(left, STRIDE));
+        uint32_t step = STRIDE - slot % (VY_CACHE_LINE / sizeof(uint16_t)); /* later steps read whole lines */
+        uint64_t bits = _bzhi_u64(found[k], space_least(left, step));
         uint32_t held = work->held[row] = mark(work, row, slot, bits, work->held[row], limit);
-        work->slot[row] = slot + STRIDE;
+        work->slot[row] = slot + step;
         rows[scanning] = work->moving.rows[moving] = row;
-        scanning += (held < limit) & (left > STRIDE);
-        moving += (held < limit) & (left <= STRIDE) & (work->cells[row] != 0);
+        scanning += (held < limit) & (left > step);
+        moving += (held < limit) & (left <= step) & (work->cells[row] != 0);
     }
     work->scanning.count = scanning;
     work->moving.count = moving;

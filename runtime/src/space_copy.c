@@ -102,8 +102,37 @@ LANES_INLINE void copy_words(batch rows, uint32_t column, uint32_t width) {
     for (uint32_t c = 0; c < width; c++) copy_values(rows, column + c, (uint32_t)k, 4);
 }
 
+/* Copies whole records of a position and a velocity in 3D, or any six words, which go to consecutive items. Returns
+ * how many rows it took. */
+LANES_INLINE uint32_t copy_sixes(batch rows) {
+    const float *values[6];
+    for (size_t c = 0; c < 6; c++) values[c] = (const float *)rows.columns[c] + rows.row;
+    char *records = rows.space->records + rows.first_item * sizeof(float[6]);
+    size_t k = 0;
+    for (; k + 4 <= rows.count; k += 4) {
+        f32x4 pairs[2][3]; /* two columns of two rows in each */
+        for (size_t c = 0; c < 3; c++) {
+            f32x4 first = lanes_load(values[2 * c] + k), second = lanes_load(values[2 * c + 1] + k);
+            pairs[0][c] = LANES_PICK(first, second, 0, 4, 1, 5);
+            pairs[1][c] = LANES_PICK(first, second, 2, 6, 3, 7);
+        }
+        for (size_t half = 0; half < 2; half++, records += sizeof(f32x4[3])) {
+            const f32x4 *own = pairs[half];
+            lanes_store(records, LANES_PICK(own[0], own[1], 0, 1, 4, 5));
+            lanes_store(records + sizeof(f32x4), LANES_PICK(own[2], own[0], 0, 1, 6, 7));
+            lanes_store(records + sizeof(f32x4[2]), LANES_PICK(own[1], own[2], 2, 3, 6, 7));
+        }
+    }
+    return (uint32_t)k;
+}
+
 LANES_INLINE void copy_columns(batch rows) {
     const uint32_t *sizes = rows.space->options.column_sizes, count = rows.space->options.column_count;
+    if (!rows.items && count == 6 && rows.space->word_columns == 6) {
+        uint32_t done = copy_sixes(rows);
+        for (uint32_t column = 0; done < rows.count && column < count; column++) copy_values(rows, column, done, 4);
+        return;
+    }
     for (uint32_t column = 0; column < count;) {
         uint32_t words = 0;
         while (words < 4 && column + words < count && sizes[column + words] == 4) words++;

@@ -129,11 +129,11 @@ space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uin
 /* Fills `rough`, `slot_items` and the boxes. */
 void vy_space_bound(vy_space *space, vy_pool *pool);
 
-void vy_space_grow_tree(vy_space *space);
+void vy_space_grow_tree(vy_space *space, vy_pool *pool);
 
 /* Fills `outlines` if the grid suits them. `memory` is as big as it asks. */
 size_t vy_space_outline_size(const vy_space *space, uint32_t count, bool fixed_grid);
-void vy_space_outline(vy_space *space, uint32_t count, void *memory);
+void vy_space_outline(vy_space *space, uint32_t count, void *memory, vy_pool *pool);
 
 static inline uint32_t space_least(uint32_t a, uint32_t b) {
     return a < b ? a : b;

@@ -36,6 +36,10 @@ LANES_INLINE f32x4 lanes_load(const void *from) {
     return lanes;
 }
 
+LANES_INLINE void lanes_store(void *to, f32x4 lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
+
 LANES_INLINE f32x4 lanes_select(i32x4 mask, f32x4 yes, f32x4 no) {
     return (f32x4)((mask & (i32x4)yes) | (~mask & (i32x4)no));
 }

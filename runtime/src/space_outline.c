@@ -25,10 +25,16 @@ static i32x4 marks_of(const vy_space *space, float *const corners[3], uint32_t c
     return __builtin_convertvector(steps, i32x4) * SPACE_MARKS >> __builtin_ctz(SPACE_STEPS);
 }
 
+/* Where a row of the grid starts in the table, after its border. */
+static ptrdiff_t place_of_row(const vy_space *space, uint32_t row) {
+    const space_outlines *outlines = &space->outlines;
+    return 1 + (row % space->sides[1] + 1) * outlines->row_size + (row / space->sides[1] + 1) * outlines->plane_size;
+}
+
 static void outline_row(const vy_space *space, uint32_t row) {
     const space_outlines *outlines = &space->outlines;
     i32x4 at = space->grid.low + (i32x4){0, (int32_t)(row % space->sides[1]), (int32_t)(row / space->sides[1]), 0};
-    ptrdiff_t place = at[0] + at[1] * outlines->row_size + at[2] * outlines->plane_size + outlines->origin;
+    ptrdiff_t place = place_of_row(space, row);
     const uint32_t *before = space->before + (size_t)row * space->sides[0];
     if (before[0] == before[space->sides[0]]) return;
     for (uint32_t x = 0; x < space->sides[0]; x++, place++) {
@@ -44,7 +50,23 @@ static void outline_row(const vy_space *space, uint32_t row) {
     }
 }
 
-void vy_space_outline(vy_space *space, uint32_t count, void *memory) {
+typedef struct outlining {
+    const vy_space *space;
+    uint32_t rows, jobs;
+} outlining;
+
+static void outline_share(void *user, uint32_t job, uint32_t worker) {
+    (void)worker;
+    const outlining *work = user;
+    const vy_space *space = work->space;
+    uint32_t row = space_share(work->rows, job, work->jobs), end = space_share(work->rows, job + 1, work->jobs);
+    size_t from = row ? (size_t)place_of_row(space, row) : 0;
+    size_t to = end < work->rows ? (size_t)place_of_row(space, end) : bordered_cells(space) + 1;
+    memset(space->outlines.cells + from, INT8_MAX, (to - from) * sizeof(space_outline));
+    for (; row < end; row++) outline_row(space, row);
+}
+
+void vy_space_outline(vy_space *space, uint32_t count, void *memory, vy_pool *pool) {
     space_outlines *outlines = &space->outlines;
     float cell = space->options.cell;
     if (!space->dense || space->slot_count < FEWEST_SLOTS || !(cell > 0x1p-30F && cell < 0x1p30F)) return;
@@ -56,7 +78,7 @@ void vy_space_outline(vy_space *space, uint32_t count, void *memory) {
     size_t size = bordered_cells(space);
     if (size > most_cells(count) || lanes_bits(furthest > (float)FURTHEST_CELL)) return;
 
-    outlines->cells = memset(memory, INT8_MAX, (size + 1) * sizeof *outlines->cells);
+    outlines->cells = memory;
     outlines->starts = (void *)(outlines->cells + size + 1);
     outlines->row_size = (ptrdiff_t)row_size;
     outlines->plane_size = flat ? 0 : (ptrdiff_t)plane_size;
@@ -68,5 +90,7 @@ void vy_space_outline(vy_space *space, uint32_t count, void *memory) {
     outlines->scale = SPACE_STEPS / cell;
     outlines->reach_scale = outlines->scale * (1 + 0x1p-17F);
     outlines->slack = (furthest[0] + furthest[1] + furthest[2]) * (SPACE_STEPS * 0x1p-21F) + space_rough_error(space);
-    for (uint32_t row = 0; row < space->sides[1] * space->sides[2]; row++) outline_row(space, row);
+    uint32_t rows = space->sides[1] * space->sides[2];
+    outlining work = {space, rows, space_least(space_jobs((uint32_t)size, 1, pool), rows)};
+    vy_pool_run(pool, work.jobs, outline_share, &work);
 }

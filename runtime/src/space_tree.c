@@ -30,14 +30,32 @@ static void join_groups(space_groups *groups, space_level below, uint32_t first)
     }
 }
 
-void vy_space_grow_tree(vy_space *space) {
+typedef struct growing {
+    vy_space *space;
+    space_level below, above;
+    uint32_t jobs;
+} growing;
+
+static void join_share(void *user, uint32_t job, uint32_t worker) {
+    (void)worker;
+    const growing *work = user;
+    vy_space *space = work->space;
+    uint32_t node = space_share(work->above.count, job, work->jobs), start = node * SPACE_BRANCHES;
+    uint32_t end = space_least(space_share(work->above.count, job + 1, work->jobs) * SPACE_BRANCHES, work->below.count);
+    space_level share = {work->below.first + start, end - start};
+    for (int axis = 0; axis < 3; axis++)
+        join_corners(space->lows[axis], space->highs[axis], share, work->above.first + node);
+    if (space->options.group_column >= 0) join_groups(space->groups, share, work->above.first + node);
+}
+
+void vy_space_grow_tree(vy_space *space, vy_pool *pool) {
     space_level *level = space->levels;
     *level = (space_level){0, space->cell_count};
     uint32_t first = space->cell_count + space->slot_count / SPACE_RUN + 1;
     do {
-        for (int axis = 0; axis < 3; axis++) join_corners(space->lows[axis], space->highs[axis], *level, first);
-        if (space->options.group_column >= 0) join_groups(space->groups, *level, first);
         level[1] = (space_level){first, (level->count + SPACE_BRANCHES - 1) / SPACE_BRANCHES};
+        growing work = {space, level[0], level[1], space_jobs(level->count, 1, pool)};
+        vy_pool_run(pool, work.jobs, join_share, &work);
         first += (++level)->count;
     } while (level->count > 1);
     space->top_level = (uint32_t)(level - space->levels);

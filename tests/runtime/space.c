@@ -6,7 +6,7 @@
 #include "harness.h"
 #include "space_build.h"
 
-enum { MOST = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
+enum { MOST = 140000, USUAL = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
 
 typedef enum shape { CLOUD, CLUMPS, LATTICE, THIN, OUTLIERS, ONE_POINT, LINE, WILD, FAR_AWAY, SHAPES } shape;
 
@@ -202,7 +202,7 @@ static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32
     static match matches[MOST];
     while (searches--) {
         vy_search search = random_search();
-        uint32_t limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, MOST + 1);
+        uint32_t limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, USUAL + 1);
         for (search.order = VY_GRID_ORDER; search.order <= VY_NEAREST_FIRST; search.order++) {
             uint32_t count = answer(&search, limit, matches);
             for (uint32_t k = 0; k < space_count; k++) expect(spaces[k], &search, limit, matches, count);
@@ -273,24 +273,30 @@ static void check_copies(const vy_space *space) {
     REQUIRE(wrong == 0);
 }
 
-/* One index for each instruction set, rebuilt for every shape, at changing sizes and on changing threads. */
-static void check_grid(uint32_t dimensions, uint32_t bounds) {
+/* One for each instruction set of this machine. Returns how many, or 0 when one could not be made. */
+static uint32_t create_spaces(vy_space *spaces[3], const vy_allocator *allocator) {
+    uint32_t count = 0;
+    for (vy_isa isa = VY_ISA_BASELINE; isa <= VY_ISA_AVX512; isa++) {
+        world.options.isa = isa;
+        if (!vy_isa_supported(isa)) continue;
+        spaces[count] = vy_space_create(&world.options, allocator);
+        if (!spaces[count++]) return 0;
+    }
+    return count;
+}
+
+/* Indexes are rebuilt for every shape, at changing sizes and on changing threads. */
+static void check_options(void) {
     vy_pool *pools[] = {vy_pool_create(1, NULL), vy_pool_create(2, NULL), vy_pool_create(7, NULL)};
     REQUIRE(pools[0] && pools[1] && pools[2]);
     test_heap heap = {0};
     vy_allocator allocator = test_allocator(&heap);
     vy_space *spaces[3];
-    uint32_t count = 0;
-    choose_options(dimensions, bounds);
-    for (vy_isa isa = VY_ISA_BASELINE; isa <= VY_ISA_AVX512; isa++) {
-        world.options.isa = isa;
-        if (!vy_isa_supported(isa)) continue;
-        spaces[count] = vy_space_create(&world.options, &allocator);
-        REQUIRE(spaces[count++]);
-    }
+    uint32_t count = create_spaces(spaces, &allocator);
+    REQUIRE(count);
     for (uint32_t round = 0; round < 2 * SHAPES; round++) {
         make_items((shape)(round / 2),
-                   round % 2 ? MOST / 2 + below(MOST / 2) : ONE_OF(uint32_t, 0, 1, 2, 7, 100, 1024));
+                   round % 2 ? USUAL / 2 + below(USUAL / 2) : ONE_OF(uint32_t, 0, 1, 2, 7, 100, 1024));
         for (uint32_t k = 0; k < count; k++) {
             REQUIRE(vy_space_build(spaces[k], world.sources, SOURCES, pools[below(3)]) == VY_OK);
             check_copies(spaces[k]);
@@ -301,6 +307,11 @@ static void check_grid(uint32_t dimensions, uint32_t bounds) {
     while (count) vy_space_destroy(spaces[--count]);
     for (int k = 0; k < 3; k++) vy_pool_destroy(pools[k]);
     CU_ASSERT_EQUAL(heap.live_blocks, 0);
+}
+
+static void check_grid(uint32_t dimensions, uint32_t bounds) {
+    choose_options(dimensions, bounds);
+    check_options();
 }
 
 /* $VOLERY_SEED tries other scenes. */
@@ -321,6 +332,34 @@ static void bounded_grids_match_brute_force(void) {
 static void unbounded_grids_match_brute_force(void) {
     seed(2);
     for (uint32_t k = 0; k < 4; k++) check_grid(2 + k % 2, 0);
+}
+
+/* A position and a velocity are copied and fetched by code of their own. */
+static void boids_match_brute_force(void) {
+    seed(6);
+    for (uint32_t k = 0; k < 4; k++) {
+        uint32_t dimensions = 2 + k % 2;
+        world.options =
+            (vy_space_options){dimensions, 100, k / 2 * 20, world.sizes, 2 * dimensions, -1, VY_ISA_BASELINE};
+        for (uint32_t c = 0; c < MOST_COLUMNS; c++) world.sizes[c] = 4;
+        check_options();
+    }
+}
+
+/* Past 65,536 items, their numbers take bits from the rough z. Past 2 MB, the index lies in pages of its own. */
+static void a_large_index_matches_brute_force(void) {
+    seed(7);
+    vy_pool *pool = vy_pool_create(3, NULL);
+    vy_space *spaces[3];
+    choose_options(3, 20);
+    uint32_t count = create_spaces(spaces, NULL);
+    REQUIRE(pool && count);
+    make_items(CLOUD, MOST);
+    for (uint32_t k = 0; k < count; k++) REQUIRE(vy_space_build(spaces[k], world.sources, SOURCES, pool) == VY_OK);
+    check_searches(spaces, count, 10);
+    for (int k = 0; k < 2; k++) check_batch(spaces, count);
+    while (count) vy_space_destroy(spaces[--count]);
+    vy_pool_destroy(pool);
 }
 
 static void failed_allocation_leaves_it_empty_and_usable(void) {
@@ -406,6 +445,6 @@ static void counts_the_searches_of_many_threads(void) {
     vy_pool_destroy(pool);
 }
 
-TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force),
-          TEST(failed_allocation_leaves_it_empty_and_usable), TEST(moving_items_cause_no_allocation),
-          TEST(counts_the_searches_of_many_threads))
+TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force), TEST(boids_match_brute_force),
+          TEST(a_large_index_matches_brute_force), TEST(failed_allocation_leaves_it_empty_and_usable),
+          TEST(moving_items_cause_no_allocation), TEST(counts_the_searches_of_many_threads))
