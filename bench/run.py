@@ -28,6 +28,7 @@ COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
     "show": show.one_thread,
     "show-threads": show.threads,
     "show-avx2": show.avx2,
+    "show-counts": show.counts,
     "show-million": show.million,
     **{name: partial(entt.measure, name) for name in entt.NAMES},
     "snapshot": snapshot.measure,

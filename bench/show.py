@@ -58,7 +58,9 @@ def _pairs(build: Path, drones: int, threads: int, runs: int) -> tuple[list[Repo
 
 def _total(name: str, mine: list[Report], theirs: list[Report]) -> Result:
     total = result(name, _column(mine, "total_ms"), "yardstick", _column(theirs, "total_ms"))
-    return {**total, "peak_rss_mb": max(_column(mine, "peak_rss_mb"))}
+    ticks = sum(_column(mine[0]["sequences"], "steps"))
+    size = {"drones": mine[0]["drones"], "threads": mine[0]["threads"], "ticks": ticks}
+    return {**total, **size, "peak_rss_mb": max(_column(mine, "peak_rss_mb"))}
 
 
 def _switch(name: str, reports: list[Report]) -> Result:
@@ -101,6 +103,12 @@ def million(build: Path, runs: int) -> list[Result]:
         result("show-growth", _column(mine, "total_ms"), "ours, grown as the yardstick grows", grown),
         _switch("show-million-switch", mine),
     ]
+
+
+def counts(build: Path, runs: int) -> list[Result]:
+    """With `million`, the points that plot.py draws."""
+    sizes = (1000, 3000, 10_000, 30_000, 100_000, 300_000)
+    return [_total(f"show-{drones}", *_pairs(build, drones, 2, max(1, runs // 3))) for drones in sizes]
 
 
 def _against_itself(name: str, peer: str, pairs: list[tuple[Report, Report]]) -> list[Result]:
