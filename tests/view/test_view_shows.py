@@ -39,8 +39,8 @@ def test_own_shows_stay_in_view(nowhere, timeline):
 
 def test_own_show_opens_a_window_of_50000_drones_from_any_folder(stage, play):
     stage.root = stage.root.parent
-    window = play("--size", "160x90", "--from", 2)
-    window.expect("Volery - Spark - 50000 drones - droneshow")
+    window = play("--size", "160x90", "--at", 2)
+    window.expect("Volery - Spark - 50000 drones")
     assert len(window.quit().splitlines()) == 1 + 50000
 
 

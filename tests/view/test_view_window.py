@@ -50,7 +50,8 @@ def test_overlay_and_debug_view_leave_the_state_alone(stage, play):
         ("period period period", "s1", 123),
         ("comma comma", "s1", 118),
         ("Right Right", "s3", 241),
-        ("Right Right Right Left Left", "s2", 181),
+        ("Right Right Right", "s0", 1),
+        ("Left Left", "s3", 241),
         ("r", "s1", 61),
         ("Home comma period", "s0", 2),
     ],
@@ -66,16 +67,21 @@ def test_keys_seek_to_the_state_that_playing_gives(stage, play, keys, sequence, 
 
 def test_bar_seeks_both_ways_and_playing_goes_on_from_there(stage, play):
     stage.timeline(*BUSY)
-    window = play("--at", 1)
-    for share in (0.875, 0.125, 0.75, 0.625):
+    window = play("--at", 1, "--until", 5.25)
+    for share in (0.625, 0.125, 0.5, 0.625):
         click_bar(window, share)
         window.expect(f"paused at {8 * share:.2f} s")
     window.do("key space")
-    window.expect("drones - droneshow")
+    assert window.end() == stage.state_after(315)
+
+
+def test_pause_stops_on_a_tick_of_sim(stage, play):
+    stage.timeline((0.1, BUSY[0][1]), (1000, BUSY[1][1]))
+    window = play()
+    window.expect("s1")
     window.do("key space")
     window.expect("paused at")
     tick = round(60 * float(re.search(r"at ([\d.]+) s", window.title())[1]))
-    assert tick > 300
     assert window.quit() == stage.state_after(tick)
 
 
