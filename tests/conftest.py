@@ -1,6 +1,8 @@
 """What every Python test shares."""
 
 import os
+import shutil
+import subprocess
 import sys
 from pathlib import Path
 
@@ -28,3 +30,18 @@ def build_dir():
     if not (folder / "build.ninja").exists():
         pytest.fail(f"{folder} is not a build folder: run tools/test.sh, or set VOLERY_BUILD", pytrace=False)
     return folder
+
+
+@pytest.fixture
+def xvfb():
+    """The name of a new display of 800 by 600, on which no key repeats, however late a busy machine releases it."""
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb or xdotool is not installed")
+    command = ["Xvfb", "-r", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        yield ":" + server.stdout.readline().strip()
+        server.terminate()
+        try:
+            server.wait(2)
+        except subprocess.TimeoutExpired:
+            server.kill()

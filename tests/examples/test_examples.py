@@ -2,7 +2,6 @@
 
 import importlib.util
 import os
-import shutil
 import subprocess
 from pathlib import Path
 
@@ -145,16 +144,8 @@ def test_a_picture_that_cannot_be_written_is_an_error(drawing_programs, tmp_path
     assert "missing/picture.png" in result.stderr
 
 
-def test_the_window_runs_the_same_world(drawing_programs):
-    if not shutil.which("Xvfb"):
-        pytest.skip("Xvfb is not installed")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1280x720x24", "-nolisten", "tcp"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        try:
-            display = {**NO_DISPLAY, "DISPLAY": ":" + server.stdout.readline().strip()}
-            result = run(drawing_programs / "fleet", "--ticks", "21", env=display)
-        finally:
-            server.terminate()
+def test_the_window_runs_the_same_world(drawing_programs, xvfb):
+    result = run(drawing_programs / "fleet", "--ticks", "21", env={**NO_DISPLAY, "DISPLAY": xvfb})
     assert result.returncode == 0
     headless = compare.figures([drawing_programs / "fleet", "--headless", "--ticks", "21"])
     assert f"hash: {headless['hash']}" in result.stdout

@@ -16,16 +16,6 @@ def environment():
     return {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
 
-@pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb or xdotool is not installed")
-    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield ":" + server.stdout.readline().strip()
-        server.terminate()
-
-
 class Window:
     def __init__(self, process, environment):
         self.process = process
@@ -44,8 +34,8 @@ class Window:
 
 
 @pytest.fixture
-def window(request, probe, environment, display):
-    environment["DISPLAY"] = display
+def window(request, probe, environment, xvfb):
+    environment["DISPLAY"] = xvfb
     if dpi := getattr(request, "param", None):
         if not shutil.which("xprop"):
             pytest.skip("xprop is not installed")
@@ -59,9 +49,9 @@ def window(request, probe, environment, display):
         process.kill()
 
 
-def test_window_shows_the_frame_and_reports_events(window, display):
+def test_window_shows_the_frame_and_reports_events(window, xvfb):
     window.expect("ready")
-    screen = ImageGrab.grab(xdisplay=display)
+    screen = ImageGrab.grab(xdisplay=xvfb)
     assert screen.getpixel((5, 5)) == (255, 0, 0)
     assert max(screen.getpixel((5, 195))) < 16
 
@@ -83,9 +73,9 @@ def test_window_shows_the_frame_and_reports_events(window, display):
 
 
 @pytest.mark.parametrize("window", [192], indirect=True)
-def test_overlay_and_pointer_use_points_on_hidpi(window, display):
+def test_overlay_and_pointer_use_points_on_hidpi(window, xvfb):
     window.expect("ready", "scale=2")
-    screen = ImageGrab.grab(xdisplay=display)
+    screen = ImageGrab.grab(xdisplay=xvfb)
     assert screen.getpixel((79, 39)) == (255, 0, 0) != screen.getpixel((80, 40))
     window.xdotool("mousemove 50 60")
     window.expect("move", "at=25,30", "size=640x400")

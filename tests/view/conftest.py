@@ -1,5 +1,3 @@
-import shutil
-import subprocess
 import sys
 from pathlib import Path
 
@@ -26,15 +24,8 @@ def stage(droneshow, tmp_path):
 
 
 @pytest.fixture
-def display(droneshow, monkeypatch):
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb or xdotool is not installed")
-    # With -r no key repeats, however late a busy machine releases it.
-    command = ["Xvfb", "-r", "-displayfd", "1", "-screen", "0", "800x600x24", "-nolisten", "tcp", "-noreset"]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        monkeypatch.setenv("DISPLAY", ":" + server.stdout.readline().strip())
-        yield
-        server.terminate()
+def display(droneshow, xvfb, monkeypatch):
+    monkeypatch.setenv("DISPLAY", xvfb)
 
 
 @pytest.fixture
