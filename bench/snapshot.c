@@ -46,6 +46,16 @@ static double time_memcpy(char *buffers, size_t size) {
     return now_ms() - began;
 }
 
+/* Plays into the next sequence, rolls back across the switch, and plays into it again. */
+static void enter_twice(ds_show *show, vy_snapshot **snapshot) {
+    time_take(show, snapshot);
+    play(show, SETTLING_TICKS);
+    uint64_t hash = vy_world_hash(ds_show_world(show));
+    time_restore(show, *snapshot);
+    play(show, SETTLING_TICKS);
+    require(vy_world_hash(ds_show_world(show)) == hash, "the show went another way after a rollback");
+}
+
 /* Each of the three follows some ticks, as it would in a game, so none finds the cache as it left it. */
 static void measure(ds_show *show, vy_snapshot **snapshot, unsigned long rounds) {
     time_take(show, snapshot);
@@ -54,11 +64,6 @@ static void measure(ds_show *show, vy_snapshot **snapshot, unsigned long rounds)
     require(buffers != NULL, "out of memory");
     memset(buffers, 1, 2 * size);
     uint32_t sequence = ds_show_sequence(show).index;
-    play(show, 2 * TICKS_BETWEEN);
-    uint64_t hash = vy_world_hash(ds_show_world(show));
-    time_restore(show, *snapshot);
-    play(show, 2 * TICKS_BETWEEN);
-    require(vy_world_hash(ds_show_world(show)) == hash, "the show went another way after a rollback");
     for (unsigned long round = 0; round < rounds; round++) {
         play(show, TICKS_BETWEEN);
         double take = time_take(show, snapshot);
@@ -79,7 +84,8 @@ int main(int argc, char **argv) {
     require(ds_script_load(&(ds_script_options){.root = argv[1]}, &script) == VY_OK, "cannot load the show");
     require(ds_show_open(script, &options, &show) == VY_OK, "cannot open the show");
     for (uint32_t k = 0; k < ds_script_timeline(script)->sequences.count; k++) {
-        while (vy_world_tick(ds_show_world(show)) < ds_script_start(script, k) + SETTLING_TICKS) play(show, 1);
+        while (vy_world_tick(ds_show_world(show)) < ds_script_start(script, k)) play(show, 1);
+        enter_twice(show, &snapshot);
         measure(show, &snapshot, strtoul(argv[3], NULL, 10));
     }
     vy_snapshot_destroy(snapshot);

@@ -1,6 +1,7 @@
 """A program for any schema named `game`: bodies that stir all they read into all they write, and a world for them.
 
-It prints the world's hash after each of a few frames. Its argument is the number of threads.
+It prints the world's hash after each of a few frames. Its last argument is the number of threads. With another before
+that, it runs ahead before each frame and comes back, by rollback and by loading.
 """
 
 from volery import model, names
@@ -12,10 +13,31 @@ BUILT_IN = {"tick", "time", "dt", "entity", "seed", "random", "spawn", "destroy"
 HEAD = """#include "game/systems.h"
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
+#include <volery/snapshot.h>
 
 #define STIR(x) (h = vy_hash2(h, (uint32_t)vy_to_i32((float)(x))))
 #define DRAW(n) ((h = vy_hash2(h, 1)) % (n))
+/* A snapshot does not keep what an absent optional holds. */
+#define TIDY(x) if (!(x).present) memset(&(x).value, 0, sizeof(x).value)
 #define MUST(call) if ((call) != VY_OK) return puts(#call), 1
+
+static int take_detour(vy_world *world, int way) {
+    vy_snapshot *snapshot = NULL;
+    void *bytes = NULL;
+    char *text = NULL;
+    size_t size = 0;
+    MUST(way == 0 ? vy_snapshot_take(world, NULL, &snapshot)
+         : way == 1 ? vy_world_encode(world, NULL, &bytes, &size, NULL) : vy_world_export(world, NULL, &text, NULL));
+    (void)vy_world_advance(world, 0.04);
+    MUST(way == 0 ? vy_snapshot_restore(world, NULL, snapshot)
+         : way == 1 ? vy_world_decode(world, bytes, size, NULL, NULL)
+         : vy_world_import(world, text, strlen(text), NULL, NULL));
+    vy_snapshot_destroy(snapshot);
+    free(bytes);
+    vy_json_free(text);
+    return 0;
+}
 """
 
 MAIN = """int main(int argc, char **argv) {{
@@ -33,6 +55,7 @@ MAIN = """int main(int argc, char **argv) {{
         {populate}
     }}
     for (int frame = 0; frame < 5; frame++) {{
+        if (argc > 2 && (take_detour(world, 0) || take_detour(world, frame == 2 ? 2 : 1))) return 1;
         vy_status status = vy_world_advance(world, 0.025);
         printf("%d %016llx\\n", (int)status, (unsigned long long)vy_world_hash(world));
     }}
@@ -52,6 +75,7 @@ def scalars(path, type_, row=""):
     elif isinstance(type_, model.OptionalOf):
         yield f"{path}{row}.present", "bool"
         yield from scalars(f"{path}{row}.value", type_.element)
+        yield path + row, "optional"
     elif isinstance(type_, model.Builtin) and type_.name in AXES:
         yield from ((f"{path}.{axis}{row}", "f32") for axis in AXES[type_.name])
     elif isinstance(type_, model.Builtin) and type_.name not in ("string", "opaque"):
@@ -60,12 +84,15 @@ def scalars(path, type_, row=""):
 
 def stir(places):
     # A spawn's provisional id may differ with the threads.
-    return [f"STIR({place});" for place, kind in places if kind != "entity"]
+    return [f"STIR({place});" for place, kind in places if kind not in ("entity", "optional")]
 
 
 def fill(places, entity, operator="="):
     values = {"entity": entity, "bool": "DRAW(2)"}
-    return [f"{place} {operator} {values.get(kind, 'DRAW(9)')};" for place, kind in places]
+    return [
+        f"TIDY({place});" if kind == "optional" else f"{place} {operator} {values.get(kind, 'DRAW(9)')};"
+        for place, kind in places
+    ]
 
 
 def access_lines(system, access, taken):

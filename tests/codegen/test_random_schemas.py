@@ -29,6 +29,7 @@ def test_output_is_warning_free_and_gives_one_result(seed, tmp_path, build_dir, 
     fused.compile_as_cpp("g++")
     expected = output_of(fused.link("gcc", "-O1", "main.c", "game.c"), 1)
     assert output_of(fused.folder / "program", 3) == expected
+    assert output_of(fused.folder / "program", "snapshots", 2) == expected
 
     # The same schema with every system in a stage of its own, on the other compiler.
     monkeypatch.setattr(Fused, "obstacle", lambda *_: "nothing is fused")

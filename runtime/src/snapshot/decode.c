@@ -117,7 +117,7 @@ vy_status vy_world_decode(vy_world *world, const void *bytes, size_t size, const
                           vy_error *error) {
     vy_error problem;
     if (vy_snapshot_begin(bytes || !size ? world : NULL, options, &problem) == VY_OK)
-        decode(world, NULL, (vy_blob){bytes, size}, options, &problem);
+        decode(world, NULL, (vy_blob){bytes ? bytes : "", size}, options, &problem);
     return vy_snapshot_end(options, NULL, &problem, error);
 }
 

@@ -68,7 +68,7 @@ bool vy_input_fail(vy_input *input, vy_status status, const char *format, ...) V
 
 /* writer.c. A writer holds what the hooks saved, so it gives the same tree each time. */
 typedef struct vy_writer vy_writer;
-vy_status vy_writer_create(const vy_world *world, const vy_snapshot_options *options, vy_writer **writer,
+vy_status vy_writer_create(const vy_world *world, const vy_snapshot_options *options, vy_writer **made,
                            vy_error *error);
 vy_status vy_writer_run(vy_writer *writer, vy_sink *sink, vy_error *error);
 void vy_writer_destroy(vy_writer *writer);
