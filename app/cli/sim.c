@@ -4,6 +4,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -105,7 +106,13 @@ static bool cannot_write(const sim *self, const char *path) {
 
 /* So that a mistyped folder is found before the run, not after it. */
 static bool could_write(const sim *self, const char *path) {
-    if (!path || access(path, W_OK) == 0) return true;
+    if (!path) return true;
+    struct stat status;
+    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+        errno = EISDIR;
+        return cannot_write(self, path);
+    }
+    if (access(path, W_OK) == 0) return true;
     char folder[PATH_MAX];
     snprintf(folder, sizeof folder, "%s", path);
     return access(dirname(folder), W_OK) == 0 || cannot_write(self, path);

@@ -117,7 +117,11 @@ static uint32_t drop_listed(vy_component_value *items, uint32_t count, vy_compon
     return kept;
 }
 
-static void check_timing(const subject *about, const show_Sequence *sequence) {
+static void check_sequence(const subject *about, const show_Sequence *sequence, const show_Sequence *next) {
+    check_values(about);
+    check_company(about);
+    warn_if(LISTED(about, Drone) && !find(next->components, &show_Drone_component), about, "Drone",
+            "the drones lose Drone when this sequence ends, and the timeline then has no effect");
     const show_ColorBlink *blink = LISTED(about, ColorBlink);
     warn_if(blink && blink->delayTime >= sequence->duration, about, "ColorBlink.delayTime",
             "the blink has no effect, since the sequence ends before its delay does");
@@ -125,7 +129,8 @@ static void check_timing(const subject *about, const show_Sequence *sequence) {
 
 void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, const show_Prefab *prefab) {
     uint32_t count = timeline->sequences.count;
-    if (!count) ds_source_problem(source, VY_LOG_ERROR, "sequences", "a timeline needs one sequence at least");
+    if (!count && source->status == VY_OK)
+        ds_source_problem(source, VY_LOG_ERROR, "sequences", "a timeline needs one sequence at least");
 
     uint32_t left = prefab ? prefab->components.count : 0;
     vy_component_value inherited[left + 1]; /* a component is listed once, so the schema bounds this */
@@ -136,12 +141,8 @@ void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, con
         const show_Sequence *sequence = &timeline->sequences.items[k];
         subject about = {source, "", sequence->components, {inherited, left}, prefab != NULL};
         snprintf(about.path, sizeof about.path, "sequences[%u].components", k);
-        check_values(&about);
-        check_company(&about);
-        check_timing(&about, sequence);
-        warn_if(LISTED(&about, Drone) &&
-                    !find(timeline->sequences.items[(k + 1) % count].components, &show_Drone_component),
-                &about, "Drone", "the drones lose Drone when this sequence ends, and the timeline then has no effect");
+        if (ds_source_is_sound(source, k))
+            check_sequence(&about, sequence, &timeline->sequences.items[(k + 1) % count]);
         left = drop_listed(inherited, left, sequence->components);
 
         playhead = ds_playhead_next(timeline, playhead);

@@ -1,7 +1,10 @@
 #include "show/source.h"
 
+#include <show.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
 
 /* Placing a problem reads the file again, so there is a limit to them. */
 enum { MAX_PROBLEMS = 100 };
@@ -12,9 +15,25 @@ static void hear(void *user, vy_log_level level, const vy_error *problem) {
     ds_report(source->reporter, source->lenient ? VY_LOG_WARNING : level, problem);
 }
 
+static void hear_reader(void *user, vy_log_level level, const vy_error *problem) {
+    static const char list[] = "sequences[";
+    ds_source *source = user;
+    if (level == VY_LOG_ERROR && source->fault_count < DS_MAX_FAULTS && strncmp(problem->path, list, strlen(list)) == 0)
+        source->faults[source->fault_count++] = (uint32_t)strtoul(problem->path + strlen(list), NULL, 10);
+    hear(source, level, problem);
+}
+
+bool ds_source_is_sound(const ds_source *source, uint32_t sequence) {
+    for (uint32_t k = 0; k < source->fault_count; k++) {
+        if (source->faults[k] == sequence) return false;
+    }
+    return true;
+}
+
 void *ds_source_load(ds_source *source, vy_assets *assets) {
     void *document = NULL;
-    vy_json_options options = {.assets = assets, .report = hear, .user = source};
+    vy_json_options options = {
+        .assets = assets, .report = hear_reader, .user = source, .keep_faulty = source->type == &show_Timeline_type};
     vy_status status = vy_json_load(source->type, source->path, &options, &document, NULL);
     if (source->status == VY_OK) source->status = status;
     return document;

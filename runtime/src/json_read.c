@@ -213,7 +213,7 @@ void *vy_json_read_tree(vy_json_run *run, vy_json_tree *tree, const vy_type *typ
     void *value = vy_json_owned(reader.owner);
     vy_json_set_defaults(type, value);
     vy_json_read(&reader, 0, type, NULL, value);
-    if (!reader.failed) return value;
+    if (!reader.failed || (run->options.keep_faulty && !run->stopped && !run->asset_depth)) return value;
     vy_json_free(value);
     return NULL;
 }

@@ -19,6 +19,9 @@ typedef struct vy_json_options {
     /* Hears of every warning and every error. With it, reading goes on past an error to find the others. */
     void (*report)(void *user, vy_log_level level, const vy_error *problem);
     void *user;
+    /* For checks of your own: if reading went on to the end, there is a value even after an error. Its parts that had
+     * errors are safe to read, but hold anything. */
+    bool keep_faulty;
 } vy_json_options;
 
 /* On success `*value` is a new value of `type`, which owns its strings and lists; free it with vy_json_free. On failure
