@@ -1,6 +1,7 @@
 # NAME.c is a libFuzzer target, with the dependencies given here. Its first inputs are in seeds/NAME, which may be a link.
 fuzz_targets = {
   'json': [volery_dep],
+  'show': [show_dep],
   'snapshot': [town_dep],
 }
 
