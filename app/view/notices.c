@@ -59,7 +59,8 @@ static float draw_paragraph(rd_renderer *renderer, float top, float width, vy_co
     vy_vec2 letter = rd_overlay_measure(renderer, DS_TEXT_SIZE, "m");
     size_t columns = (size_t)vy_max((width - 2 * DS_MARGIN) / letter.x, 1);
     rd_overlay_rect(renderer, (rd_rect){0, top, width, DS_MARGIN / 2}, ground);
-    for (top += DS_MARGIN / 2; *text; top += letter.y) {
+    top += DS_MARGIN / 2;
+    while (*text) {
         char line[sizeof(ds_notice)];
         size_t length = first_line(text, columns);
         for (size_t k = 0; k < length; k++) line[k] = (char)((unsigned char)text[k] < ' ' ? '?' : text[k]);
@@ -67,6 +68,7 @@ static float draw_paragraph(rd_renderer *renderer, float top, float width, vy_co
         text += length;
         rd_overlay_rect(renderer, (rd_rect){0, top, width, letter.y}, ground);
         rd_overlay_text(renderer, DS_MARGIN, top, DS_TEXT_SIZE, DS_INK, line);
+        top += letter.y;
     }
     rd_overlay_rect(renderer, (rd_rect){0, top, width, DS_MARGIN / 2}, ground);
     return top + DS_MARGIN / 2;

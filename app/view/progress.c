@@ -17,6 +17,7 @@ void ds_progress_step(ds_progress *progress) {
     double now = rd_now();
     uint64_t done = ++progress->done;
     uint64_t total = progress->total;
+    if (!total) return;
     if (done == 1) progress->began = now; /* the first frame also ran up to --from, so it says nothing of the rest */
     bool due = progress->terminal ? now - progress->printed > 0.1 : 10 * done / total > 10 * (done - 1) / total;
     if (!due && done < total) return;

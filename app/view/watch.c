@@ -1,15 +1,13 @@
 #include "view/watch.h"
 
-#include <string.h>
 #include <sys/stat.h>
 #include <time.h>
 
 static const double LOOK_SECONDS = 0.1;
 
 /* FNV-1a. */
-static uint64_t mix(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t k = 0; k < size; k++) hash = (hash ^ ((const uint8_t *)bytes)[k]) * 0x100000001b3;
-    return hash;
+static uint64_t mix(uint64_t hash, uint8_t byte) {
+    return (hash ^ byte) * 0x100000001b3;
 }
 
 static int64_t nanoseconds(struct timespec time) {
@@ -22,11 +20,21 @@ static int64_t read_clock(clockid_t clock) {
     return nanoseconds(now);
 }
 
+static uint64_t mix_file(uint64_t hash, const struct stat *status) {
+    const int64_t facts[] = {(int64_t)status->st_ino, status->st_size, nanoseconds(status->st_mtim),
+                             nanoseconds(status->st_ctim)};
+    for (size_t k = 0; k < sizeof facts; k++) hash = mix(hash, (uint8_t)((uint64_t)facts[k / 8] >> k % 8 * 8));
+    return hash;
+}
+
 /* Only the names of its JSON files count, since editors keep their own files beside them. */
 static uint64_t mix_folder(uint64_t hash, const char *folder) {
     ds_paths listed = {0};
     ds_paths_add_json_files(&listed, folder);
-    for (size_t k = 0; k < listed.count; k++) hash = mix(hash, listed.items[k], strlen(listed.items[k]) + 1);
+    for (size_t k = 0; k < listed.count; k++) {
+        for (const char *at = listed.items[k]; *at; at++) hash = mix(hash, (uint8_t)*at);
+        hash = mix(hash, 0);
+    }
     ds_paths_free(&listed);
     return hash;
 }
@@ -36,9 +44,7 @@ static uint64_t look(const ds_paths *files) {
     for (size_t k = 0; k < files->count; k++) {
         struct stat status;
         if (stat(files->items[k], &status) != 0) status = (struct stat){0};
-        const int64_t facts[] = {(int64_t)status.st_ino, status.st_size, nanoseconds(status.st_mtim),
-                                 nanoseconds(status.st_ctim)};
-        hash = S_ISDIR(status.st_mode) ? mix_folder(hash, files->items[k]) : mix(hash, facts, sizeof facts);
+        hash = S_ISDIR(status.st_mode) ? mix_folder(hash, files->items[k]) : mix_file(hash, &status);
     }
     return hash;
 }
