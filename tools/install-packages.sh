@@ -24,6 +24,11 @@ has_apt() {
     have apt-get && have dpkg-query
 }
 
+# What apt installs goes to /usr/bin/python3, whichever Python is first on PATH.
+tests_python() {
+    if has_apt; then echo /usr/bin/python3; else python_with pytest || echo python3; fi
+}
+
 found() {
     local name=${1#*:}
     case $1 in
@@ -31,6 +36,7 @@ found() {
     module:*) pkg-config --exists "$name" ;;
     header:*) echo "#include <$name>" | cc -E - ;;
     python:*) python_with "$name" ;;
+    tests-python:*) "$(tests_python)" -c "import $name" ;;
     *) ! has_apt ;;
     esac >/dev/null 2>&1
 }
