@@ -26,6 +26,28 @@ static void a_steady_tick_allocates_nothing(void) {
     ds_script_free(script);
 }
 
+static void no_switch_allocates_a_column(void) {
+    enum { DRONES = 20000 };
+    // clang-format off
+    ds_script *script = write_script(drone, JSON(
+        {"duration": 0.05, "components": {"SpinAnimationRequest": {"duration": 0.02}, "Swirl": {}}},
+        {"duration": 0.05},
+        {"duration": 0.05, "components": {"Wander": {}, "Dart": {}, "ColorFadeRequest": {}}},
+        {"duration": 0.05, "components": {"FormationComponentPointCloud": {"file": "line.json"}}}));
+    // clang-format on
+    test_heap heap = {0};
+    ds_show *show = NULL;
+    REQUIRE(open_on(&heap, script, DRONES, 1, &show) == VY_OK);
+    size_t opened = heap.live_bytes;
+    heap.peak_bytes = opened;
+    play_ticks(show, 30);
+    CU_ASSERT(heap.peak_bytes < opened + DRONES * sizeof(float));
+    CU_ASSERT(heap.live_bytes + DRONES * sizeof(float) > opened);
+    ds_show_close(show);
+    CU_ASSERT(heap.live_blocks == 0);
+    ds_script_free(script);
+}
+
 /* Keys are pressed at a period that has no factor in common with the loop's, so they fall on every tick of it. */
 static size_t peak_over(ds_show *show, test_heap *heap, uint32_t ticks) {
     enum { PERIOD = 77 };
@@ -90,5 +112,5 @@ static void each_failed_allocation_is_told_and_leaks_nothing(void) {
     ds_script_free(script);
 }
 
-TEST_MAIN(TEST(a_steady_tick_allocates_nothing), TEST(memory_is_flat_while_drones_come_and_go),
-          TEST(each_failed_allocation_is_told_and_leaks_nothing))
+TEST_MAIN(TEST(a_steady_tick_allocates_nothing), TEST(no_switch_allocates_a_column),
+          TEST(memory_is_flat_while_drones_come_and_go), TEST(each_failed_allocation_is_told_and_leaks_nothing))
