@@ -42,7 +42,8 @@ static bool is_zero(vy_vec3 v) {
 /* The schema's tables say which fields are formations and directions, so a new component needs no rule here. */
 static void check_fields(const subject *about, vy_component_value item) {
     const vy_type *type = item.component->type;
-    for (const vy_field *field = type->fields; item.value && field < type->fields + type->count; field++) {
+    for (uint32_t k = 0; item.value && k < type->count; k++) {
+        const vy_field *field = &type->fields[k];
         const void *value = (const char *)item.value + field->offset;
         char where[80];
         snprintf(where, sizeof where, "%s.%s", type->name, field->json_name);
