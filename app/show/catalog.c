@@ -15,13 +15,13 @@ static show_Named *read_name(const char *path, vy_error *error) {
 static void report_missing(ds_paths files, const ds_wanted *wanted) {
     ds_suggestion suggestion = {.wanted = wanted->name};
     char names[256] = "";
-    bool unread = false;
+    vy_status unread = VY_OK;
     for (size_t k = 0; k < files.count; k++) {
         vy_error error;
         show_Named *named = read_name(files.items[k], &error);
         if (!named) {
             ds_report(wanted->asker->reporter, VY_LOG_ERROR, &error);
-            unread = true;
+            unread = error.status;
             continue;
         }
         ds_suggest(&suggestion, named->name);
@@ -30,8 +30,13 @@ static void report_missing(ds_paths files, const ds_wanted *wanted) {
             snprintf(names + used, sizeof names - used, "%s`%s`", used ? ", " : "; it has ", named->name);
         vy_json_free(named);
     }
+    /* The name is most likely right, and in the file that is broken. */
+    if (unread != VY_OK && !suggestion.text[0]) {
+        if (wanted->asker->status == VY_OK) wanted->asker->status = unread;
+        return;
+    }
     ds_source_problem(wanted->asker, VY_LOG_ERROR, wanted->json_path, "no %s%s in `%s` is named `%s`%s", wanted->kind,
-                      unread ? " that can be read" : "", wanted->folder, wanted->name,
+                      unread != VY_OK ? " that can be read" : "", wanted->folder, wanted->name,
                       suggestion.text[0] ? suggestion.text : names);
 }
 

@@ -69,6 +69,14 @@ def test_an_error_does_not_hide_the_advice_on_other_sequences(show):
     )
 
 
+@pytest.mark.parametrize("file", [PREFAB, TIMELINE])
+def test_a_chosen_file_that_is_not_json_is_not_blamed_on_the_config(show, file):
+    show.timeline((1, {}))
+    show.write(file, (show.root / file).read_text().rstrip()[:-1] + ",}")
+    assert [each[:2] for each in problems(show, status=1)] == [(file, "error")]
+    assert show.run("sim", status=1).stderr.count("error") == 1
+
+
 def test_a_name_that_no_file_has(show):
     show.write(CONFIG, {"prefab": {"spawnName": "p"}, "timeline": {"playName": "Finale"}})
     assert_told(
