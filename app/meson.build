@@ -32,10 +32,12 @@ libshow = static_library(
 )
 show_dep = declare_dependency(include_directories: app_include, link_with: libshow, dependencies: show_headers_dep)
 
+subdir('starter')
+view_dep = []
 if build_app
   subdir('render')
+  subdir('view')
 endif
-subdir('view')
 
 # droneshow finds its own show by a relative path, both here and when it is installed.
 show_root = get_option('prefix') / get_option('datadir') / 'droneshow'
@@ -49,7 +51,17 @@ endforeach
 
 droneshow = executable(
   'droneshow',
-  files('cli/check.c', 'cli/commands.c', 'cli/dump.c', 'cli/figures.c', 'cli/main.c', 'cli/options.c', 'cli/sim.c'),
+  files(
+    'cli/check.c',
+    'cli/commands.c',
+    'cli/dump.c',
+    'cli/figures.c',
+    'cli/main.c',
+    'cli/new.c',
+    'cli/options.c',
+    'cli/sim.c',
+  ),
+  starter_files,
   c_args: droneshow_args,
   dependencies: [show_dep, view_dep],
   install: true,

@@ -26,8 +26,8 @@ BUILDS = {
 def sources_of(name, generated, build_dir):
     if name == "droneshow":
         folders = [ROOT / "app" / folder for folder in ("cli", "show", "systems")]
-        starter = [ROOT / "app/view/new.c", build_dir / "app/view/starter_files.c"]
-        return [generated / "show.c", *starter, *(path for folder in folders for path in folder.glob("*.c"))]
+        starter = build_dir / "app/starter/starter_files.c"
+        return [generated / "show.c", starter, *(path for folder in folders for path in folder.glob("*.c"))]
     return [generated / f"{name}.c", ROOT / "examples/common/example.c", *(ROOT / "examples" / name).glob("*.c")]
 
 

@@ -1,4 +1,4 @@
-"""Write the table that starter.h declares: embed_starter.py OUTPUT.c STARTER FILE...
+"""Write the table that starter.h declares: embed.py OUTPUT.c STARTER FILE...
 
 A file under the folder STARTER keeps its place. Any other goes in `schemas`.
 """
@@ -19,4 +19,4 @@ def row(starter: Path, file: Path) -> str:
 if __name__ == "__main__":
     output, starter, *files = (Path(name).resolve() for name in sys.argv[1:])
     rows = "".join(row(starter, file) for file in files)
-    output.write_text(f'#include "view/starter.h"\nconst ds_starter_file ds_starter_files[] = {{\n{rows}{{0}}}};\n')
+    output.write_text(f'#include "starter/starter.h"\nconst ds_starter_file ds_starter_files[] = {{\n{rows}{{0}}}};\n')

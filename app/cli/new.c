@@ -6,7 +6,7 @@
 
 #include "cli/commands.h"
 #include "show/paths.h"
-#include "view/starter.h"
+#include "starter/starter.h"
 
 typedef struct writer {
     ds_reporter reporter;

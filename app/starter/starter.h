@@ -1,6 +1,6 @@
 /* The files that `droneshow new` writes. The build makes the table. */
-#ifndef DRONESHOW_VIEW_STARTER_H
-#define DRONESHOW_VIEW_STARTER_H
+#ifndef DRONESHOW_STARTER_STARTER_H
+#define DRONESHOW_STARTER_STARTER_H
 
 #include <stddef.h>
 
