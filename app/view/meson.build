@@ -1,6 +1,7 @@
 view_sources = files(
   'bar.c',
   'benchmark.c',
+  'bookmarks.c',
   'controls.c',
   'debug.c',
   'meter.c',

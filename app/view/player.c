@@ -6,6 +6,8 @@
 #include "render/surface.h"
 
 static const double TICK_SECONDS = 1.0 / DS_TICK_RATE;
+/* After a jump back the picture may stand still this long, rather than flash a moment that was not asked for. */
+static const double JUMP_SECONDS = 0.5;
 
 static vy_tick tick_of(const ds_player *player) {
     return vy_world_tick(ds_show_world(player->live.show));
@@ -30,6 +32,7 @@ static bool start_take(ds_player *player, ds_script *script, uint32_t drones, vy
     }
     player->options = options;
     player->live = (ds_take){script, show};
+    ds_bookmarks_plan(&player->bookmarks, drones, ds_script_ticks(script));
     player->goal = tick ? tick : 1; /* before its first tick, a show lacks its first sequence's look */
     return true;
 }
@@ -41,13 +44,17 @@ bool ds_player_load(ds_player *player, ds_script *script, uint32_t drones, vy_ti
 }
 
 void ds_player_close(ds_player *player) {
+    ds_bookmarks_clear(&player->bookmarks);
     drop(&player->held, player->live.script, NULL);
     drop(&player->live, NULL, NULL);
 }
 
 static bool go_on_seeking(ds_player *player, double budget) {
+    if (player->jumped_back) budget = fmax(budget, JUMP_SECONDS);
+    player->jumped_back = false;
     for (double stop = rd_now() + budget; tick_of(player) < player->goal;) {
         if (ds_show_step(player->live.show) != VY_OK) return false;
+        ds_bookmarks_offer(&player->bookmarks, ds_show_world(player->live.show));
         if (tick_of(player) < player->goal && rd_now() > stop) return true;
     }
     drop(&player->held, player->live.script, NULL);
@@ -65,7 +72,9 @@ bool ds_player_update(ds_player *player, double seconds, double budget) {
     /* The end of one tick is the start of the next, so the picture goes on from exactly where it stood. */
     if (player->on_tick) seconds = TICK_SECONDS - lag;
     player->on_tick = false;
-    return ds_show_advance(show, fmin(seconds, left)) == VY_OK;
+    if (ds_show_advance(show, fmin(seconds, left)) != VY_OK) return false;
+    ds_bookmarks_offer(&player->bookmarks, ds_show_world(show));
+    return true;
 }
 
 void ds_player_pause(ds_player *player, bool paused) {
@@ -81,7 +90,14 @@ void ds_player_step(ds_player *player, bool forwards) {
 
 void ds_player_seek(ds_player *player, vy_tick tick) {
     if (!tick) tick = 1;
-    if (tick >= tick_of(player)) {
+    bool back = tick < tick_of(player);
+    const ds_bookmark *bookmark = ds_bookmarks_before(&player->bookmarks, tick);
+    bool on_the_way = !back;
+    if (bookmark && (back || bookmark->tick > tick_of(player))) {
+        on_the_way = vy_snapshot_restore(ds_show_world(player->live.show), NULL, bookmark->snapshot) == VY_OK;
+        player->jumped_back |= back;
+    }
+    if (on_the_way) {
         player->goal = tick;
     } else {
         start_take(player, player->live.script, player->options.drones, tick);
@@ -92,6 +108,8 @@ void ds_player_add_drones(ds_player *player, int64_t change) {
     ds_show *show = player->live.show;
     if (change > 0) ds_show_add_drones(show, (uint32_t)change);
     if (change < 0) ds_show_remove_drones(show, (uint32_t)-change);
+    /* From here on the show is not the one that any count plays from the first tick. */
+    if (ds_show_drones(show) != player->options.drones) ds_bookmarks_clear(&player->bookmarks);
     player->options.drones = ds_show_drones(show);
 }
 

@@ -1,9 +1,10 @@
-/* Plays, pauses and seeks a show. Seeking simulates every tick on the way, so it gives the state that playing would; it
- * is spread over frames, so that the window stays alive. Functions that return false have reported why. */
+/* Plays, pauses and seeks a show. Seeking gives the state that playing would, and is spread over frames, so that the
+ * window stays alive. Functions that return false have reported why. */
 #ifndef DRONESHOW_VIEW_PLAYER_H
 #define DRONESHOW_VIEW_PLAYER_H
 
 #include "show/show.h"
+#include "view/bookmarks.h"
 
 typedef struct ds_take {
     ds_script *script;
@@ -15,8 +16,10 @@ typedef struct ds_player {
     ds_show_options options; /* `drones` follows the show */
     vy_tick last_tick;       /* playing stops here */
     ds_take live;
-    ds_take held; /* the one before `live`, which stays on screen until that has caught up */
-    vy_tick goal; /* of the seek; 0 when there is none */
+    ds_take held;           /* the one before `live`, which stays on screen until that has caught up */
+    vy_tick goal;           /* of the seek; 0 when there is none */
+    ds_bookmarks bookmarks; /* of `live` */
+    bool jumped_back;       /* to a bookmark, since the last frame */
     bool paused;
     bool on_tick; /* the picture shows the end of the last tick, and not a moment inside it */
 } ds_player;
@@ -37,7 +40,7 @@ bool ds_player_update(ds_player *player, double seconds, double budget);
 void ds_player_pause(ds_player *player, bool paused);
 /* Pauses, one tick later or earlier. */
 void ds_player_step(ds_player *player, bool forwards);
-/* Going back starts the show again, with as many drones as it has now. */
+/* Goes on from the nearest bookmark. Going back after the count has changed starts the show again, with that count. */
 void ds_player_seek(ds_player *player, vy_tick tick);
 /* Adds drones, or removes them when `change` is negative. */
 void ds_player_add_drones(ds_player *player, int64_t change);

@@ -75,6 +75,29 @@ def test_bar_seeks_both_ways_and_playing_goes_on_from_there(stage, play):
     assert window.end() == stage.state_after(315)
 
 
+def test_seeking_resumes_from_what_was_played(stage, play):
+    stage.timeline(*BUSY)
+    window = play("--at", 0.1)
+    for share in (1, 0.1, 0.9, 0.45):
+        click_bar(window, share)
+        window.expect(f"paused at {round(480 * round(share * 296) / 296) / 60:.2f} s")
+    window.do("key comma Home Left comma comma")
+    window.expect("paused at 3.98 s")
+    assert window.quit() == stage.state_after(239)
+    assert window.log().count("sequence `s0` starts") == 1
+    assert window.log().count("sequence `s1` starts") == 1
+
+
+def test_stepping_back_after_playing_gives_the_state_of_sim(stage, play):
+    stage.timeline((0.1, BUSY[0][1]), (0.6, BUSY[1][1]), (30, BUSY[1][1]))
+    window = play()
+    window.expect("s2")
+    window.do("key space r comma")
+    window.expect("s1 - 200 drones - paused at 0.70 s")
+    assert window.quit() == stage.state_after(42)
+    assert window.log().count("sequence `s1` starts") == 1
+
+
 def test_pause_stops_on_a_tick_of_sim(stage, play):
     stage.timeline((0.1, BUSY[0][1]), (1000, BUSY[1][1]))
     window = play()
