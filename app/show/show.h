@@ -26,7 +26,7 @@ typedef struct ds_sequence {
 } ds_sequence;
 
 /* Opens at tick 0. The script must outlive the show; any number of shows may share one. */
-vy_status ds_show_open(const ds_script *script, const ds_show_options *options, ds_show **show);
+vy_status ds_show_open(const ds_script *script, const ds_show_options *options, ds_show **opened);
 void ds_show_close(ds_show *show);
 
 vy_status ds_show_step(ds_show *show);
