@@ -41,7 +41,6 @@ typedef struct game_Body_columns {
 
 static inline game_Body_columns game_Body_columns_of(vy_span span) {
     game_Body_columns columns = VY_ZERO;
-    if (!span.slots_[1]) return columns;
     columns.position.x = (float *)span.slots_[2] + span.first_row_;
     columns.position.y = (float *)span.slots_[3] + span.first_row_;
     return columns;
