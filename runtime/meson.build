@@ -33,6 +33,7 @@ volery_sources = files(
   'src/json_tree.c',
   'src/json_write.c',
   'src/label.c',
+  'src/log.c',
   'src/pages.c',
   'src/pool.c',
   'src/profile.c',

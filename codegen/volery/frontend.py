@@ -5,6 +5,7 @@ from __future__ import annotations
 from . import model
 from .check.data import check_data
 from .check.ordering import order_steps
+from .check.paces import check_paces
 from .check.phases import check_phases
 from .check.queries import check_queries
 from .check.scope import Scope
@@ -50,6 +51,7 @@ def analyze_with_scope(
         systems=[system for system in scope.all(model.System) if not system.trigger],
         hooks=hooks,
     )
+    check_paces(scope, schema)
     warn(scope, schema)
     check_names(schema, diagnostics)
     return None if diagnostics.has_errors else schema, scope

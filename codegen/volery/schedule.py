@@ -5,6 +5,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from . import model
+from .check.paces import named_components
 from .fusion import Fused, Kind, kind_of, runs_alone
 from .model import Mode, Storage
 from .steps import Hook, Internal, Step, StepMaker
@@ -109,9 +110,8 @@ def _expire_one_shots(schema: model.Schema, clocks: list[Clock]) -> None:
         flush = clock.stages[-1]
         for stage in reversed(clock.stages):
             flush = stage if stage.kind is Kind.FLUSH else flush
-            named = [*stage.index.required, *stage.index.excluded] if stage.index else []
-            for step in stage.steps:
-                named += [*step.required, *step.excluded, *(each.component for each in step.system.accesses)]
+            named = named_components(stage.index) if stage.index else []
+            named += [each for step in stage.steps for each in named_components(step.system)]
             for component in named:
                 expiry.setdefault(component, flush)
     last = ([clock for clock in clocks if clock.rate] or clocks)[-1].stages[-1]

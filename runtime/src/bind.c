@@ -229,6 +229,8 @@ void vy_bind_and_run(vy_worker *worker, const vy_turn *turn, vy_selection select
     block.data = worker->data;
     block.worker = worker;
     worker->table = selection.table;
+    if (block.system->touches.count && selection.table)
+        vy_bit_set_atomic(selection.table->label.visited, block.system->query.id);
     bool staged_writes = bind_all(worker, block.system, &selection);
     turn->kernel(&block);
     if (staged_writes) write_back(worker, &block, &selection);
@@ -270,8 +272,5 @@ void vy_clear_kernel(const vy_block *block) {
 void vy_mark_kernel(const vy_block *block) {
     uint64_t *bits = block->world->stores[block->system->marks->id].bits.items;
     const vy_entity *entities = block->data[0];
-    for (uint32_t k = 0; k < block->count; k++) {
-        uint32_t index = vy_index_of(entities[k]);
-        __atomic_fetch_or(&bits[index / 64], UINT64_C(1) << index % 64, __ATOMIC_RELAXED);
-    }
+    for (uint32_t k = 0; k < block->count; k++) vy_bit_set_atomic(bits, vy_index_of(entities[k]));
 }

@@ -32,7 +32,8 @@ static void run_fixed(vy_world *world, uint32_t first, uint32_t end, vy_tick unt
         if (next == end) break;
         vy_tick tick = world->ticks[next];
         uint32_t rate = clocks[next].rate;
-        world->now = (vy_tick)((uint64_t)tick * world->rate / rate);
+        /* The first fixed phase's tick in which this one ends, so that `now` never goes back. */
+        world->now = (vy_tick)((((uint64_t)tick + 1) * world->rate - 1) / rate);
         run_clock(world, next, (vy_moment){tick, 1.0 / rate, (double)tick / rate});
     }
     world->now = until;
@@ -43,7 +44,7 @@ static vy_status check_ready(const vy_world *world, double ticks) {
     if (world->running || world->defer) return VY_ERROR_BUSY;
     for (uint32_t k = 0; k < schema->resource_count; k++) {
         if (world->resources[k]) continue;
-        vy_log(world, VY_LOG_ERROR, "the resource %s is not bound", schema->resources[k]);
+        vy_world_log(world, VY_LOG_ERROR, "the resource %s is not bound", schema->resources[k]);
         return VY_ERROR_ARGUMENT;
     }
     double until = world->tick + ticks;

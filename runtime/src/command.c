@@ -1,3 +1,4 @@
+/* Commands as bytes, and their way into the world's queue. */
 #include "command.h"
 
 #include "value.h"
@@ -28,7 +29,7 @@ vy_command *vy_command_append_change(const vy_world *world, vy_bytes *log, vy_co
         vy_component_value given = change->give.items[k];
         *item = (vy_command_item){given.component->id, value_size(given)};
         if (given.value) vy_copy(item + 1, given.value, given.component->type->size);
-        item += 1 + item->size / sizeof *item;
+        item = vy_item_after(item);
     }
     for (uint32_t k = 0; k < change->take.count; k++)
         *item++ = (vy_command_item){change->take.items[k].component->id, 0};
@@ -38,7 +39,7 @@ vy_command *vy_command_append_change(const vy_world *world, vy_bytes *log, vy_co
 /* The caller's strings need not outlive its call. */
 static bool intern_given(vy_world *world, vy_command *command) {
     vy_command_item *item = (void *)(command + 1);
-    for (uint32_t k = 0; k < command->gives; k++, item += 1 + item->size / sizeof *item) {
+    for (uint32_t k = 0; k < command->gives; k++, item = vy_item_after(item)) {
         const vy_component *component = vy_component_by_id(world, item->component);
         if (item->size && component->traits & VY_TRAIT_STRINGS && !vy_value_intern(world, component->type, item + 1)) {
             return false;
@@ -57,85 +58,6 @@ vy_status vy_defer(vy_world *world, vy_command command, const vy_change *change)
     return VY_ERROR_MEMORY;
 }
 
-static bool record(const vy_block *block, vy_command command, vy_change change) {
-    vy_worker *worker = block->worker;
-    if (!vy_components_known(block->world, change.give) || !vy_components_known(block->world, change.take)) {
-        worker->failure = VY_ERROR_ARGUMENT;
-        return false;
-    }
-    if (vy_command_append_change(block->world, &worker->log, command, &change)) return true;
-    worker->failure = VY_ERROR_MEMORY;
-    return false;
-}
-
-static void record_value(const vy_block *block, vy_command command, const void *value, size_t size) {
-    vy_command *logged = vy_command_append(block->world, &block->worker->log, command, size);
-    if (logged) {
-        vy_copy(logged + 1, value, size);
-    } else {
-        block->worker->failure = VY_ERROR_MEMORY;
-    }
-}
-
-vy_entity vy_record_spawn(const vy_block *block, vy_components components) {
-    vy_worker *worker = block->worker;
-    vy_entity entity = VY_PROVISIONAL | (uint64_t)block->world->epoch << VY_EPOCH_SHIFT |
-                       (uint64_t)worker->index << VY_WORKER_SHIFT | worker->spawned.count;
-    if (!VY_PUSH(VY_MEMORY(block->world), worker->spawned, entity)) {
-        worker->failure = VY_ERROR_MEMORY;
-        return 0;
-    }
-    return record(block, (vy_command){.kind = VY_COMMAND_SPAWN, .entity = entity}, (vy_change){.give = components})
-               ? entity
-               : 0;
-}
-
-void vy_record_destroy(const vy_block *block, vy_entity entity) {
-    record(block, (vy_command){.kind = VY_COMMAND_DESTROY, .entity = entity}, (vy_change){0});
-}
-
-void vy_record_reparent(const vy_block *block, vy_entity child, vy_entity parent) {
-    record(block, (vy_command){.kind = VY_COMMAND_REPARENT, .entity = child, .of.parent = parent}, (vy_change){0});
-}
-
-static void record_change(const vy_block *block, vy_entity entity, vy_change change) {
-    if (block->system->form == VY_FORM_TABLE) {
-        if (change.how == VY_GIVE_VALUE) change.how = VY_GIVE_SHARED;
-        record(block, (vy_command){.kind = VY_COMMAND_CHANGE_TABLE, .of.table = block->worker->table}, change);
-    } else {
-        record(block, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, change);
-    }
-}
-
-void vy_record_add(const vy_block *block, vy_entity entity, const vy_component *component, const void *value) {
-    record_change(block, entity, (vy_change){.give = {&(vy_component_value){component, value}, 1}});
-}
-
-void vy_record_set(const vy_block *block, vy_entity entity, const vy_component *component, const void *value) {
-    record_change(block, entity,
-                  (vy_change){.give = {&(vy_component_value){component, value}, 1}, .how = VY_GIVE_VALUE});
-}
-
-void vy_record_remove(const vy_block *block, vy_entity entity, const vy_component *component) {
-    record_change(block, entity, (vy_change){.take = {&(vy_component_value){component, NULL}, 1}});
-}
-
-void vy_record_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous) {
-    record(block, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query},
-           (vy_change){.give = next, .take = previous});
-}
-
-void vy_record_event(const vy_block *block, uint32_t event, vy_entity target, const void *value) {
-    const vy_type *type = block->world->directory.schema->events[event].type;
-    record_value(block, (vy_command){.kind = VY_COMMAND_EVENT, .entity = target, .of.event = event},
-                 value ? value : type->defaults, type->size);
-}
-
-void vy_record_combine(const vy_block *block, const vy_binding *binding, vy_entity target, const void *value) {
-    record_value(block, (vy_command){.kind = VY_COMMAND_COMBINE, .entity = target, .of.binding = binding}, value,
-                 binding->place.size);
-}
-
 static void combine(vy_world *world, const vy_command *command) {
     const vy_binding *binding = command->of.binding;
     const vy_place *place = &binding->place;
@@ -151,23 +73,65 @@ static void combine(vy_world *world, const vy_command *command) {
     if (field) vy_combine_into(binding->scalar, binding->combine, field, command + 1, 1);
 }
 
-static bool enqueue(vy_world *world, const vy_command *command) {
-    if (!VY_RESERVE(VY_MEMORY(world), world->queue, world->queue.count + command->size)) return false;
+typedef struct reunion {
+    char *value;
+    const char *next_text;
+} reunion;
+
+static bool point_at_text(void *user, const vy_type *type, size_t offset) {
+    reunion *self = user;
+    if (type->kind != VY_KIND_STRING) return true;
+    memcpy(self->value + offset, &self->next_text, sizeof self->next_text);
+    self->next_text += vy_round_up(strlen(self->next_text) + 1, 8);
+    return true;
+}
+
+/* Points a logged value's strings at the copies that start at `texts`, and returns where those end. */
+static const char *reunite(const vy_type *type, void *value, const char *texts) {
+    reunion self = {value, texts};
+    vy_value_walk(type, value, 0, point_at_text, &self);
+    return self.next_text;
+}
+
+static bool intern_logged(vy_world *world, vy_command *command) {
+    vy_command_item *item = (void *)(command + 1);
+    for (uint32_t k = 0; k < command->gives + command->takes; k++) item = vy_item_after(item);
+    const char *texts = (const char *)item;
+    if (texts == (const char *)command + command->size) return true;
+    item = (void *)(command + 1);
+    for (uint32_t k = 0; k < command->gives; k++, item = vy_item_after(item)) {
+        if (item->size) texts = reunite(vy_component_by_id(world, item->component)->type, item + 1, texts);
+    }
+    return intern_given(world, command);
+}
+
+static bool post(vy_world *world, vy_command *command) {
+    const vy_event *event = &world->directory.schema->events[command->of.event];
+    char *value = (char *)(command + 1);
+    if (event->has_strings) reunite(event->type, value, value + vy_round_up(event->type->size, 8));
+    return vy_event_post(world, command->of.event, command->entity, value);
+}
+
+static bool enqueue(vy_world *world, vy_command *command) {
+    if (!intern_logged(world, command) ||
+        !VY_RESERVE(VY_MEMORY(world), world->queue, world->queue.count + command->size)) {
+        if (command->kind == VY_COMMAND_SPAWN && !(command->entity & VY_PROVISIONAL))
+            vy_id_release(world, command->entity);
+        return false;
+    }
     memcpy(world->queue.items + world->queue.count, command, command->size);
     world->queue.count += command->size;
     if (command->kind == VY_COMMAND_CHANGE_TABLE) command->of.table->pins++;
     return true;
 }
 
-void vy_commands_collect(vy_world *world, const char *begin, const char *end) {
+void vy_commands_collect(vy_world *world, char *begin, const char *end) {
     while (begin < end) {
-        const vy_command *command = (const void *)begin;
+        vy_command *command = (void *)begin;
         begin += command->size;
         if (command->kind == VY_COMMAND_COMBINE) {
             combine(world, command);
-        } else if (command->kind == VY_COMMAND_EVENT) {
-            if (!vy_event_post(world, command->of.event, command->entity, command + 1)) vy_note(world, VY_ERROR_MEMORY);
-        } else if (!enqueue(world, command)) {
+        } else if (!(command->kind == VY_COMMAND_EVENT ? post(world, command) : enqueue(world, command))) {
             vy_note(world, VY_ERROR_MEMORY);
         }
     }

@@ -17,7 +17,8 @@ typedef enum vy_command_kind {
     VY_COMMAND_COMBINE,
 } vy_command_kind;
 
-/* A spawn or a change is followed by its items: those given, then those taken. */
+/* A spawn or a change is followed by its items: those given, then those taken. From a body, the texts of their
+ * strings come last, each padded to eight bytes. */
 typedef struct vy_command {
     size_t size; /* with all that follows */
     vy_command_kind kind;
@@ -39,6 +40,10 @@ typedef struct vy_command_item {
     uint32_t size;
 } vy_command_item;
 
+static inline vy_command_item *vy_item_after(vy_command_item *item) {
+    return item + 1 + item->size / sizeof *item;
+}
+
 /* A provisional id holds, from the top: this flag, the epoch, the worker and that worker's count of spawns. */
 #define VY_PROVISIONAL (UINT64_C(1) << 63)
 enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_WORKER_SHIFT = 32 };
@@ -46,11 +51,13 @@ enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_WORKER_SHIFT = 32 
 /* command.c. These return null when memory runs out. */
 vy_command *vy_command_append(const vy_world *world, vy_bytes *log, vy_command command, size_t payload);
 vy_command *vy_command_append_change(const vy_world *world, vy_bytes *log, vy_command command, const vy_change *change);
-void vy_record_combine(const vy_block *block, const vy_binding *binding, vy_entity target, const void *value);
 /* Queues a change that was asked for between vy_defer_begin and vy_defer_end. */
 vy_status vy_defer(vy_world *world, vy_command command, const vy_change *change);
 /* Takes up a stretch of a worker's log. */
-void vy_commands_collect(vy_world *world, const char *begin, const char *end);
+void vy_commands_collect(vy_world *world, char *begin, const char *end);
+
+/* log.c */
+void vy_record_combine(const vy_block *block, const vy_binding *binding, vy_entity target, const void *value);
 
 /* provisional.c */
 /* Gives each queued spawn its real id, and puts those in place of the provisional ones that were stored. */

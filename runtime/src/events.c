@@ -8,7 +8,7 @@ bool vy_event_post(vy_world *world, uint32_t event, vy_entity target, const void
     vy_ids receivers = schema->events[event].receivers;
     size_t size = vy_event_size(type);
     void *copy = memcpy(memset(world->value, 0, size), value, type->size);
-    if (!vy_value_intern(world, type, copy)) return false;
+    if (schema->events[event].has_strings && !vy_value_intern(world, type, copy)) return false;
     for (uint32_t k = 0; k < receivers.count; k++) {
         vy_bytes *inbox = &world->inboxes[schema->systems[receivers.items[k]].inbox];
         if (!VY_RESERVE(VY_MEMORY(world), *inbox, inbox->count + size)) return false;

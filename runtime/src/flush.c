@@ -12,7 +12,7 @@ static bool decode(vy_world *world, vy_command *command, vy_change *change) {
     if (!VY_RESERVE(VY_MEMORY(world), world->decoded, count + 1)) return false;
     vy_component_value *values = world->decoded.items;
     vy_command_item *item = (void *)(command + 1);
-    for (size_t k = 0; k < count; k++, item += 1 + item->size / sizeof *item) {
+    for (size_t k = 0; k < count; k++, item = vy_item_after(item)) {
         const vy_component *component = vy_component_by_id(world, item->component);
         values[k] = (vy_component_value){component, item->size ? item + 1 : NULL};
         if (item->size && component->traits & VY_TRAIT_ENTITIES) vy_resolve_value(world, component->type, item + 1);
@@ -81,7 +81,8 @@ static void run_round(vy_world *world, bool give_up) {
         if (command->kind == VY_COMMAND_CHANGE_TABLE) command->of.table->pins--;
         if (status == VY_OK || status == VY_ERROR_STALE) continue;
         if (command->kind == VY_COMMAND_SPAWN && command->entity) vy_id_release(world, command->entity);
-        if (world->failure == VY_OK) vy_log(world, VY_LOG_ERROR, "a command was dropped: %s", vy_status_text(status));
+        if (world->failure == VY_OK)
+            vy_world_log(world, VY_LOG_ERROR, "a command was dropped: %s", vy_status_text(status));
         vy_note(world, status);
     }
     world->applying.count = 0;
@@ -104,7 +105,8 @@ void vy_flush(vy_world *world, vy_ids expired) {
     for (uint32_t k = 0; k < expired.count; k++) expire(world, vy_component_by_id(world, expired.items[k]));
     if (world->queue.count) {
         for (uint32_t round = 1; world->queue.count; round++) {
-            if (round > ROUND_LIMIT) vy_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);
+            if (round > ROUND_LIMIT)
+                vy_world_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);
             run_round(world, round > ROUND_LIMIT);
         }
         vy_provisional_forget(world);

@@ -22,13 +22,14 @@ bool vy_label_make(vy_world *world, const char *key, size_t key_size, vy_label *
     }
     size_t words = vy_query_words(world);
     size_t slots_size = vy_round_up(schema->slot_count * sizeof(void *), sizeof(uint64_t));
-    char *memory = vy_allocate_zeroed(VY_MEMORY(world), slots_size + 2 * words * sizeof(uint64_t) +
+    char *memory = vy_allocate_zeroed(VY_MEMORY(world), slots_size + 3 * words * sizeof(uint64_t) +
                                                             columns * sizeof(vy_table_column) + key_size);
     if (!memory) return false;
 
     *label = (vy_label){.slots = (void *)memory, .matches = (void *)(memory + slots_size), .key_size = key_size};
     label->dirty = label->matches + words;
-    label->columns = (void *)(label->dirty + words);
+    label->visited = label->dirty + words;
+    label->columns = (void *)(label->visited + words);
     label->key = (char *)(label->columns + columns);
     if (key_size) memcpy(label->key, key, key_size);
     label->key_hash = vy_hash_bytes(0, key, key_size);

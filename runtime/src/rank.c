@@ -8,6 +8,7 @@ static bool write_ranks(vy_world *world, const vy_query *query) {
     uint32_t slot = query->rank->slot + 1;
     uint32_t rank = 0;
     bool changed = false;
+    if (world->births.count / 2 > world->alive) vy_births_prune(world);
     for (size_t k = 0; k < world->births.count; k++) {
         vy_entity entity = world->births.items[k];
         vy_rows rows = vy_find(world, entity);

@@ -2,7 +2,19 @@
 
 #include "column.h"
 
-static void forget_the_dead(vy_world *world) {
+bool vy_stages_reserve(vy_world *world, size_t records, size_t tables) {
+    for (size_t k = 0; k < world->stored.count; k++) {
+        const vy_component *marks = world->stored.items[k];
+        if (marks->traits & VY_TRAIT_INTERNAL &&
+            !VY_RESERVE(VY_MEMORY(world), world->stores[marks->id].bits, records / 64 + 1)) {
+            return false;
+        }
+    }
+    size_t jobs = records / VY_SMALL_JOB_ROWS + tables + VY_HOOK_JOBS;
+    return VY_RESERVE(VY_MEMORY(world), world->jobs, jobs) && VY_RESERVE(VY_MEMORY(world), world->outputs, jobs);
+}
+
+void vy_births_prune(vy_world *world) {
     size_t kept = 0;
     for (size_t k = 0; k < world->births.count; k++) {
         if (vy_find(world, world->births.items[k]).table) world->births.items[kept++] = world->births.items[k];
@@ -20,7 +32,8 @@ vy_status vy_ids_grow(vy_world *world, size_t count) {
     if (wanted > world->record_capacity) {
         size_t capacity = vy_next_capacity(world->record_capacity, wanted);
         void *records = directory->records;
-        if (!vy_column_resize(world, &records, 0, directory->record_count * sizeof(uint64_t),
+        if (!vy_stages_reserve(world, capacity, world->tables.count) ||
+            !vy_column_resize(world, &records, 0, directory->record_count * sizeof(uint64_t),
                               capacity * sizeof(uint64_t))) {
             return VY_ERROR_MEMORY;
         }
@@ -28,7 +41,7 @@ vy_status vy_ids_grow(vy_world *world, size_t count) {
         world->record_capacity = (uint32_t)capacity;
     }
     if (world->keeps_order && world->births.count + count > world->births.capacity) {
-        forget_the_dead(world);
+        vy_births_prune(world);
         /* With slack, so that the next walk is as far off as this one was long. */
         if (!VY_RESERVE(VY_MEMORY(world), world->births, world->births.count * 2 + count)) return VY_ERROR_MEMORY;
     }

@@ -39,6 +39,10 @@ static inline void vy_record_place(vy_world *world, vy_entity entity, const vy_t
     world->directory.records[vy_index_of(entity)] = vy_record_make(entity >> 32, table->id, row);
 }
 
+/* Sets aside what a stage needs for this many records and tables, so that no system is left out for want of memory. */
+bool vy_stages_reserve(vy_world *world, size_t records, size_t tables);
+/* Drops the dead from world->births. */
+void vy_births_prune(vy_world *world);
 vy_status vy_ids_grow(vy_world *world, size_t count);
 
 /* After this, `count` ids can be taken and born without failure. */

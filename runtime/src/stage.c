@@ -43,11 +43,26 @@ static void spread_news(const vy_world *world, const vy_turn *turn, vy_table *on
     for (uint32_t k = 0; k < system->touches.count; k++) {
         if (world->stores[system->touches.items[k]].scene) vy_touch_all(world, system->touches.items[k]);
     }
+    bool picks_rows = turn->filters || system->receives || system->budget_ms > 0;
     for (vy_table *table = only ? only : world->first_table; table; table = only ? NULL : table->next) {
         if (system->form == VY_FORM_ONCE || !vy_turn_wants(turn, table)) continue;
-        for (uint32_t k = 0; k < system->touches.count; k++) vy_table_touch(world, table, system->touches.items[k]);
+        bool wrote = !picks_rows || vy_bit(table->label.visited, system->query.id);
+        for (uint32_t k = 0; wrote && k < system->touches.count; k++)
+            vy_table_touch(world, table, system->touches.items[k]);
+        vy_bit_clear(table->label.visited, system->query.id);
         vy_bit_clear(table->label.dirty, system->query.id);
     }
+}
+
+/* A change to a parent is news to its descendants, whatever tables they are in. */
+static void share_news(const vy_world *world, const vy_turn *turn) {
+    bool changed = false;
+    for (vy_table *table = world->first_table; table; table = table->next) {
+        vy_table_settle_dirty(world, table);
+        changed |= vy_turn_wants(turn, table);
+    }
+    for (vy_table *table = world->first_table; changed && table; table = table->next)
+        vy_bit_set(table->label.dirty, turn->block.system->query.id);
 }
 
 static void run_store(vy_run *run) {
@@ -133,6 +148,7 @@ static void run_systems(vy_world *world, const vy_stage *stage, vy_moment moment
     if (!run.turn_count) return;
     for (uint32_t k = 0; k < stage->ranked.count; k++) vy_query_refresh(world, schema->queries[stage->ranked.items[k]]);
 
+    if (stage->kind == VY_STAGE_LEVELS && run.turns[0].block.system->watches) share_news(world, run.turns);
     if (stage->kind == VY_STAGE_TABLES || stage->kind == VY_STAGE_LEVELS) vy_run_tables(&run);
     if (stage->kind == VY_STAGE_ONCE) vy_run_once(&run);
     if (stage->kind == VY_STAGE_STORE) run_store(&run);
@@ -164,8 +180,8 @@ bool vy_has_resources(const vy_world *world, const vy_system *system) {
     for (uint32_t k = 0; k < system->binding_count; k++) {
         const vy_binding *binding = &system->bindings[k];
         if (binding->source != VY_BIND_RESOURCE || world->resources[binding->id]) continue;
-        vy_log(world, VY_LOG_ERROR, "%s was skipped: the resource %s is not bound", system->name,
-               world->directory.schema->resources[binding->id]);
+        vy_world_log(world, VY_LOG_ERROR, "%s was skipped: the resource %s is not bound", system->name,
+                     world->directory.schema->resources[binding->id]);
         return false;
     }
     return true;
@@ -180,12 +196,14 @@ void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
     vy_turn turn;
     vy_run run = {.world = world, .turns = &turn};
     add_turn(&run, system, vy_world_moment(world));
+    world->ids_at_once = rows.count <= VY_SMALL_JOB_ROWS;
     if (!rows.table) vy_run_once(&run);
     for (uint32_t done = 0; done < rows.count; done += VY_HOOK_ROWS) {
         uint32_t count = rows.count - done < VY_HOOK_ROWS ? rows.count - done : VY_HOOK_ROWS;
         if (done) vy_run_collect(&run);
         if (vy_jobs_add(world, (vy_rows){rows.table, rows.first + done, count})) vy_run_jobs(&run);
     }
+    world->ids_at_once = false;
     spread_news(world, &turn, rows.table);
     vy_run_collect(&run);
 }

@@ -33,6 +33,7 @@ typedef struct vy_label {
     void **slots;
     uint64_t *matches; /* a bit for each query */
     uint64_t *dirty;   /* a bit for each query: changed since that system's last turn */
+    uint64_t *visited; /* a bit for each query, within a stage: a system that `touches` found rows here */
     vy_table_column *columns;
     uint32_t column_count;
     char *key; /* by component id: a vy_shared, then, if it has shared fields, a value in which all else is zero */
@@ -182,9 +183,10 @@ struct vy_world {
     vy_world_options options; /* with the defaults filled in */
     uint32_t seed;
 
-    bool running;   /* systems, hooks or a parallel visit */
-    uint32_t defer; /* depth */
-    bool began;     /* the world's init hooks have run */
+    bool ids_at_once; /* a hook runs on the calling thread alone, so what it spawns needs no provisional id */
+    bool running;     /* systems, hooks or a parallel visit */
+    uint32_t defer;   /* depth */
+    bool began;       /* the world's init hooks have run */
     vy_status failure;
     uint64_t structure;  /* changes with any row, label or store membership */
     uint64_t membership; /* the same, but relabelling marks only the queries that it affects */
@@ -252,7 +254,8 @@ struct vy_world {
 
 #define VY_MEMORY(world) (&(world)->options.allocator)
 
-__attribute__((format(printf, 3, 4))) void vy_log(const vy_world *world, vy_log_level level, const char *format, ...);
+__attribute__((format(printf, 3, 4))) void vy_world_log(const vy_world *world, vy_log_level level, const char *format,
+                                                        ...);
 
 /* Keeps the first failure of a step or a flush. */
 static inline void vy_note(vy_world *world, vy_status status) {
@@ -265,6 +268,13 @@ static inline bool vy_bit(const uint64_t *bits, size_t index) {
 
 static inline void vy_bit_set(uint64_t *bits, size_t index) {
     bits[index / 64] |= UINT64_C(1) << index % 64;
+}
+
+/* Writes only the first time, so that threads can go on sharing the line. */
+static inline void vy_bit_set_atomic(uint64_t *bits, size_t index) {
+    uint64_t *word = &bits[index / 64];
+    uint64_t bit = UINT64_C(1) << index % 64;
+    if (!(__atomic_load_n(word, __ATOMIC_RELAXED) & bit)) __atomic_fetch_or(word, bit, __ATOMIC_RELAXED);
 }
 
 static inline void vy_bit_clear(uint64_t *bits, size_t index) {

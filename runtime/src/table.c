@@ -29,6 +29,7 @@ static vy_status reserve_id(vy_world *world) {
     if (count >= (size_t)1 << VY_TABLE_BITS) return VY_ERROR_LIMIT;
     bool fits = VY_RESERVE(VY_MEMORY(world), world->tables, count + 1) &&
                 VY_RESERVE(VY_MEMORY(world), world->free_table_ids, count + 1) && vy_homes_reserve(world) &&
+                vy_stages_reserve(world, world->record_capacity, count + 1) &&
                 (count < world->slots_capacity || vy_grow(VY_MEMORY(world), &world->directory.slots, count,
                                                           &world->slots_capacity, count + 1, sizeof(void **)));
     if (!fits) return VY_ERROR_MEMORY;

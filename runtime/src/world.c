@@ -13,7 +13,7 @@
 
 enum { DEFAULT_RATE = 60 };
 
-void vy_log(const vy_world *world, vy_log_level level, const char *format, ...) {
+void vy_world_log(const vy_world *world, vy_log_level level, const char *format, ...) {
     if (!world->options.log) return;
     char message[512];
     va_list arguments;
@@ -137,9 +137,7 @@ static bool create_schedule(vy_world *world) {
         !ALLOCATE(world, world->turns, schema->system_count) || !ALLOCATE(world, world->sweeps, schema->system_count) ||
         !ALLOCATE(world, world->inboxes, schema->inbox_count) ||
         !ALLOCATE(world, world->resources, schema->resource_count) ||
-        !ALLOCATE(world, world->spaces, schema->index_count) ||
-        !VY_RESERVE(VY_MEMORY(world), world->jobs, VY_HOOK_JOBS + 1) ||
-        !VY_RESERVE(VY_MEMORY(world), world->outputs, VY_HOOK_JOBS)) {
+        !ALLOCATE(world, world->spaces, schema->index_count) || !vy_stages_reserve(world, 0, 1)) {
         return false;
     }
     for (uint32_t k = 0; k < schema->index_count; k++) {

@@ -96,6 +96,7 @@ REFUSED = {
         *("when A.x", "when Sum.due", "with Shot; sliced 2", "read Shot?; every 2 ticks"),
         *("receive Hit; when A.due", "receive Hit; sliced 2", "receive Hit; lookup A.x via parent"),
         *("when changed(A); sliced 2", "when changed(A); when A.due", "sliced 2 ms; lookup A.x via parent"),
+        *("reduce Sum.n; sliced 2", "reduce Sum.n; sliced 2 ms", "reduce Sum.n; when changed(A)"),
     ],
 }
 
@@ -166,3 +167,29 @@ def test_conflicts(first, second, conflict):
 def test_warnings_spare_what_may_be_meant(systems, expected):
     data = "component Body { speed: f32; transient force: f32; } component Totals : Target(Scene) { count: u32; }"
     assert codes(f"{HEADER}{data} resource Screen; {systems}") == expected
+
+
+PACES = """schema game;
+phase Input { S = 0 } phase A fixed 60 { S = 0 } phase B fixed 60 { S = 0 } phase Slow fixed 20 { S = 0 }
+phase C fixed 60 { S = 0 } phase Draw { S = 0 }
+component Shot : OneShot {} component Force { transient value: f32; } query Shots { with Shot; }
+"""
+
+
+@pytest.mark.parametrize(
+    ("first", "second", "allowed"),
+    [
+        ("with Shot", "with Shot", "Input-Draw A-B"),
+        ("with Shot", "without Shot", "Input-Draw A-B"),
+        ("with Shot", "read count(Shots)", "Input-Draw A-B"),
+        ("accumulate Force", "accumulate Force", "Input-Draw A-B"),
+        ("write Force", "read Force", "Input-Draw A-B Input-A A-Draw"),
+        ("read Force", "write Force", "Input-Draw A-B Input-A A-Draw"),
+    ],
+)
+def test_what_lives_for_a_tick_stays_among_phases_that_tick_together(first, second, allowed):
+    for pair in ("Input-Draw", "A-B", "Input-A", "A-Draw", "A-Slow", "Slow-C", "A-C"):
+        early, late = pair.split("-")
+        text = f"{PACES} system One in {early}.S {{ {first}; }} system Two in {late}.S {{ {second}; }}"
+        found = [item.code for item in analyze_text(text)[1].items if item.severity == "error"]
+        assert found == ([] if pair in allowed.split() else ["E054"]), pair

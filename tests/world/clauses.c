@@ -4,24 +4,9 @@
 #include <math.h>
 
 #include "garage.h"
-#include "harness.h"
-#include "volery/random.h"
+#include "one_world.h"
 
-/* Several blocks, and a ragged last one. */
-enum { CROWD = 3001 };
-
-static vy_world *world;
 static forms_Garage garage;
-static vy_entity crowd[CROWD];
-
-#define GET(type, entity) (*(type *)fetch(entity, &type##_component, &(type){0}))
-
-static void *fetch(vy_entity entity, const vy_component *component, void *value) {
-    vy_status status =
-        entity ? vy_component_get(world, entity, component, value) : vy_scene_get(world, component, value);
-    if (status != VY_OK) REQUIRE(false);
-    return value;
-}
 
 static void begin_with(vy_world_options options) {
     vy_world_destroy(world);
@@ -32,16 +17,6 @@ static void begin_with(vy_world_options options) {
 
 static void begin(void) {
     begin_with((vy_world_options){.threads = 3});
-}
-
-static vy_entity spawn(vy_components components) {
-    vy_entity entity = 0;
-    if (vy_spawn(world, components, &entity) != VY_OK) REQUIRE(false);
-    return entity;
-}
-
-static void step(int ticks) {
-    for (int k = 0; k < ticks; k++) REQUIRE(vy_world_step(world) == VY_OK);
 }
 
 static bool ran(vy_entity entity, int runs, double seconds) {

@@ -3,6 +3,7 @@ world_tests = {
   'property': ['mixed', 'model.c', 'mixed_systems.c'],
   'limits': ['plain'],
   'clauses': ['forms', 'forms_systems.c'],
+  'combinations': ['together', 'together_systems.c'],
 }
 
 foreach name, parts : world_tests

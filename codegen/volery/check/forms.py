@@ -42,6 +42,8 @@ _EXCLUSIVE = (
     ("receive", "via parent"),
     ("when changed", "sliced"),
     ("when changed", "when"),
+    ("reduce", "when changed"),
+    ("reduce", "sliced"),
     ("sliced … ms", "via parent"),
 )
 

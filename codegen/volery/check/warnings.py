@@ -24,6 +24,7 @@ def warn(scope: Scope, schema: model.Schema) -> None:
             scope.diagnostics.warning("W002", query.span, message, f"remove `without {both[0]}`, or what requires it")
     consumed = {component for step in (*systems, *schema.indexes) for component in step.required}
     consumed.update(access.component for system in systems for access in system.accesses)
+    consumed.update(component for system in systems for query in system.counts for component in query.required)
     for component in schema.components:
         if component.one_shot and component not in consumed:
             hint = f"name it in a system, as in `with {component.name};`, or remove `OneShot`"

@@ -54,10 +54,10 @@ class DataView(NamedTuple):
         return any(len(line) > 4095 for table in tables for line in table)
 
 
-def _holds(type_: model.Type, builtin: str) -> bool:
+def holds(type_: model.Type, builtin: str) -> bool:
     inner = innermost(type_)
     if isinstance(inner, model.Record):
-        return any(_holds(field.type, builtin) for field in inner.fields)
+        return any(holds(field.type, builtin) for field in inner.fields)
     return builtin_name(inner) == builtin
 
 
@@ -139,8 +139,8 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
         "CREATION_TIME": component.has_creation_time,
         "SHARED": component in layout.slots and any(field.shared for field in kept),
-        "STRINGS": any(_holds(field.type, "string") for field in kept),
-        "ENTITIES": any(_holds(field.type, "entity") for field in component.fields),
+        "STRINGS": any(holds(field.type, "string") for field in kept),
+        "ENTITIES": any(holds(field.type, "entity") for field in component.fields),
         "WATCHED": component in layout.watched and not isinstance(component, Internal),
         "INTERNAL": isinstance(component, Internal),
     }

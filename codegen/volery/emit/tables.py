@@ -12,7 +12,7 @@ from ..model import Form, Mode
 from ..schedule import Stage
 from ..steps import Internal, Step, outside_tables, records
 from .ctext import c_string, comment, indented, listed
-from .data import component_table
+from .data import component_table, holds
 from .kernel import Kernel
 from .places import Binding, place_of
 from .world import index_columns
@@ -175,13 +175,10 @@ class _Tables:
         receivers: dict[model.Event | None, list[int]] = {}
         for step in self.inboxes:
             receivers.setdefault(step.system.receives, []).append(layout.system_ids[step])
-        events = [
-            line
-            for event in schema.events
-            for line in _block(
-                "{", [f".type = &{names.c_name(event)}_type,", *_ids(".receivers", receivers.get(event, ()))]
-            )
-        ]
+        events = []
+        for event in schema.events:
+            lines = [f".type = &{names.c_name(event)}_type,", *_ids(".receivers", receivers.get(event, ()))]
+            events += _block("{", lines + [".has_strings = true,"] * holds(event, "string"))
         resources = [f"{c_string(each.name)}," for each in schema.resources]
         return [
             *self.components(),

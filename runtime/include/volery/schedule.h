@@ -164,6 +164,7 @@ typedef struct vy_hook {
 typedef struct vy_event {
     const vy_type *type;
     vy_ids receivers; /* systems */
+    bool has_strings;
 } vy_event;
 
 struct vy_schema {

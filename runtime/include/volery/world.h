@@ -107,6 +107,8 @@ VY_END_C
 #define VY_DEFAULT(type) \
     { &type##_component, NULL }
 #define VY_NO_COMPONENTS ((vy_components){NULL, 0})
+#else
+#define VY_NO_COMPONENTS (vy_components{})
 #endif
 
 #endif

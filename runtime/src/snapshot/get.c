@@ -36,7 +36,7 @@ void vy_warn(vy_reader *reader, const vy_stored *at, const char *format, ...) {
     if (reader->options.report) {
         reader->options.report(reader->options.user, VY_LOG_WARNING, &warning);
     } else {
-        vy_log(reader->live, VY_LOG_WARNING, "%s%s%s", warning.path, at ? ": " : "", warning.message);
+        vy_world_log(reader->live, VY_LOG_WARNING, "%s%s%s", warning.path, at ? ": " : "", warning.message);
     }
 }
 
