@@ -1,12 +1,16 @@
 /* Lists the candidates of a batch's close searches: those in grid order, with no filter, that stay within the 27 cells
- * round their centres. Nothing here branches on what it finds. */
+ * round their centres. The searches take turns, so that their cache misses overlap, and little branches on what
+ * they find. */
 #include "space_batch.h"
 
 #if VY_DISPATCH
 #define STAGE VY_TARGET_AVX2 __attribute__((noinline)) static
 
-/* Slots that one step scans, and how few searches are left when taking turns stops paying. */
-enum { STRIDE = 64, FEW = 8 };
+/* Slots that one step scans, and whose coordinates on one axis fill a cache line. */
+enum { STRIDE = 64, LINE_SLOTS = VY_CACHE_LINE / sizeof(uint16_t) };
+
+/* Searches take turns while there are more than FEW. After each PATIENCE rounds, those with FAR slots to go leave. */
+enum { FEW = 8, PATIENCE = 6, FAR = 512 };
 
 /* Squared rough distances are kept in 16 bits, rounded to this unit. */
 enum { SQUARE_UNIT = 1 << 15 };
@@ -193,6 +197,11 @@ AVX2_INLINE uint32_t mark(listing *work, size_t row, uint32_t slot, uint64_t bit
     return held + (uint32_t)__builtin_popcountll(bits);
 }
 
+AVX2_INLINE void prefetch_stride(const vy_space *space, size_t slot) {
+    for (int axis = 0; axis < 3; axis++)
+        for (size_t k = 0; k < STRIDE; k += LINE_SLOTS) __builtin_prefetch(space->rough[axis] + slot + k);
+}
+
 /* Each scanning search takes one step. */
 AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict work, uint32_t limit, test_stride *test) {
     uint64_t found[VY_BATCH_ROWS];
@@ -201,10 +210,11 @@ AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict wo
     for (size_t k = 0; k < count; k++) found[k] = test(space, work, rows[k], work->slot[rows[k]]);
     for (size_t k = 0; k < count; k++) {
         uint32_t row = rows[k], slot = work->slot[row], left = work->end[row] - slot;
-        uint32_t step = STRIDE - slot % (VY_CACHE_LINE / sizeof(uint16_t)); /* later steps read whole lines */
+        uint32_t step = STRIDE - slot % LINE_SLOTS; /* later steps read whole lines */
         uint64_t bits = _bzhi_u64(found[k], space_least(left, step));
         uint32_t held = work->held[row] = mark(work, row, slot, bits, work->held[row], limit);
         work->slot[row] = slot + step;
+        prefetch_stride(space, slot + step);
         rows[scanning] = work->moving.rows[moving] = row;
         scanning += (held < limit) & (left > step);
         moving += (held < limit) & (left <= step) & (work->cells[row] != 0);
@@ -213,31 +223,34 @@ AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict wo
     work->moving.count = moving;
 }
 
-/* Each scanning search runs to the end of its cells. */
-AVX2_INLINE void run_out(const vy_space *restrict space, listing *restrict work, uint32_t limit, test_stride *test) {
-    size_t moving = 0;
-    for (size_t k = 0; k < work->scanning.count; k++) {
-        uint32_t row = work->scanning.rows[k], held = work->held[row], end = work->end[row];
-        for (uint32_t slot = work->slot[row]; slot < end && held < limit; slot += STRIDE) {
-            uint64_t bits = _bzhi_u64(test(space, work, row, slot), space_least(end - slot, STRIDE));
-            held = mark(work, row, slot, bits, held, limit);
-        }
-        work->held[row] = held;
-        work->moving.rows[moving] = row;
-        moving += (held < limit) & (work->cells[row] != 0);
+/* Takes a scanning search to the end of the cells that it is in, or to its limit and a stand-in: to make a long
+ * search again when a candidate fails would cost more. */
+AVX2_INLINE void run_out(const vy_space *restrict space, listing *restrict work, uint32_t row, uint32_t limit,
+                         test_stride *test) {
+    uint32_t held = work->held[row], end = work->end[row];
+    for (uint32_t slot = work->slot[row]; slot < end && held <= limit; slot += STRIDE) {
+        uint64_t bits = _bzhi_u64(test(space, work, row, slot), space_least(end - slot, STRIDE));
+        held = mark(work, row, slot, bits, held, limit);
     }
-    work->scanning.count = 0;
-    work->moving.count = moving;
+    work->held[row] = held;
+    work->moving.rows[work->moving.count] = row;
+    work->moving.count += (held < limit) & (work->cells[row] != 0);
 }
 
 AVX2_INLINE void scan(const vy_space *space, listing *work, uint32_t limit, test_stride *test) {
-    while (work->moving.count || work->scanning.count) {
+    for (uint32_t round = 1; work->moving.count || work->scanning.count; round++) {
         move_on(space, work);
-        if (work->scanning.count > FEW) {
-            take_turns(space, work, limit, test);
-        } else {
-            run_out(space, work, limit, test);
+        take_turns(space, work, limit, test);
+        size_t count = work->scanning.count, kept = 0;
+        if (count > FEW && round % PATIENCE) continue;
+        uint32_t far = count > FEW ? FAR : 0, leaving[VY_BATCH_ROWS];
+        for (size_t k = 0; k < count; k++) {
+            uint32_t row = work->scanning.rows[k];
+            work->scanning.rows[kept] = leaving[k - kept] = row;
+            kept += work->end[row] - work->slot[row] < far;
         }
+        work->scanning.count = kept;
+        for (size_t k = 0; k < count - kept; k++) run_out(space, work, leaving[k], limit, test);
     }
 }
 
