@@ -99,6 +99,19 @@ static size_t edit_distance(const char *a, const char *b) {
     return rows[a_length % 3][b_length];
 }
 
+static bool is_part_of(const char *part, const char *name) {
+    for (; *name; name++) {
+        size_t k = 0;
+        while (part[k] && name[k] && (part[k] | 0x20) == (name[k] | 0x20)) k++;
+        if (!part[k]) return true;
+    }
+    return false;
+}
+
+static size_t most_slips(const char *given) {
+    return (strlen(given) + 2) / 3;
+}
+
 typedef struct suggestion {
     vy_json_excerpt given;
     char nearest[NAME_SIZE];
@@ -116,6 +129,8 @@ static void consider(suggestion *best, const char *name, const char *suffix) {
     vy_json_append(candidate, sizeof candidate, name, strlen(name));
     vy_json_append(candidate, sizeof candidate, suffix, strlen(suffix));
     size_t distance = edit_distance(best->given.text, candidate);
+    size_t close = most_slips(best->given.text);
+    if (distance > close && strlen(best->given.text) >= 4 && is_part_of(best->given.text, name)) distance = close;
     if (distance < best->distance) {
         best->distance = distance;
         memcpy(best->nearest, candidate, sizeof candidate);
@@ -129,7 +144,7 @@ static void consider(suggestion *best, const char *name, const char *suffix) {
 static void advise(const suggestion *best, char advice[ADVICE_SIZE]) {
     if (!best->count) {
         (void)snprintf(advice, ADVICE_SIZE, "there are none to give");
-    } else if (best->distance <= (strlen(best->given.text) + 2) / 3) {
+    } else if (best->distance <= most_slips(best->given.text)) {
         (void)snprintf(advice, ADVICE_SIZE, "did you mean `%s`?", best->nearest);
     } else if (best->all_fit) {
         (void)snprintf(advice, ADVICE_SIZE, "the nearest is `%s`, of: %s", best->nearest, best->all);
