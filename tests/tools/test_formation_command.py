@@ -152,3 +152,15 @@ def test_a_missing_library_is_named(tmp_path, module, remedy):
     assert result.returncode == 1
     assert remedy in result.stderr
     assert "Traceback" not in result.stderr
+
+
+def test_a_picture_is_not_replaced_by_a_formation(tmp_path):
+    logo = save(tmp_path / "logo.PNG", "mine")
+    status, _, err = invoke("text", "Hi", "-o", logo)
+    assert (status, logo.read_text()) == (2, "mine") and "end -o with .json" in err
+
+
+def test_words_without_quotes_are_explained():
+    status, out, err = invoke("text", "Happy", "birthday", "-o", "-")
+    assert (status, out) == (2, "") and "birthday; put a text or a name that has spaces in quotes" in err
+    assert invoke("text", "Hi", "--bold", "-o", "-")[2].endswith("unrecognized arguments: --bold\n")

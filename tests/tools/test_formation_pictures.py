@@ -103,7 +103,9 @@ def test_a_stride_covers_the_picture(tmp_path):
 
 
 def test_a_black_logo_draws_a_warning(tmp_path):
-    Image.new("RGB", (8, 8)).save(tmp_path / "a.png")
+    logo = Image.new("RGB", (8, 8))
+    logo.paste("red", (0, 0, 8, 2))
+    logo.save(tmp_path / "a.png")
     assert "--color white" in invoke("image", tmp_path / "a.png", "-o", "-")[2]
 
 

@@ -37,6 +37,7 @@ SPELLINGS = {
     "blank rows and columns": "," + CLEAN.replace("\n", ",,\n,,,\n,"),
     "repeated header": CLEAN.replace("\n2000", "\nx,y,z,r,g,b\n2000"),
     "long names": "Position X (m),pos_y,Z [m],Red,Green,Blue\n" + ROWS,
+    "hex under another name": "x,y,z,Couleur\n" + HEX.replace("green", "#008000").replace("0000FF", "#0000FF"),
     "other names": "East,North,Up,Rot,Grün,Blau\n" + ROWS,
     "other order": "colour,z,id,y,x\n#f00,-250,a,0,0.5\n#008000,250,b,500,2000.5\n#00f,0,c,1000,1000.5\n",
     "one colour column": HEX,

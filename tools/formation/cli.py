@@ -22,14 +22,23 @@ from .stroke import subdivide
 from .table import read_table
 
 _DARKEST_VISIBLE = 40
+# Such an output is a slip, and could replace someone's logo or model.
+_SOURCE_SUFFIXES = frozenset(
+    [".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".svg", ".obj", ".stl", ".ply", ".csv", ".xlsx"]
+)
 
 
 def run(argv: list[str]) -> int:
     parser = build_parser()
-    args = parser.parse_args(argv)
+    args, strays = parser.parse_known_args(argv)
+    if strays:
+        hint = "" if strays[0].startswith("-") else "; put a text or a name that has spaces in quotes"
+        parser.error(f"unrecognized arguments: {' '.join(strays)}{hint}")
     paths = [os.path.realpath(path) for path in (args.file, args.output, args.preview) if path]
     if len(set(paths)) < len(paths):
         parser.error("the input, the output and the preview must be different files")
+    if args.output.suffix.lower() in _SOURCE_SUFFIXES:
+        parser.error(f"a formation is JSON, so end -o with .json, not {args.output.suffix}; --preview draws a picture")
     try:
         _export(args)
     except InputError as error:
@@ -50,8 +59,8 @@ def _export(args: Namespace) -> None:
     count = len(formation.positions)
     if args.color:
         formation = replace(formation, colors=np.full((count, 3), args.color, np.float64))
-    elif formation.colors is not None and formation.colors.max(axis=1).mean() < _DARKEST_VISIBLE:
-        warn("the points are nearly black, like the sky; --color white would show them")
+    elif formation.colors is not None and np.median(formation.colors.max(axis=1)) < _DARKEST_VISIBLE:
+        warn("most points are nearly black, like the sky; --color white would show them")
     name = args.name or (args.file.stem if args.file else getattr(args, "string", args.kind))
     name = os.fsencode(name).decode(errors="replace")  # a file's name need not be Unicode
     outputs: dict[Path, Iterable[bytes]] = {}

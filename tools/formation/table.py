@@ -28,6 +28,7 @@ _COMMENT = re.compile(
     r"^[ \t]*(//|#(?!([0-9a-fA-F]{3}|[0-9a-fA-F]{6})?[,;\t|]|N/[AD]\b|NV\b|[^\sa-z]+[!?]|##+[,;\t]))", re.M
 )
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
+_HEX_COLOR = re.compile("#[0-9a-fA-F]{6}")
 _NAME_THEM = "add a header such as x,y,z,r,g,b, or give --columns"
 
 Row = tuple[int, list[str]]  # the line's number and its cells
@@ -59,6 +60,8 @@ def read_table(path: Path, names: Sequence[str] | None = None) -> Formation:
         columns = {name: index for index, name in enumerate(names) if name in ROLES}
     elif header and _names_axes(header[1]):
         columns = _columns_by_header(header, path)
+        if "r" not in columns:
+            columns = _hex_column(table, len(header[1])) | columns
     else:
         columns = _columns_by_position(table)
     _check_widths(table, header, delimiter)
@@ -185,6 +188,12 @@ def _columns_by_header(header: Row, path: Path) -> dict[str, int]:
     if len(channels) == 2:
         raise InputError(f"the colour has no {(set('rgb') - channels).pop()} column", path, line)
     return {role: k for role, k in columns.items() if len(channels) == 3 or role not in channels}
+
+
+def _hex_column(table: _Table, width: int) -> dict[str, int]:
+    """Find the one column of `#rrggbb`, whatever language its heading is in."""
+    found = [k for k in range(width) if all(_HEX_COLOR.fullmatch(cell.strip()) for cell in table.column(k))]
+    return {"color": found[0]} if len(found) == 1 else {}
 
 
 def _columns_by_position(table: _Table) -> dict[str, int]:
