@@ -12,10 +12,23 @@ static bool holds_show(const char *folder) {
     return access(path, F_OK) == 0;
 }
 
-/* The working folder if it holds a show. Otherwise our own show, found from the program, so that both can be moved. */
+/* Whether the working folder is within the data/ of a show, whose root is then in `found`. */
+static bool is_inside_show(char found[PATH_MAX]) {
+    if (!getcwd(found, PATH_MAX)) return false;
+    for (char *slash; (slash = strrchr(found, '/')) && slash > found;) {
+        *slash = '\0';
+        if (strcmp(slash + 1, "data") == 0 && holds_show(found)) return true;
+    }
+    return false;
+}
+
+/* The show that the working folder holds or lies in. Otherwise our own, found from the program, so that both can be
+ * moved. */
 static const char *default_root(char found[PATH_MAX]) {
     char program[PATH_MAX];
-    if (holds_show(".") || !realpath("/proc/self/exe", program)) return ".";
+    if (holds_show(".")) return ".";
+    if (is_inside_show(found)) return found;
+    if (!realpath("/proc/self/exe", program)) return ".";
     *strrchr(program, '/') = '\0';
     const char *const places[] = {DS_INSTALLED_ROOT, DS_SOURCE_ROOT};
     for (size_t k = 0; k < sizeof places / sizeof *places; k++) {

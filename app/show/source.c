@@ -6,6 +6,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "show/paths.h"
+
 /* Placing a problem reads the file again, so there is a limit to them. */
 enum { MAX_PROBLEMS = 100 };
 
@@ -20,7 +22,13 @@ static void hear_reader(void *user, vy_log_level level, const vy_error *problem)
     ds_source *source = user;
     if (level == VY_LOG_ERROR && source->fault_count < DS_MAX_FAULTS && strncmp(problem->path, list, strlen(list)) == 0)
         source->faults[source->fault_count++] = (uint32_t)strtoul(problem->path + strlen(list), NULL, 10);
-    hear(source, level, problem);
+    vy_error told = *problem;
+    bool in_formation = strcmp(told.file, source->path) != 0;
+    if (in_formation && told.status == VY_ERROR_SYNTAX && told.line == 1 && !ds_path_is_json(told.file)) {
+        snprintf(told.message, sizeof told.message,
+                 "a formation is a JSON file; `droneshow-formation` makes one from a picture, a model or a table");
+    }
+    hear(source, level, &told);
 }
 
 bool ds_source_is_sound(const ds_source *source, uint32_t sequence) {

@@ -77,6 +77,32 @@ def test_a_chosen_file_that_is_not_json_is_not_blamed_on_the_config(show, file):
     assert show.run("sim", status=1).stderr.count("error") == 1
 
 
+@pytest.mark.parametrize(
+    ("components", "words"),
+    [
+        ({"PointCloud": {}}, "did you mean `FormationComponentPointCloud`?"),
+        ({"ColorFade": {}}, "did you mean `ColorFadeRequest`?"),
+        ({"ColorFadeRequest": {"color": [1, 2, 3], "duration": 0}, "Nil": {}}, "did you mean `targetColor`?"),
+    ],
+)
+def test_part_of_a_name_leads_to_the_whole(show, components, words):
+    show.timeline((1, components))
+    assert words in show.run("check", status=1).stderr
+
+
+@pytest.mark.parametrize(("name", "content"), [("logo.png", b"\x89PNG\r\n"), ("gem.obj", b"v 0 0 0\n")])
+def test_a_picture_or_a_model_in_place_of_a_formation(show, name, content):
+    (show.root / name).write_bytes(content)
+    show.timeline((1, {"FormationComponentPointCloud": {"file": name}, "Steering": {}}))
+    assert_told(problems(show, status=1), (name, "error", "", "`droneshow-formation` makes one"))
+
+
+def test_the_show_is_found_from_inside_its_data(show):
+    show.timeline((7, {}))
+    show.root = show.root / "data/config"
+    assert "7.00 s" in show.run("check").stdout
+
+
 def test_a_name_that_no_file_has(show):
     show.write(CONFIG, {"prefab": {"spawnName": "p"}, "timeline": {"playName": "Finale"}})
     assert_told(

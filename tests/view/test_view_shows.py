@@ -62,6 +62,14 @@ def test_new_show_is_sound_and_fits_its_json_schemas(nowhere):
     assert "orbitSpeed" in (root / "schemas/components.md").read_text()
 
 
+def test_new_show_gives_a_picture_its_own_colours_in_any_timeline(nowhere):
+    nowhere.run("new", ".")
+    cloud = {"file": nowhere.formation([(0, 0, 0)], [(255, 140, 0)])}
+    nowhere.timeline((1, {"FormationComponentPointCloud": cloud, "Steering": {}, "Camera": {"position": [0, 0, 20]}}))
+    picture = nowhere.picture(1, "--timeline", "T", "--drones", 1, "--size", "64x64")
+    assert near(picture, (255, 140, 0), 2)[30:34, 30:34].all()
+
+
 def test_new_fills_a_folder_but_replaces_nothing(nowhere):
     nowhere.write("logo.png", "mine")
     nowhere.run("new", ".")
