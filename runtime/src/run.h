@@ -66,7 +66,7 @@ void vy_route_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
 void vy_route_move(vy_route *route, uint32_t first);
 
 /* select.c. Narrows a selection to the rows that a turn is for; `picked` and `mail` have room for a block. */
-vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection selection, bool roots_only,
+vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection rows, bool roots_only,
                             uint32_t *picked, vy_list *mail);
 
 /* job.c. Each of these leaves what the kernels recorded in the workers' logs, for vy_run_collect. */

@@ -106,6 +106,7 @@ AVX2_INLINE __m256i four_rows(const space_outlines *outlines, const space_outlin
 
 /* Four bits for each row: the cells whose outlines are within reach of search `k`. */
 AVX2_INLINE uint64_t cells_in_reach(const space_outlines *outlines, const listing *from, size_t k) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.UndefinedBinaryOperatorResult): it does not follow vector stores */
     const space_outline *own = outlines->cells + from->place[k];
     __m256i inside = _mm256_set1_epi32((int)from->inside[k]), beyond = _mm256_set1_epi32((int)from->beyond[k]);
     /* -1 - inside for the low sides, and inside - SPACE_MARKS for the high ones */
@@ -243,7 +244,7 @@ AVX2_INLINE void scan(const vy_space *space, listing *work, uint32_t limit, test
         take_turns(space, work, limit, test);
         size_t count = work->scanning.count, kept = 0;
         if (count > FEW && round % PATIENCE) continue;
-        uint32_t far = count > FEW ? FAR : 0, leaving[VY_BATCH_ROWS];
+        uint32_t far = count > FEW ? FAR : 0, leaving[VY_BATCH_ROWS] = {0};
         for (size_t k = 0; k < count; k++) {
             uint32_t row = work->scanning.rows[k];
             work->scanning.rows[kept] = leaving[k - kept] = row;

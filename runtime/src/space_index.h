@@ -219,7 +219,7 @@ static inline uint32_t space_z_grain(const vy_space *space) {
 
 /* In steps: the most that flooring both ends adds to a rough distance. */
 static inline float space_rough_error(const vy_space *space) {
-    return (float)(space_z_grain(space) / 2 + 2);
+    return (float)(space_z_grain(space) >> 1) + 2;
 }
 
 #endif

@@ -40,7 +40,7 @@ LANES_INLINE uint32_t keep_marked(gathering *found, uint32_t count) {
         slot = next_marked(&mark, &found->marks[k]);
         items[k] = candidates[k] = slot_items[slot];
     }
-    uint32_t all = UINT32_MAX >> (32 - count), bits = test_exactly(found, candidates, count) & all;
+    uint32_t all = (uint32_t)((UINT64_C(1) << count) - 1), bits = test_exactly(found, candidates, count) & all;
     bool filtered = is_filtered(found->space, found->search);
     if (bits != all || filtered) {
         uint32_t kept = 0;

@@ -267,7 +267,7 @@ static void check_copies(const vy_space *space) {
             unsigned char value[WIDEST];
             value_of(c, item, value);
             const void *copy = vy_space_at(space, c, item);
-            wrong += memcmp(copy, value, size) != 0 || (uintptr_t)copy % (size & (0U - size)) != 0;
+            wrong += memcmp(copy, value, size) != 0 || ((uintptr_t)copy & ((size & (0U - size)) - 1)) != 0;
         }
     }
     REQUIRE(wrong == 0);

@@ -32,8 +32,10 @@ VY_API uint32_t vy_space_search(const vy_space *space, const vy_search *search, 
 
 /* In a system with a `search` clause, runs the next statement for each number `k` below `found.count`, in a way that
  * lets the compiler vectorise the system. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `k` is a name */
 #define VY_EACH_FOUND(k, found) \
     VY_UNROLL for (uint32_t k = 0; k < sizeof((found).items) / sizeof(*(found).items); k++) if (k < (found).count)
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 /* For generated code: the head of every vy_space. Columns are the key's axes and then the carried ones. */
 typedef struct vy_space_column {
