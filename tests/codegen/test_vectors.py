@@ -35,8 +35,8 @@ GAME_SYSTEM(Block) { for (uint32_t row = 0; row < in->count; row++) out->b.x[row
 GAME_SYSTEM(Once) {}
 """
 
-# These search, or fetch from a formation by index, and run for few drones or few ticks.
-MAY_BE_SCALAR = {"RefreshBoids", "SpreadAlongWireframe", "SpreadOverPointCloud"}
+# These fetch from a formation by index, and run for few ticks.
+MAY_BE_SCALAR = {"SpreadAlongWireframe", "SpreadOverPointCloud"}
 
 
 @pytest.fixture

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from .. import model, names
 from ..model import Form
-from .compiler import Function
+from .compiler import Function, Remark
 
 
 class Verdict(NamedTuple):
@@ -23,15 +23,23 @@ def with_loops(schema: model.Schema) -> list[model.System]:
     return sorted(systems, key=lambda each: each.name)
 
 
+def _without_batch_loops(remarks: list[Remark]) -> list[Remark]:
+    """A `search` puts two more loops round those over rows, and gcc says of each that it holds several."""
+    nests = [k for k, each in enumerate(remarks) if "consecutive inner loops" in each.text]
+    outer = {k + after for k in nests[:2] for after in (0, 1)}  # the reason, and the refusal after it
+    return [each for k, each in enumerate(remarks) if k not in outer]
+
+
 def _verdict(function: Function, system: model.System, root: str) -> Verdict:
     # A per-entity system is judged by the generated loop over rows, and a block system by the loops of its body.
-    loops = [each for each in function.remarks if each.vectorised is not None]
+    remarks = _without_batch_loops(function.remarks) if system.search else function.remarks
+    loops = [each for each in remarks if each.vectorised is not None]
     judged = [each for each in loops if system.form is Form.BLOCK or each.file.endswith(f"{root}/systems.h")]
     outcomes = {each.vectorised for each in judged}
     if outcomes == {True}:
         return Verdict("vector")
     if judged:
-        reasons = [each.text for each in function.remarks if each.vectorised is None]
+        reasons = [each.text for each in remarks if each.vectorised is None]
         commands = (system.adds, system.sets, system.removes, system.spawns, system.destroys, system.reparents)
         if any(commands) or system.sends:
             reasons.insert(0, "it gives commands" if any(commands) else "it sends events")
