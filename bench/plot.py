@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 from importlib import import_module
+from operator import itemgetter
 
 FRAME_MS = 1000 / 60
 LINES = (("peer_ms", "Hand-written loop", "#8a8a8a"), ("ours_ms", "Volery", "#d9480f"))
@@ -18,7 +19,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("picture")
     picture = parser.parse_args().picture
-    rows = sorted((row for row in json.load(sys.stdin) if row.get("threads") == 2), key=lambda row: row["drones"])
+    rows = sorted((row for row in json.load(sys.stdin) if row.get("threads") == 2), key=itemgetter("drones"))
     if not rows:
         parser.error("the input has no results of show-counts or show-million")
 

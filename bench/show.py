@@ -69,7 +69,7 @@ def _switch(name: str, reports: list[Report]) -> Result:
     for runs in zip(*(report["sequences"] for report in reports), strict=True):
         allowed = [max(3 * run["median_ms"], reports[0]["drones"] / 50_000) for run in runs]
         candidates.append(result(name, _column(list(runs), "switch_ms"), "3 ticks, or 2 ms per 100,000", allowed))
-    return max(candidates, key=lambda each: each["ours_ms"] / each["peer_ms"])
+    return max(candidates, key=lambda each: float(each["ours_ms"] / each["peer_ms"]))
 
 
 def one_thread(build: Path, runs: int) -> list[Result]:

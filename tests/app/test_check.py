@@ -60,6 +60,11 @@ def test_one_run_finds_every_problem_of_every_file(show):
     assert done.stderr == show.run("check", status=1).stderr and not done.stdout
 
 
+def test_a_component_that_is_not_data_driven_is_not_called_unknown(show):
+    show.timeline((1, {"Force": {}}))
+    assert_told(problems(show, status=1), (TIMELINE, "error", '"Force"', "`Force` cannot be written in JSON"))
+
+
 def test_an_error_does_not_hide_the_advice_on_other_sequences(show):
     show.timeline((1, {"Boids": {}, "SpatialPartiton": {}}), (1, {"Boids": {}}))
     assert_told(

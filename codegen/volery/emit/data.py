@@ -202,6 +202,8 @@ def _component_set(schema: model.Schema) -> list[str]:
     if driven := [f"&{names.c_name(each)}_component" for each in schema.components if each.data_driven]:
         table.append(f".count = {len(driven)},")
         table += listed(".components = (const vy_component *const[]){", driven, "},", margin=4)
+    if others := [c_string(each.name) for each in schema.components if not each.data_driven]:
+        table += listed(".not_data_driven = (const char *const[]){", [*others, "NULL"], "},", margin=4)
     return table
 
 

@@ -80,6 +80,7 @@ struct vy_type {
     void (*initialize)(void *value);       /* HasInitializer, or null */
     const vy_component *const *components; /* of `components`: the DataDriven ones, sorted by name */
     const char *json_suffix;               /* of `components`; may be "" */
+    const char *const *not_data_driven;    /* of `components`: the names of the rest, then null; or null */
 };
 
 /* The types from VY_KIND_BOOL to VY_KIND_OPAQUE, indexed by kind. */
