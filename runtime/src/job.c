@@ -127,16 +127,18 @@ static void run_job(void *user, uint32_t job, uint32_t thread) {
         run_rows(run, worker, run->world->jobs.items[job]);
     }
     if (run->records)
-        run->world->outputs.items[job] = (vy_job_output){thread, first_segment, worker->segments.count - first_segment};
+        run->world->outputs.items[run->first_output + job] =
+            (vy_job_output){thread, first_segment, worker->segments.count - first_segment};
 }
 
 static void dispatch(vy_run *run, size_t jobs, size_t rows) {
     vy_world *world = run->world;
-    if (run->records && !VY_RESERVE(VY_MEMORY(world), world->outputs, jobs)) {
+    run->first_output = world->outputs.count;
+    if (run->records && !VY_RESERVE(VY_MEMORY(world), world->outputs, run->first_output + jobs)) {
         vy_note(world, VY_ERROR_MEMORY);
         return;
     }
-    world->outputs.count = run->records ? jobs : 0;
+    world->outputs.count += run->records ? jobs : 0;
     world->running = true;
     world->dispatches++;
     if (run->serial || rows <= VY_SMALL_JOB_ROWS) {

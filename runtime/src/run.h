@@ -29,6 +29,7 @@ typedef struct vy_run {
     const vy_entity *entities; /* in place of the tables' rows */
     const vy_list *mail;
     size_t entity_count;
+    size_t first_output; /* those of earlier goes wait with this one's, until they are collected */
 } vy_run;
 
 /* A turn that wants a table. Where its kernel can work on the columns as they lie, `data` is what it is given. */

@@ -101,7 +101,6 @@ static void run_descendants(vy_run *run) {
     for (size_t level = 0, first = 0; level < hierarchy->level_ends.count;
          first = hierarchy->level_ends.items[level++]) {
         vy_run_entities(run, hierarchy->levels.items + first, hierarchy->level_ends.items[level] - first);
-        vy_run_collect(run);
     }
 }
 
@@ -124,7 +123,6 @@ static void run_budget(vy_run *run) {
             uint32_t count = table->count - first < BUDGET_ROWS ? table->count - first : BUDGET_ROWS;
             if (!vy_jobs_add(world, (vy_rows){table, first, count})) return;
             vy_run_jobs(run);
-            vy_run_collect(run);
             sweep->cursor += count;
         }
         passed += table->count;
@@ -153,12 +151,9 @@ static void run_systems(vy_world *world, const vy_stage *stage, vy_moment moment
     if (stage->kind == VY_STAGE_ONCE) vy_run_once(&run);
     if (stage->kind == VY_STAGE_STORE) run_store(&run);
     if (stage->kind == VY_STAGE_INBOX) run_inbox(&run);
-    reset_reductions(&run);
     if (stage->kind == VY_STAGE_BUDGET) run_budget(&run);
-    if (stage->kind == VY_STAGE_LEVELS) {
-        vy_run_collect(&run);
-        run_descendants(&run);
-    }
+    if (stage->kind == VY_STAGE_LEVELS) run_descendants(&run);
+    reset_reductions(&run);
     for (uint32_t k = 0; k < run.turn_count; k++) spread_news(world, &run.turns[k], NULL);
     vy_run_collect(&run);
 }

@@ -37,6 +37,35 @@ def test_output_is_warning_free_and_gives_one_result(seed, tmp_path, build_dir, 
     assert output_of(apart.link("clang", "main.c", "game.c"), 1) == expected
 
 
+class StoredSchema(RandomSchema):
+    """Has many stores, and nothing whose result follows the order of rows or how they fall into tables."""
+
+    def component(self, name):
+        head, *rest = super().component(name)
+        storage = f" : Storage({self.rng.choice(['Sparse', 'Map', 'Bitset'])})"
+        return self.rng.choice([head, storage]), *rest
+
+    def system(self, name):
+        return next(each for each in iter(lambda: RandomSchema.system(self, name), None) if "per table" not in each[0])
+
+    def clause(self):
+        ordered = r"spawn|destroy|reparent|add|set|send|search|reduce|when changed|sliced \d+ ms|accumulate.* via"
+        return next(each for each in iter(super().clause, None) if not re.match(ordered, each))
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_storage_changes_no_body_and_no_result(seed, tmp_path, build_dir):
+    text = StoredSchema(seed).whole(systems=14)
+    tabled, stores = re.subn(r"Storage\(\w+\)", "Storage(Table)", text)
+    assert stores
+    stored = Project(tmp_path / "stored", build_dir, text)
+    source = program(stored.schema)
+    (stored.folder / "main.c").write_text(source)
+    projects = stored, Project(tmp_path / "tabled", build_dir, tabled, main=source)
+    first, second = (output_of(each.link("gcc", "main.c", "game.c"), 2) for each in projects)
+    assert first == second
+
+
 @pytest.mark.parametrize("seed", SEEDS)
 def test_damage_that_the_checker_lets_pass_still_generates(seed):
     generator = random.Random(seed)

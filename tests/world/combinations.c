@@ -121,6 +121,25 @@ static void a_parents_change_reaches_children_in_other_tables(void) {
     CU_ASSERT_EQUAL(GET(together_Total, child).value, -1);
 }
 
+static void every_level_reads_the_last_total(void) {
+    begin();
+    for (int k = 0; k < CROWD; k++) {
+        crowd[k] = spawn(VY_COMPONENTS(VY_WITH(together_Share, .own = 2)));
+        if (k) REQUIRE(vy_set_parent(world, crowd[k], crowd[k / 2]) == VY_OK);
+    }
+    step(2);
+    for (int k = 0; k < CROWD; k++) REQUIRE(GET(together_Share, crowd[k]).of_last_total == 2 * CROWD);
+    CU_ASSERT_EQUAL(GET(together_Sums, 0).total, 2 * CROWD);
+}
+
+static void a_write_to_an_absent_transient_is_dropped(void) {
+    begin();
+    vy_entity rigged = spawn(VY_COMPONENTS(VY_DEFAULT(together_Hull), VY_DEFAULT(together_Sail)));
+    vy_entity bare = spawn(VY_COMPONENTS(VY_DEFAULT(together_Hull)));
+    step(2);
+    CU_ASSERT(GET(together_Hull, rigged).felt == 6 && GET(together_Hull, bare).felt == 0);
+}
+
 static void time_does_not_run_backwards_in_a_slower_phase(void) {
     begin();
     step(2);
@@ -197,6 +216,7 @@ static void a_hooks_spawn_that_does_not_fit_gives_its_id_back(void) {
 TEST_MAIN(TEST(a_hook_spawns_for_one_entity_or_a_crowd), TEST(a_hook_on_one_entity_needs_no_provisional_id),
           TEST(hooks_that_set_each_other_off_come_to_an_end), TEST(provisional_ids_are_replaced_everywhere),
           TEST(commands_and_events_copy_their_strings), TEST(a_writer_that_visits_no_row_wakes_no_watcher),
-          TEST(a_parents_change_reaches_children_in_other_tables), TEST(time_does_not_run_backwards_in_a_slower_phase),
+          TEST(a_parents_change_reaches_children_in_other_tables), TEST(every_level_reads_the_last_total),
+          TEST(a_write_to_an_absent_transient_is_dropped), TEST(time_does_not_run_backwards_in_a_slower_phase),
           TEST(a_one_shot_waits_for_a_system_that_counts_it), TEST(running_out_of_memory_leaves_no_entity_unstarted),
           TEST(a_hooks_spawn_that_does_not_fit_gives_its_id_back))

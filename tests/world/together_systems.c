@@ -76,6 +76,19 @@ TOGETHER_SYSTEM(Compose) {
     out->total.value = in->offset.value + in->parent.total.value;
 }
 
+TOGETHER_SYSTEM(Divide) {
+    out->share.of_last_total = in->sums.total;
+    out->sums.total = out->share.own;
+}
+
+TOGETHER_SYSTEM(Blow) {
+    out->sail.wind += 3;
+}
+
+TOGETHER_SYSTEM(Drift) {
+    out->hull.felt += in->sail.wind;
+}
+
 TOGETHER_SYSTEM(Ponder) {
     if (in->idea.age < out->idea.youngest) out->idea.youngest = in->idea.age;
 }

@@ -134,7 +134,6 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
     kept = [field for field in component.fields if not field.transient]
     traits = {
         "CORE": component.core,
-        "DATA_DRIVEN": component.data_driven,
         "ONE_SHOT": component.one_shot,
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
         "CREATION_TIME": component.has_creation_time,

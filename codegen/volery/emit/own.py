@@ -134,6 +134,9 @@ class OwnComponent:
     def _per_entity(self, access: model.Access, field: model.Field) -> None:
         frame, component = self.frame, self.component
         by_struct = self.by_struct and not has_columns(component, field)
+        # Every entity has the column that holds a transient field of a Sparse or Map component.
+        always_there = field.transient and component.storage is not Storage.TABLE
+        guard = f"if (in.has_{names.snake(component.name)}) " if always_there and self.optional else ""
         for part in [whole(field)] if by_struct else leaves(field):
             column = frame.column(component, *((None, Part("", "", component)) if by_struct else (field, part)))
             column.writes |= access.mode is not Mode.READ
@@ -149,7 +152,7 @@ class OwnComponent:
                     column.extras = [".accumulates = true", f".result = {result}"]
             else:
                 frame.loads.append(assign(member, cell, part.type))
-                frame.stores += [assign(cell, member, part.type)] * (access.mode is Mode.WRITE)
+                frame.stores += [guard + assign(cell, member, part.type)] * (access.mode is Mode.WRITE)
 
     def _extra(self, name: str, c_type: str) -> str:
         name = names.unused(name, [names.member(field) for field in self.component.fields])

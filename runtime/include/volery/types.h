@@ -112,15 +112,14 @@ typedef enum vy_storage {
 
 enum {
     VY_TRAIT_CORE = 1 << 0,
-    VY_TRAIT_DATA_DRIVEN = 1 << 1,
-    VY_TRAIT_ONE_SHOT = 1 << 2,
-    VY_TRAIT_SYNC_ON_CATCH_UP = 1 << 3,
-    VY_TRAIT_CREATION_TIME = 1 << 4,
-    VY_TRAIT_SHARED = 1 << 5,   /* has shared fields */
-    VY_TRAIT_STRINGS = 1 << 6,  /* holds strings, which the world interns */
-    VY_TRAIT_ENTITIES = 1 << 7, /* holds entity ids, which a flush may patch */
-    VY_TRAIT_WATCHED = 1 << 8,  /* a hook, a lifecycle or `when changed` must hear of changes to it */
-    VY_TRAIT_INTERNAL = 1 << 9, /* the compiler's own bookkeeping */
+    VY_TRAIT_ONE_SHOT = 1 << 1,
+    VY_TRAIT_SYNC_ON_CATCH_UP = 1 << 2,
+    VY_TRAIT_CREATION_TIME = 1 << 3,
+    VY_TRAIT_SHARED = 1 << 4,   /* has shared fields */
+    VY_TRAIT_STRINGS = 1 << 5,  /* holds strings, which the world interns */
+    VY_TRAIT_ENTITIES = 1 << 6, /* holds entity ids, which a flush may patch */
+    VY_TRAIT_WATCHED = 1 << 7,  /* a hook, a lifecycle or `when changed` must hear of changes to it */
+    VY_TRAIT_INTERNAL = 1 << 8, /* the compiler's own bookkeeping */
 };
 
 /* The offset of a column that is no part of the component's value: a transient field, or a rank. */
