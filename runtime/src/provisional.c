@@ -50,8 +50,7 @@ static void resolve_values(const vy_world *world, const vy_type *type, char *val
 static void resolve_component(const vy_world *world, const vy_component *component) {
     const vy_store *store = &world->stores[component->id];
     if (component->storage == VY_STORAGE_SCENE) vy_resolve_value(world, component->type, store->scene + 1);
-    if (component->storage == VY_STORAGE_SPARSE)
-        resolve_values(world, component->type, store->values, store->count);
+    if (component->storage == VY_STORAGE_SPARSE) resolve_values(world, component->type, store->values, store->count);
     for (size_t k = 0; component->storage == VY_STORAGE_MAP && k < store->pages.count; k++) {
         vy_map_page *page = store->pages.items[k];
         if (page) resolve_values(world, component->type, page->values, (size_t)__builtin_popcountll(page->present));
