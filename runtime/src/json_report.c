@@ -192,13 +192,6 @@ void vy_json_ignore_key(vy_json_reader *reader, uint32_t key, const vy_type *typ
 void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type *type) {
     suggestion best = begin_suggestion(reader, token);
     bool is_enum = type->kind == VY_KIND_ENUM;
-    for (const char *const *name = type->not_data_driven; name && *name; name++) {
-        if (strcmp(*name, best.given.text) != 0) continue;
-        vy_json_error(reader, token, VY_ERROR_UNKNOWN,
-                      "the component `%s` cannot be written in JSON; leave it out, or make it DataDriven in the schema",
-                      *name);
-        return;
-    }
     for (uint32_t i = 0; i < type->count; i++) {
         const char *name = is_enum ? type->enumerators[i] : type->components[i]->type->name;
         consider(&best, name, "");
@@ -206,6 +199,12 @@ void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type 
     }
     char advice[ADVICE_SIZE];
     advise(&best, advice);
+    for (const char *const *name = type->not_data_driven; name && *name; name++) {
+        if (strcmp(*name, best.given.text) != 0) continue;
+        vy_json_error(reader, token, VY_ERROR_UNKNOWN, "`%s` cannot be written in JSON, as it is not DataDriven; %s",
+                      *name, advice);
+        return;
+    }
     vy_json_error(reader, token, VY_ERROR_UNKNOWN, "unknown %s `%s`; %s", is_enum ? type->name : "component",
                   best.given.text, advice);
 }
