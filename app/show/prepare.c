@@ -13,14 +13,15 @@ static void hold(load *held, const vy_component *component) {
     for (uint32_t k = 0; k < held->count; k++) {
         if (held->items[k].component == component) return;
     }
-    if (held->count == MAX_HELD || !component->column_count) return;
+    if (held->count == MAX_HELD) return;
     held->items[held->count++].component = component;
     for (uint32_t k = 0; k < component->column_count; k++) held->bytes += component->columns[k].size;
 }
 
-/* What requests start may outlive any number of sequences. */
+/* What requests start may outlive any number of sequences, and so does the grid's memory. */
 static void hold_what_runs_on(load *held, vy_components listed) {
     for (uint32_t k = 0; k < listed.count; k++) {
+        if (listed.items[k].component == &show_SpatialPartition_component) hold(held, listed.items[k].component);
         if (listed.items[k].component == &show_ColorFadeRequest_component) hold(held, &show_ColorFade_component);
         if (listed.items[k].component == &show_SpinAnimationRequest_component) hold(held, &show_Spin_component);
     }

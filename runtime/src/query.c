@@ -111,6 +111,25 @@ static bool reserve_columns(vy_world *world, const vy_table *table, const vy_com
     return true;
 }
 
+static bool would_match(const vy_world *world, const vy_table *table, vy_components gained, const vy_query *query) {
+    for (uint32_t k = 0; k < query->required.count; k++) {
+        const vy_component *component = vy_component_by_id(world, query->required.items[k]);
+        bool has = component->storage == VY_STORAGE_TABLE && table->label.slots[component->slot];
+        for (uint32_t item = 0; item < gained.count; item++) has |= gained.items[item].component == component;
+        if (!has) return false;
+    }
+    return true;
+}
+
+static bool prepare_index(vy_world *world, const vy_query *query, vy_components gained, uint32_t index) {
+    const vy_query *indexed = &world->directory.schema->indexes[index].query;
+    uint32_t count = 0;
+    for (const vy_table *table = world->first_table; table; table = table->next) {
+        if (vy_table_matches(table, query) && would_match(world, table, gained, indexed)) count += table->count;
+    }
+    return vy_space_prepare(world->spaces[index], count, world->pool);
+}
+
 vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components components) {
     if (!knows_query(world, query) || !vy_components_known(world, components)) return VY_ERROR_ARGUMENT;
     if (world->running) return VY_ERROR_BUSY;
@@ -120,6 +139,9 @@ vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components
         for (uint32_t k = 0; vy_table_matches(table, query) && k < components.count; k++) {
             if (!reserve_columns(world, table, components.items[k].component)) return VY_ERROR_MEMORY;
         }
+    }
+    for (uint32_t index = 0; index < world->directory.schema->index_count; index++) {
+        if (!prepare_index(world, query, components, index)) return VY_ERROR_MEMORY;
     }
     return VY_OK;
 }

@@ -146,6 +146,37 @@ static space_range widest_grid(const vy_space *space) {
     return grid;
 }
 
+static uint32_t most_dense(uint32_t count) {
+    return FREE_CELLS + 2 * count;
+}
+
+/* The two parts of the `sorting` buffer, in bytes. */
+typedef struct room {
+    size_t scratch, outlines;
+    bool fixed_grid;
+} room;
+
+/* For the most cells that there could be, so that items which spread out cause no allocation. */
+static bool make_room(vy_space *space, uint32_t count, vy_pool *pool, room *made) {
+    uint32_t fixed_cells = set_grid(space, widest_grid(space), most_dense(count));
+    uint32_t most_cells = fixed_cells ? fixed_cells : most_dense(count);
+    size_t scratch = vy_space_dense_scratch(count, most_cells, pool);
+    if (!fixed_cells && scratch < vy_space_sparse_scratch(count, pool)) scratch = vy_space_sparse_scratch(count, pool);
+    *made = (room){vy_round_up(scratch, VY_CACHE_LINE), vy_space_outline_size(space, count, fixed_cells != 0),
+                   fixed_cells != 0};
+    return reserve_common(space, count, space_least(count, most_cells)) &&
+           reserve(space, &space->sorting, made->scratch + made->outlines);
+}
+
+bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool) {
+    room made;
+    if (space->items.count || !count) return true;
+    if (!make_room(space, count, pool, &made)) return false;
+    memset(space->common.memory, 0, space->common.size);
+    memset(space->sorting.memory, 0, space->sorting.size);
+    return true;
+}
+
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool) {
     space->items.count = space->slot_count = space->cell_count = 0;
     space->outlines.cells = NULL;
@@ -154,18 +185,10 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
     if (!total) return VY_OK;
     if (total > MAX_ITEMS) return VY_ERROR_LIMIT;
 
-    /* Room is made for the most cells that there could be, so that items which spread out cause no allocation. */
-    uint32_t count = (uint32_t)total, most_cells = FREE_CELLS + 2 * count;
-    uint32_t fixed_cells = set_grid(space, widest_grid(space), most_cells);
-    space->dense = fixed_cells || set_grid(space, vy_space_extent(space, sources, count, pool), most_cells);
-    if (fixed_cells) most_cells = fixed_cells;
-    size_t scratch = vy_space_dense_scratch(count, most_cells, pool);
-    if (!fixed_cells && scratch < vy_space_sparse_scratch(count, pool)) scratch = vy_space_sparse_scratch(count, pool);
-    size_t outlines = vy_space_outline_size(space, count, fixed_cells != 0);
-    scratch = vy_round_up(scratch, VY_CACHE_LINE);
-    if (!reserve_common(space, count, space_least(count, most_cells)) ||
-        !reserve(space, &space->sorting, scratch + outlines))
-        return VY_ERROR_MEMORY;
+    uint32_t count = (uint32_t)total;
+    room made;
+    if (!make_room(space, count, pool, &made)) return VY_ERROR_MEMORY;
+    space->dense = made.fixed_grid || set_grid(space, vy_space_extent(space, sources, count, pool), most_dense(count));
 
     uint32_t places = space->dense ? space->sides[0] * space->sides[1] * space->sides[2] : 0;
     space->tag_mask = UINT32_MAX >> __builtin_clz((count - 1) | places | 0xFFFF);
@@ -177,7 +200,7 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
     }
     vy_space_bound(space, pool);
     space->slot_items[space->slot_count] = count;
-    if (outlines) vy_space_outline(space, count, (char *)space->sorting.memory + scratch, pool);
+    if (made.outlines) vy_space_outline(space, count, (char *)space->sorting.memory + made.scratch, pool);
     space->items.count = count;
     return VY_OK;
 }

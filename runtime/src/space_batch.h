@@ -4,6 +4,7 @@
 #define VOLERY_SPACE_BATCH_H
 
 #include "space_search.h"
+#include "volery/batch.h"
 
 /* A search's list holds candidates in order, and then the number of the record of zeros. It has one place more than the
  * limit, for a stand-in. `counts` has its length; when that is below the limit, there are no other candidates.

@@ -29,6 +29,9 @@ void vy_space_destroy(vy_space *space);
 /* Leaves the index empty when memory runs out. Allocates only to grow. */
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool);
 
+/* If it is empty, gets and touches the memory that `count` items will need. */
+bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool);
+
 /* How many searches it has served since it was created. */
 uint64_t vy_space_searches(const vy_space *space);
 

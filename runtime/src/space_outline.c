@@ -1,4 +1,4 @@
-/* Makes the table of outlines that space_close.h searches. */
+/* Makes the table of outlines that space_close.c searches. */
 #include "space_index.h"
 
 /* The table may have this many cells, and one more for every 8 items. */

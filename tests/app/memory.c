@@ -26,12 +26,12 @@ static void a_steady_tick_allocates_nothing(void) {
     ds_script_free(script);
 }
 
-static void no_switch_allocates_a_column(void) {
+static void no_switch_allocates_a_column_or_the_grid(void) {
     enum { DRONES = 20000 };
     // clang-format off
     ds_script *script = write_script(drone, JSON(
         {"duration": 0.05, "components": {"SpinAnimationRequest": {"duration": 0.02}, "Swirl": {}}},
-        {"duration": 0.05},
+        {"duration": 0.05, "components": {"SpatialPartition": {}}},
         {"duration": 0.05, "components": {"Wander": {}, "Dart": {}, "ColorFadeRequest": {}}},
         {"duration": 0.05, "components": {"FormationComponentPointCloud": {"file": "line.json"}}}));
     // clang-format on
@@ -112,5 +112,5 @@ static void each_failed_allocation_is_told_and_leaks_nothing(void) {
     ds_script_free(script);
 }
 
-TEST_MAIN(TEST(a_steady_tick_allocates_nothing), TEST(no_switch_allocates_a_column),
+TEST_MAIN(TEST(a_steady_tick_allocates_nothing), TEST(no_switch_allocates_a_column_or_the_grid),
           TEST(memory_is_flat_while_drones_come_and_go), TEST(each_failed_allocation_is_told_and_leaks_nothing))

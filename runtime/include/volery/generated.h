@@ -4,8 +4,8 @@
 
 #include <string.h>
 
+#include "volery/batch.h"
 #include "volery/schedule.h"
-#include "volery/space.h"
 
 VY_BEGIN_C
 

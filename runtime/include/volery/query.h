@@ -51,7 +51,8 @@ VY_API vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_c
 VY_API vy_status vy_query_remove(vy_world *world, const vy_query *query, const vy_component *component);
 
 /* Does now what would slow a later tick: it ranks the query's entities, and sets aside memory for them to gain all of
- * these components, in place of what an earlier call set aside. It changes no result. */
+ * these components, in place of what an earlier call set aside, and to enter any empty index that they then would. It
+ * changes no result. */
 VY_API vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components components);
 
 VY_END_C
