@@ -88,7 +88,7 @@ static outcome fragmented(void) {
     double ms = time_ticks(world, FRAGMENTED_TICKS);
     double check = 0;
     for (uint32_t k = 0; k < FRAGMENTED; k++) {
-        fragmented_Position position;
+        fragmented_Position position = {0};
         must(fragmented_Position_get(world, entities[k], &position));
         check += total(position.value);
     }
@@ -111,7 +111,7 @@ static outcome create(void) {
     double ms = now_ms() - from;
     double check = 0;
     for (uint32_t k = 0; k < MANY; k++) {
-        basics_Scale scale;
+        basics_Scale scale = {0};
         must(basics_Scale_get(world, entities[k], &scale));
         check += total(scale.value);
     }
@@ -181,7 +181,7 @@ static outcome lookup(void) {
     uint32_t check = 0;
     double from = now_ms();
     for (uint32_t k = 0; k < MANY; k++) {
-        basics_Anchor anchor;
+        basics_Anchor anchor = {0};
         must(basics_Anchor_get(world, wanted[k], &anchor));
         check += digest(anchor);
     }

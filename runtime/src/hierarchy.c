@@ -46,7 +46,8 @@ static bool reserve_families(vy_world *world, uint32_t index) {
 }
 
 vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent) {
-    if (!vy_alive(world, child) || (parent && !vy_alive(world, parent))) return VY_ERROR_STALE;
+    vy_table *table = vy_find(world, child).table;
+    if (!table || (parent && !vy_alive(world, parent))) return VY_ERROR_STALE;
     uint32_t index = vy_index_of(child);
     uint32_t old = vy_family_of(world, index)->parent;
     uint32_t next = parent ? vy_index_of(parent) : VY_NO_INDEX;
@@ -55,7 +56,7 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent) {
     if (parent && !reserve_families(world, index > next ? index : next)) return VY_ERROR_MEMORY;
     if (old != VY_NO_INDEX) vy_family_detach(world, index);
     if (parent) vy_family_attach(world, index, next);
-    vy_find(world, child).table->grew = true;
+    table->grew = true;
     return VY_OK;
 }
 

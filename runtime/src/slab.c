@@ -30,13 +30,16 @@ static vy_slab *create(size_t piece_size) {
 }
 
 static size_t first_free(const vy_slab *slab) {
-    return ~slab->taken ? (size_t)__builtin_ctzll(~slab->taken) : MAX_PIECES;
+    return (size_t)__builtin_ctzll(~slab->taken);
+}
+
+static bool is_full(const vy_slab *slab) {
+    return (size_t)__builtin_popcountll(slab->taken) == slab->count;
 }
 
 void *vy_slab_take(vy_slab **slabs, size_t size) {
     size_t piece_size = vy_round_up(size, (size_t)sysconf(_SC_PAGESIZE));
-    while (*slabs && ((*slabs)->piece_size != piece_size || first_free(*slabs) == (*slabs)->count))
-        slabs = &(*slabs)->next;
+    while (*slabs && ((*slabs)->piece_size != piece_size || is_full(*slabs))) slabs = &(*slabs)->next;
     if (!*slabs) *slabs = create(piece_size);
     if (!*slabs) return NULL;
     size_t piece = first_free(*slabs);

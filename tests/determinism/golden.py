@@ -21,7 +21,7 @@ ARGUMENTS = {
     "balls": ["--headless", "--count", "2000", "--ticks", "150"],
     "nbody": ["--headless", "--count", "1500", "--ticks", "60"],
     "hierarchy": ["--headless", "--count", "5461", "--ticks", "30"],
-    "fleet": ["--headless", "--count", "24", "--ticks", "900"],
+    "fleet": ["--headless", "--count", "24", "--ticks", "1500"],
 }
 UNSUPPORTED = re.compile("cannot run avx|not supported by this processor")
 CHOICES = [("baseline", 1), ("baseline", 3), ("avx2", 2), ("avx2", 16), ("avx512", 1), ("avx512", 7)]

@@ -15,7 +15,7 @@ compare = importlib.util.module_from_spec(spec)
 spec.loader.exec_module(compare)
 
 QUICK_BUILD = ("-O0", "-DVY_NO_DISPATCH")
-SMALL = {"balls": (600, 150), "nbody": (600, 30), "hierarchy": (1400, 20), "fleet": (15, 900)}
+SMALL = {"balls": (600, 150), "nbody": (600, 30), "hierarchy": (1400, 20), "fleet": (15, 2000)}
 NO_DISPLAY = {name: value for name, value in os.environ.items() if name not in ("DISPLAY", "WAYLAND_DISPLAY")}
 
 

@@ -83,7 +83,7 @@ typedef struct game_Engine_columns {
 
 static inline game_Engine_columns game_Engine_columns_of(vy_span span) {
     game_Engine_columns columns = VY_ZERO;
-    if (!span.slots_[4]) return columns;
+    if (vy_span_lacks(span, 4)) return columns;
     columns.thrust = ((const game_Engine *)vy_shared_value(span.slots_[4]))->thrust;
     columns.side = (game_Side *)span.slots_[5] + span.first_row_;
     return columns;
