@@ -154,3 +154,19 @@ def test_a_body_must_match_its_declaration(body, leads_to_the_schema, compiler, 
     assert (done.returncode == 0) == (leads_to_the_schema is None)
     if leads_to_the_schema:
         assert "see_main_ecs_line_4" in done.stderr
+
+
+@pytest.mark.parametrize("compiler", ["gcc", "clang"])
+def test_a_loop_of_reads_makes_no_call(tmp_path, build_dir, compiler):
+    """gcc stops inlining across any `#pragma GCC optimize` that comes between two of our headers."""
+    reader = """#include "game.h"
+        float total(const vy_world *world, const vy_entity *entities, size_t count) {
+            float sum = 0;
+            game_Mass mass;
+            for (size_t k = 0; k < count; k++) sum += game_Mass_get(world, entities[k], &mass) ? 0 : mass.kg;
+            return sum;
+        }"""
+    project = Project(tmp_path, build_dir, HEADER + "component Mass { kg: f32; }", reader=reader)
+    project.compile(compiler, "-O2", "-c", "reader.c")
+    symbols = output_of("nm", "--format=just-symbols", tmp_path / "reader.o").split()
+    assert sorted(name for name in symbols if name.startswith(("vy_", "game_", "total"))) == ["game_schema", "total"]

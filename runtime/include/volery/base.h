@@ -22,6 +22,11 @@
 #pragma STDC FP_CONTRACT OFF
 #else
 #pragma GCC optimize("fp-contract=off")
+/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
+ * of the loops alone, nor in a later header, since gcc inlines only between functions whose options agree. */
+#pragma GCC optimize("no-tree-loop-distribute-patterns")
+/* Likewise for VY_INTERLEAVE: these make gcc weave the two copies of an unrolled loop together. */
+#pragma GCC optimize("schedule-insns", "sched-pressure", "rename-registers", "web")
 #endif
 
 #ifdef __cplusplus

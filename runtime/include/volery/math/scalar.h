@@ -4,14 +4,6 @@
 
 #include "../base.h"
 
-#ifndef __clang__
-/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
- * of the loops alone, since gcc inlines only between functions whose options agree. */
-#pragma GCC optimize("no-tree-loop-distribute-patterns")
-/* Likewise for VY_INTERLEAVE: these make gcc weave the two copies of an unrolled loop together. */
-#pragma GCC optimize("schedule-insns", "sched-pressure", "rename-registers", "web")
-#endif
-
 #define VY_PI 3.14159265358979323846F
 #define VY_TAU 6.28318530717958647692F
 /* A double, for vy_turns. */
