@@ -165,7 +165,7 @@ def test_a_loop_of_reads_makes_no_call(tmp_path, build_dir, compiler):
             game_Mass mass;
             for (size_t k = 0; k < count; k++) sum += game_Mass_get(world, entities[k], &mass) ? 0 : mass.kg;
             return sum;
-        }"""
+        }\n"""
     project = Project(tmp_path, build_dir, HEADER + "component Mass { kg: f32; }", reader=reader)
     project.compile(compiler, "-O2", "-c", "reader.c")
     symbols = output_of("nm", "--format=just-symbols", tmp_path / "reader.o").split()
