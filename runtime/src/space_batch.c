@@ -111,21 +111,23 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
     return (uint32_t)_mm256_movemask_ps((__m256)~passed);
 }
 
+/* A position and a velocity, in 3D and in 2D, get loops of their own. */
+VY_TARGET_AVX2 static uint32_t fetch_words(vy_batch *batch, size_t first, char *found) {
+    size_t words = batch->space->word_columns, size = batch->space->record_size;
+    if (words == 6 && size == 24) return fetch_eight(batch, first, found, 6, 24);
+    if (words == 4 && size == 16) return fetch_eight(batch, first, found, 4, 16);
+    return fetch_eight(batch, first, found, words, size);
+}
+
 VY_TARGET_AVX2 static void fetch_avx2(vy_batch *batch, size_t first, size_t end, char *found) {
     const vy_space *space = batch->space;
-    size_t words = space->word_columns, size = space->record_size;
     for (size_t group = first; group < end; group += BATCH_GROUP) {
         char *lanes = found + (group - first) * sizeof(float);
-        /* A position and a velocity, in 3D and in 2D, get loops of their own. */
-        uint32_t failed = words == 6 && size == 24   ? fetch_eight(batch, group, lanes, 6, 24)
-                          : words == 4 && size == 16 ? fetch_eight(batch, group, lanes, 4, 16)
-                                                     : fetch_eight(batch, group, lanes, words, size);
-        for (; failed; failed &= failed - 1) {
-            mend_list(batch, group + _tzcnt_u32(failed));
-            fetch_row(batch, group + _tzcnt_u32(failed), 0, found);
-        }
+        uint32_t failed = fetch_words(batch, group, lanes);
+        for (uint32_t left = failed; left; left &= left - 1) mend_list(batch, group + _tzcnt_u32(left));
+        if (failed) fetch_words(batch, group, lanes);
     }
-    if (words == space->options.column_count) return;
+    if (space->word_columns == space->options.column_count) return;
     for (size_t row = first; row < end; row++) fetch_row(batch, row, space->word_columns, found);
 }
 #endif

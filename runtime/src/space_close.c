@@ -10,7 +10,10 @@
 enum { STRIDE = 64, LINE_SLOTS = VY_CACHE_LINE / sizeof(uint16_t) };
 
 /* Searches take turns while there are more than FEW. After each PATIENCE rounds, those with FAR slots to go leave. */
-enum { FEW = 8, PATIENCE = 6, FAR = 512 };
+enum { FEW = 16, PATIENCE = 3, FAR = 256 };
+
+/* Strides that one which has left tests before it marks any. */
+enum { LAP = 64 };
 
 /* Squared rough distances are kept in 16 bits, rounded to this unit. */
 enum { SQUARE_UNIT = 1 << 15 };
@@ -229,9 +232,19 @@ AVX2_INLINE void take_turns(const vy_space *restrict space, listing *restrict wo
 AVX2_INLINE void run_out(const vy_space *restrict space, listing *restrict work, uint32_t row, uint32_t limit,
                          test_stride *test) {
     uint32_t held = work->held[row], end = work->end[row];
-    for (uint32_t slot = work->slot[row]; slot < end && held <= limit; slot += STRIDE) {
-        uint64_t bits = _bzhi_u64(test(space, work, row, slot), space_least(end - slot, STRIDE));
-        held = mark(work, row, slot, bits, held, limit);
+    for (uint32_t first = work->slot[row]; first < end && held <= limit; first += LAP * STRIDE) {
+        /* Most strides have no candidate, and a mark's place depends on all before it, which holds up later loads. */
+        uint64_t found[LAP], fruitful = 0;
+        size_t strides = space_least((end - first + STRIDE - 1) / STRIDE, LAP), k = 0;
+        for (uint32_t coming = held; k < strides && coming <= limit; k++) {
+            found[k] = test(space, work, row, first + k * STRIDE);
+            coming += (uint32_t)__builtin_popcountll(found[k]);
+            fruitful |= (uint64_t)(found[k] != 0) << k;
+        }
+        for (; fruitful; fruitful &= fruitful - 1) {
+            uint32_t stride = (uint32_t)_tzcnt_u64(fruitful), slot = first + stride * STRIDE;
+            held = mark(work, row, slot, _bzhi_u64(found[stride], space_least(end - slot, STRIDE)), held, limit);
+        }
     }
     work->held[row] = held;
     work->moving.rows[work->moving.count] = row;
@@ -244,13 +257,14 @@ AVX2_INLINE void scan(const vy_space *space, listing *work, uint32_t limit, test
         take_turns(space, work, limit, test);
         size_t count = work->scanning.count, kept = 0;
         if (count > FEW && round % PATIENCE) continue;
-        uint32_t far = count > FEW ? FAR : 0, leaving[VY_BATCH_ROWS] = {0};
+        uint32_t far = count > FEW ? FAR : 0, leaving[VY_BATCH_ROWS];
         for (size_t k = 0; k < count; k++) {
             uint32_t row = work->scanning.rows[k];
             work->scanning.rows[kept] = leaving[k - kept] = row;
             kept += work->end[row] - work->slot[row] < far;
         }
         work->scanning.count = kept;
+        /* NOLINTNEXTLINE(clang-analyzer-core.CallAndMessage): each row that was not kept is in `leaving` */
         for (size_t k = 0; k < count - kept; k++) run_out(space, work, leaving[k], limit, test);
     }
 }
