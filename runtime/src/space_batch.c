@@ -95,7 +95,11 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
     for (size_t left = batch->limit; left; left--, found += place_size, list += BATCH_GROUP) {
         const char *places[8];
         for (size_t k = 0; k < 8; k++) places[k] = records + list[k] * record_size;
-        for (size_t k = 0; k < 8; k++) __builtin_prefetch(records + list[next_group + k] * record_size + 8);
+        for (size_t k = 0; k < 8; k++) {
+            const char *later = records + list[next_group + k] * record_size;
+            __builtin_prefetch(later);
+            __builtin_prefetch(later + record_size - 1); /* it may lie across two lines */
+        }
         for (size_t column = 0; column < columns; column += 4) {
             size_t from = column && column + 4 > columns ? columns - 4 : column; /* stays inside the record */
             __m256 words[4];
