@@ -9,19 +9,19 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import partial
-from importlib import import_module
 from pathlib import Path
 
 import entt
+import generator
 import show
 import snapshot
+import storages
 from common import Failed, Result, Skipped
 
 
-def _in_folder(module: str, build: Path, runs: int) -> list[Result]:
+def _in_folder(measure: Callable[[Path, Path, int], list[Result]], build: Path, runs: int) -> list[Result]:
     with tempfile.TemporaryDirectory() as folder:
-        results: list[Result] = import_module(module).measure(build, Path(folder), runs)
-        return results
+        return measure(build, Path(folder), runs)
 
 
 COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
@@ -32,8 +32,8 @@ COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
     "show-million": show.million,
     **{name: partial(entt.measure, name) for name in entt.NAMES},
     "snapshot": snapshot.measure,
-    "generator": partial(_in_folder, "generator"),
-    "storage": partial(_in_folder, "storage.compare"),
+    "generator": partial(_in_folder, generator.measure),
+    "storage": partial(_in_folder, storages.measure),
 }
 
 

@@ -1,8 +1,8 @@
 """The four windowed examples: their command line, their pictures, and that their checks can fail."""
 
-import importlib.util
 import os
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -10,9 +10,8 @@ import pytest
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parents[2]
-spec = importlib.util.spec_from_file_location("storage_compare", ROOT / "bench/storage/compare.py")
-compare = importlib.util.module_from_spec(spec)
-spec.loader.exec_module(compare)
+sys.path.append(str(ROOT / "bench"))
+import storages as compare  # noqa: E402
 
 QUICK_BUILD = ("-O0", "-DVY_NO_DISPATCH")
 SMALL = {"balls": (600, 150), "nbody": (600, 30), "hierarchy": (1400, 20), "fleet": (15, 2000)}

@@ -6,17 +6,14 @@ import os
 import re
 import shlex
 import shutil
-import statistics
-import subprocess
 import sys
 import tempfile
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
-HERE = Path(__file__).resolve().parent
-ROOT = HERE.parent.parent
+from common import ROOT, Failed, Result, output, result
+
 EXAMPLES = ROOT / "examples"
 
 COMPILER = shlex.split(os.environ.get("CC", "cc"))
@@ -37,17 +34,6 @@ WORK = {"balls": (50_000, 120), "nbody": (50_000, 30), "hierarchy": (200_000, 60
 Figures = dict[str, str]
 
 
-class BenchError(Exception):
-    """A program did not build, failed its check, or disagreed with its peer."""
-
-
-def call(command: Sequence[str | Path]) -> str:
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    if result.returncode:
-        raise BenchError(f"{command[0]} exited with {result.returncode}:\n{result.stdout}{result.stderr}")
-    return result.stdout
-
-
 def with_storage(schema: str, variant: str) -> str:
     """The schema with each Storage word changed, and nothing else."""
     data, tags = VARIANTS[variant]
@@ -63,10 +49,10 @@ def copy_example(name: str, folder: Path) -> Path:
 
 def build_headless(build_dir: Path, source: Path, flags: Sequence[str] = RELEASE) -> Path:
     generated, program = source / "generated", source / "headless"
-    call([build_dir / "codegen/volery", "gen", source / f"{source.name}.ecs", "-o", generated])
+    output(build_dir / "codegen/volery", "gen", source / f"{source.name}.ecs", "-o", generated)
     sources = [*sorted(source.glob("*.c")), generated / f"{source.name}.c", source.parent / "common/example.c"]
     libraries = [str(build_dir / "runtime/libvolery.a"), "-pthread", "-lm"]
-    call([*COMPILER, *FLAGS, *flags, f"-I{generated}", *sources, *libraries, "-o", program])
+    output(*COMPILER, *FLAGS, *flags, f"-I{generated}", *sources, *libraries, "-o", program)
     return program
 
 
@@ -79,13 +65,13 @@ def build_variant(build_dir: Path, work_dir: Path, name: str, variant: str, flag
 
 def build_plain_fleet(work_dir: Path, flags: Sequence[str] = (*RELEASE, "-march=native")) -> Path:
     program = work_dir / "fleet_plain"
-    call([*COMPILER, *FLAGS, *flags, HERE / "fleet_plain.c", "-lm", "-o", program])
+    output(*COMPILER, *FLAGS, *flags, ROOT / "bench/storage/fleet_plain.c", "-lm", "-o", program)
     return program
 
 
 def figures(command: Sequence[str | Path]) -> Figures:
     """Runs a program, which must pass its check, and reads its `name: value` lines."""
-    return dict(line.split(": ", 1) for line in call(command).splitlines())
+    return dict(line.split(": ", 1) for line in output(*command).splitlines())
 
 
 def headless(program: Path, count: int, ticks: int, threads: int | None = 1) -> list[str | Path]:
@@ -98,30 +84,23 @@ def in_turn(commands: dict[str, list[str | Path]], runs: int) -> dict[str, list[
     return {key: [results[key] for results in rounds] for key in commands}
 
 
-def row(name: str, ours: list[Figures], peer: str, theirs: list[Figures]) -> dict[str, Any]:
+def row(name: str, ours: list[Figures], peer: str, theirs: list[Figures]) -> Result:
     ours_runs, peer_runs = ([float(run["ms per tick"]) for run in side] for side in (ours, theirs))
-    return {
-        "name": name,
-        "ours_ms": statistics.median(ours_runs),
-        "peer": peer,
-        "peer_ms": statistics.median(peer_runs),
-        "ours_runs": ours_runs,
-        "peer_runs": peer_runs,
-    }
+    return result(name, ours_runs, peer, peer_runs)
 
 
 def require_same_hash(name: str, results: list[list[Figures]]) -> None:
     if len({run["hash"] for runs in results for run in runs}) != 1:
-        raise BenchError(f"the runs of {name} ended with different hashes")
+        raise Failed(f"the runs of {name} ended with different hashes")
 
 
 def require_like_battles(ours: Figures, plain: Figures) -> None:
     for figure in ("stations", "ships", "launched", "kills"):
         if abs(int(ours[figure]) - int(plain[figure])) > 0.1 * int(plain[figure]):
-            raise BenchError(f"fleet has {ours[figure]} {figure}, but the plain loop has {plain[figure]}")
+            raise Failed(f"fleet has {ours[figure]} {figure}, but the plain loop has {plain[figure]}")
 
 
-def measure_storages(build_dir: Path, work_dir: Path, name: str, runs: int) -> list[dict[str, Any]]:
+def measure_storages(build_dir: Path, work_dir: Path, name: str, runs: int) -> list[Result]:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         builds = {variant: pool.submit(build_variant, build_dir, work_dir, name, variant) for variant in VARIANTS}
     results = in_turn({variant: headless(build.result(), *WORK[name]) for variant, build in builds.items()}, runs)
@@ -130,7 +109,7 @@ def measure_storages(build_dir: Path, work_dir: Path, name: str, runs: int) -> l
     return [row(f"{name}-{variant}", ours, "Table storage", table) for variant, ours in results.items()]
 
 
-def measure_fleet(build_dir: Path, work_dir: Path, runs: int) -> list[dict[str, Any]]:
+def measure_fleet(build_dir: Path, work_dir: Path, runs: int) -> list[Result]:
     program = build_headless(build_dir, copy_example("fleet", work_dir / "fleet"))
     commands: dict[str, list[str | Path]] = {
         "plain": [build_plain_fleet(work_dir), *map(str, WORK["fleet"])],
@@ -144,7 +123,7 @@ def measure_fleet(build_dir: Path, work_dir: Path, runs: int) -> list[dict[str, 
     return [row(f"fleet-{threads}", ours, "plain loop", plain) for threads, ours in results.items()]
 
 
-def measure(build_dir: Path, work_dir: Path, runs: int, names: Sequence[str] = tuple(WORK)) -> list[dict[str, Any]]:
+def measure(build_dir: Path, work_dir: Path, runs: int, names: Sequence[str] = tuple(WORK)) -> list[Result]:
     """`build_dir` is a release build that has runtime/libvolery.a. The programs are built under `work_dir`."""
     build_dir, work_dir = build_dir.resolve(), work_dir.resolve()
     rows = []
@@ -169,7 +148,7 @@ def main() -> int:
     try:
         with tempfile.TemporaryDirectory() as work_dir:
             rows = measure(arguments.build, Path(work_dir), arguments.runs, arguments.names or tuple(WORK))
-    except (BenchError, OSError) as error:
+    except (Failed, OSError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 1
     for each in rows:
