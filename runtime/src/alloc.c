@@ -28,17 +28,24 @@ void vy_release(const vy_allocator *allocator, void *memory) {
     }
 }
 
+/* Keeps the first `used` bytes. Null leaves `old` as it was. */
+static void *reallocate(const vy_allocator *allocator, void *old, size_t used, size_t size) {
+    /* The C library moves a large block without copying it. */
+    if (used && !(allocator && allocator->allocate)) return realloc(old, size);
+    void *grown = vy_allocate(allocator, size);
+    if (!grown) return NULL;
+    if (used) memcpy(grown, old, used);
+    vy_release(allocator, old);
+    return grown;
+}
+
 bool vy_grow(const vy_allocator *allocator, void *items, size_t count, size_t *capacity, size_t wanted, size_t size) {
     if (wanted > SIZE_MAX / 4 / size) return false;
     size_t next = *capacity * 2 > wanted ? *capacity * 2 : wanted;
     void *old = NULL;
     memcpy(&old, items, sizeof old);
-    /* The C library moves a large block without copying it. */
-    bool moves = count && !(allocator && allocator->allocate);
-    void *grown = moves ? realloc(old, next * size) : vy_allocate(allocator, next * size);
+    void *grown = reallocate(allocator, old, count * size, next * size);
     if (!grown) return false;
-    if (count && !moves) memcpy(grown, old, count * size);
-    if (!moves) vy_release(allocator, old);
     memcpy(items, &grown, sizeof grown);
     *capacity = next;
     return true;

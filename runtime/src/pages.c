@@ -56,7 +56,8 @@ bool vy_pages_offered(void) {
 }
 
 void *vy_pages_map(size_t size) {
-    return vy_pages_grow(NULL, 0, size);
+    (void)size;
+    return NULL;
 }
 
 void *vy_pages_grow(void *block, size_t size, size_t new_size) {
