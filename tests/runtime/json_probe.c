@@ -7,8 +7,8 @@
 
 #include "json_tables.h"
 
-#include "json_number.h"
-#include "json_read.h"
+#include "json/number.h"
+#include "json/read.h"
 
 #include <locale.h>
 #include <stdio.h>

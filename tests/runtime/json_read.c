@@ -1,8 +1,8 @@
 /* Values that the reader takes, and that the writer gives back. */
 #include "json_support.h"
 
-#include "json_read.h"
-#include "json_write.h"
+#include "json/read.h"
+#include "json/write.h"
 
 #include <math.h>
 

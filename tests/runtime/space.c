@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "harness.h"
-#include "space_build.h"
-#include "volery/batch.h"
+#include "spatial/build.h"
+#include "volery/internal/batch.h"
 
 enum { MOST = 140000, USUAL = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
 

@@ -155,7 +155,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
     if component.was:
         table.append(f".was = {c_string(component.was)},")
     if component in layout.slots:
-        table.append(f".slot = {layout.slots[component]},")
+        table.append(f".column_id = {layout.slots[component]},")
     if columns := layout.columns.get(component):
         entries = [line for column in columns for line in _column_entry(component, column, root)]
         table += [f".column_count = {len(columns)},", ".columns = (const vy_column[]){", *indented(entries), "},"]

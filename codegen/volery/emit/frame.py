@@ -79,7 +79,7 @@ class Frame:
     def shared(self, component: model.Component) -> Binding:
         """The vy_shared of a Table or Scene component."""
         source = "SHARED" if component in self.layout.slots else "SCENE"
-        place = f"{{.component = {self.layout.ids[component]}, .slot = {self.layout.slots.get(component, 0)}}}"
+        place = f"{{.component = {self.layout.ids[component]}, .column_id = {self.layout.slots.get(component, 0)}}}"
         return self.bind((component, None), f"{names.snake(component.name)}_{source.lower()}", Binding(source, place))
 
     def parameter(self, binding: Binding) -> str:

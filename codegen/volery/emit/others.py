@@ -90,7 +90,7 @@ def add_free_lookups(frame: Frame, accesses: list[model.Access]) -> None:
         body = [f"{result} value = VY_ZERO;"]
         if component.storage is Storage.TABLE:
             body.append("vy_location at = vy_locate(vy_directory_of(in->block_->world), entity);")
-            body.append(f"if (!at.slots[{layout.slots[component]}]) return value;")
+            body.append(f"if (!at.columns[{layout.slots[component]}]) return value;")
             body += [f"value.{found} = true;", *copy_out(layout, component, fields, "value.")]
         else:
             body.append(f"value.{found} = {names.c_name(component)}_has(in->block_->world, entity);")
@@ -108,7 +108,7 @@ def _command(frame: Frame, verb: str, subject: model.Declaration) -> tuple[list[
         return ["vy_components next", "vy_components previous"], f"assign(out->block_, &{name}, next, previous)"
     if verb == "send":
         number = frame.layout.positions[subject]
-        return ["vy_entity target", f"const {name} *event"], f"event(out->block_, {number}, target, event)"
+        return ["vy_entity target", f"const {name} *event"], f"send(out->block_, {number}, target, event)"
     parameters, entity = ([], "0") if frame.system.form is Form.TABLE else (["vy_entity entity"], "entity")
     if verb == "remove":
         return parameters, f"remove(out->block_, {entity}, &{name}_component)"
@@ -118,16 +118,16 @@ def _command(frame: Frame, verb: str, subject: model.Declaration) -> tuple[list[
 def add_commands(frame: Frame) -> None:
     system = frame.system
     if system.spawns:
-        body = ["return vy_record_spawn(out->block_, components);"]
+        body = ["return vy_command_spawn(out->block_, components);"]
         _add_function(frame, "spawn", "spawn", "vy_entity", ["vy_components components"], body)
     if system.destroys:
         _add_function(
-            frame, "destroy", "destroy", "void", ["vy_entity entity"], ["vy_record_destroy(out->block_, entity);"]
+            frame, "destroy", "destroy", "void", ["vy_entity entity"], ["vy_command_destroy(out->block_, entity);"]
         )
     if system.reparents:
-        body = ["vy_record_reparent(out->block_, child, parent);"]
+        body = ["vy_command_reparent(out->block_, child, parent);"]
         _add_function(frame, "reparent", "reparent", "void", ["vy_entity child", "vy_entity parent"], body)
     for verb, subject in names.commands(system):
         parameters, call = _command(frame, verb, subject)
         member = f"{verb}_{names.snake(subject.name)}"
-        _add_function(frame, member, f"{verb}_{subject.name}", "void", parameters, [f"vy_record_{call};"])
+        _add_function(frame, member, f"{verb}_{subject.name}", "void", parameters, [f"vy_command_{call};"])

@@ -57,7 +57,7 @@ def cell(layout: Layout, component: model.Component, field_: model.Field, part: 
 def copy_out(layout: Layout, component: model.Component, fields: list[model.Field], target: str) -> list[str]:
     """Statements that copy fields of a Table component from the vy_location `at`."""
     return [
-        assign(target + part.path, cell(layout, component, each, part, "at.slots", "at.row"), part.type)
+        assign(target + part.path, cell(layout, component, each, part, "at.columns", "at.row"), part.type)
         for each in fields
         for part in parts(component, each)
     ]

@@ -105,7 +105,7 @@ class _Tables:
             "slices": system.slices > 1 and system.slices,
             "budget_ms": system.budget_ms,
             "serial": bool(system.resources_written) and "true",
-            "records": records(system) and "true",
+            "defers": records(system) and "true",
             "watches": step.watched is not None and "true",
             "receives": system.receives and f"&{names.c_name(system.receives)}_type",
             "inbox": self.inboxes.get(step),
@@ -182,7 +182,7 @@ class _Tables:
         resources = [f"{c_string(each.name)}," for each in schema.resources]
         return [
             *self.components(),
-            f".slot_count = {layout.slot_count},",
+            f".column_id_count = {layout.slot_count},",
             *_array("queries", "const vy_query *const", "query_count", len(queries), queries),
             *[f".system_count = {len(schedule.steps)},", ".systems = systems,"] * bool(schedule.steps),
             *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),

@@ -53,7 +53,7 @@ def _columns(layout: Layout, component: model.Component, kept: list[model.Field]
 
     def array(path: str, type_: model.Type, slot: int) -> None:
         members.add_array(path, type_, root, const=False)
-        statements.append(f"columns.{path} = ({declare(type_, '*', root)})span.slots_[{slot}] + span.first_row_;")
+        statements.append(f"columns.{path} = ({declare(type_, '*', root)})span.columns_[{slot}] + span.first_row_;")
 
     if component.packed and not all(field.shared for field in kept):
         array(
@@ -63,7 +63,7 @@ def _columns(layout: Layout, component: model.Component, kept: list[model.Field]
         if field.shared:
             part = whole(field)
             members.add(part.path, declare(part.type, part.path, root))
-            source = cell(layout, component, field, part, "span.slots_", "")
+            source = cell(layout, component, field, part, "span.columns_", "")
             statements.append(assign(f"columns.{part.path}", source, part.type))
         elif not component.packed:
             for part in leaves(field):
@@ -75,7 +75,7 @@ def _tabled(layout: Layout, component: model.Component) -> TableView:
     name, slot = names.c_name(component), layout.slots[component]
     kept = [field for field in component.fields if not field.transient]
     if component.packed and kept and not any(field.shared for field in kept):
-        get = [f"*value = ((const {name} *)at.slots[{slot + 1}])[at.row];"]
+        get = [f"*value = ((const {name} *)at.columns[{slot + 1}])[at.row];"]
     else:
         get = copy_out(layout, component, kept, "value->") or [f"*value = {name}_defaults;"]
     return TableView(slot, slot + bool(layout.columns[component]), get, *_columns(layout, component, kept))

@@ -14,7 +14,7 @@ typedef struct vy_span {
     uint32_t count;
     uint32_t offset; /* how many entities the spans before this one held */
     uint32_t first_row_;
-    void *const *slots_;
+    void *const *columns_;
 } vy_span;
 
 /* for (vy_iter it = vy_query_iter(world, &game_Ships); vy_iter_next(&it);) use(it.span); */

@@ -138,7 +138,7 @@ struct vy_component {
     uint32_t id;         /* its place in the schema */
     uint32_t traits;
     vy_storage storage;
-    uint32_t slot; /* Table storage: where a table keeps its shared values; its columns follow */
+    uint32_t column_id; /* Table storage: where a table keeps its shared values; its columns follow */
     const vy_column *columns;
     uint32_t column_count;
     const char *was; /* or null */

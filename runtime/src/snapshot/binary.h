@@ -27,7 +27,7 @@ uint32_t vy_crc(const vy_crc_tables *tables, uint32_t crc, const void *bytes, si
 /* Scalars are copied as they lie in memory. */
 static inline vy_status vy_check_byte_order(vy_error *problem) {
     if (__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__) return VY_OK;
-    return vy_json_fail(problem, VY_ERROR_UNSUPPORTED, NULL, "binary snapshots need a little-endian processor");
+    return vy_error_set(problem, VY_ERROR_UNSUPPORTED, NULL, "binary snapshots need a little-endian processor");
 }
 
 #endif

@@ -8,7 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "../state.h"
+#include "../storage/state.h"
 #include "binary.h"
 
 enum { LEAST_SIZE = sizeof(vy_snapshot_header) + sizeof(uint32_t) };
@@ -75,17 +75,17 @@ static void finish(vy_input *input) {
 /* `start` has the header, or all that there is. */
 static vy_status check_header(const char *start, uint64_t size, vy_error *problem) {
     vy_snapshot_header header;
-    if (!size) return vy_json_fail(problem, VY_ERROR_SYNTAX, NULL, "it is empty, not a snapshot");
+    if (!size) return vy_error_set(problem, VY_ERROR_SYNTAX, NULL, "it is empty, not a snapshot");
     if (memcmp(start, VY_SNAPSHOT_MAGIC, size < sizeof header.magic ? (size_t)size : sizeof header.magic) != 0)
-        return vy_json_fail(problem, VY_ERROR_SYNTAX, NULL, "this is %s",
+        return vy_error_set(problem, VY_ERROR_SYNTAX, NULL, "this is %s",
                             *start == '{' ? "JSON, not a binary snapshot" : "not a snapshot");
-    if (size < LEAST_SIZE) return vy_json_fail(problem, VY_ERROR_SYNTAX, NULL, "the snapshot is cut short");
+    if (size < LEAST_SIZE) return vy_error_set(problem, VY_ERROR_SYNTAX, NULL, "the snapshot is cut short");
     if (size > VY_SNAPSHOT_MAX_BYTES)
-        return vy_json_fail(problem, VY_ERROR_LIMIT, NULL, "the snapshot is past the limit of %d GiB",
+        return vy_error_set(problem, VY_ERROR_LIMIT, NULL, "the snapshot is past the limit of %d GiB",
                             VY_SNAPSHOT_MAX_GIB);
     memcpy(&header, start, sizeof header);
     if (header.size == size) return vy_check_byte_order(problem);
-    return vy_json_fail(problem, VY_ERROR_SYNTAX, NULL,
+    return vy_error_set(problem, VY_ERROR_SYNTAX, NULL,
                         "the snapshot is %s: it has %" PRIu64 " bytes and should have %" PRIu64,
                         size < header.size ? "cut short or damaged" : "damaged", size, header.size);
 }
@@ -98,9 +98,9 @@ static vy_status check_contents(const char *bytes, size_t size, vy_error *proble
     memcpy(&header, bytes, sizeof header);
     memcpy(&crc, bytes + size - sizeof crc, sizeof crc);
     if (crc != vy_crc(&tables, 0, bytes, size - sizeof crc))
-        return vy_json_fail(problem, VY_ERROR_SYNTAX, NULL, "the snapshot is damaged: its checksum is wrong");
+        return vy_error_set(problem, VY_ERROR_SYNTAX, NULL, "the snapshot is damaged: its checksum is wrong");
     if (header.version == VY_SNAPSHOT_VERSION && !header.reserved) return VY_OK;
-    return vy_json_fail(problem, VY_ERROR_UNSUPPORTED, NULL, VY_SNAPSHOT_TOO_NEW, header.version, VY_SNAPSHOT_VERSION);
+    return vy_error_set(problem, VY_ERROR_UNSUPPORTED, NULL, VY_SNAPSHOT_TOO_NEW, header.version, VY_SNAPSHOT_VERSION);
 }
 
 static void decode(vy_world *world, const char *file, vy_blob blob, const vy_snapshot_options *options,
@@ -122,19 +122,19 @@ vy_status vy_world_decode(vy_world *world, const void *bytes, size_t size, const
 }
 
 static vy_status unreadable(vy_error *problem) {
-    return vy_json_fail(problem, VY_ERROR_IO, NULL, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
+    return vy_error_set(problem, VY_ERROR_IO, NULL, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
 }
 
 static vy_status check_regular(const struct stat *about, vy_error *problem) {
     if (S_ISREG(about->st_mode)) return VY_OK;
-    return vy_json_fail(problem, VY_ERROR_IO, NULL, "it is a %s, not a file",
+    return vy_error_set(problem, VY_ERROR_IO, NULL, "it is a %s, not a file",
                         S_ISDIR(about->st_mode) ? "folder" : "pipe or a device");
 }
 
 static vy_status read_start(int descriptor, char *bytes, size_t size, vy_error *problem) {
     for (size_t done = 0; done < size;) {
         ssize_t count = pread(descriptor, bytes + done, size - done, (off_t)done);
-        if (count == 0) return vy_json_fail(problem, VY_ERROR_IO, NULL, "the file shrank while it was being read");
+        if (count == 0) return vy_error_set(problem, VY_ERROR_IO, NULL, "the file shrank while it was being read");
         if (count < 0 && errno != EINTR) return unreadable(problem);
         if (count > 0) done += (size_t)count;
     }
@@ -154,7 +154,7 @@ static void load(vy_world *world, const char *path, int descriptor, const vy_sna
     }
     char *bytes = size <= SIZE_MAX / 2 ? vy_allocate(VY_MEMORY(world), (size_t)size) : NULL;
     if (!bytes) {
-        vy_json_fail(problem, VY_ERROR_MEMORY, NULL, "out of memory for a file of %" PRIu64 " bytes", size);
+        vy_error_set(problem, VY_ERROR_MEMORY, NULL, "out of memory for a file of %" PRIu64 " bytes", size);
     } else if (read_start(descriptor, bytes, (size_t)size, problem) == VY_OK) {
         decode(world, path, (vy_blob){bytes, (size_t)size}, options, problem);
     }

@@ -1,8 +1,8 @@
 /* Writes the binary spelling. A first pass finds the size and any fault; the second streams to its destination. */
 #include <errno.h>
 
-#include "../file.h"
-#include "../state.h"
+#include "../core/file.h"
+#include "../storage/state.h"
 #include "binary.h"
 
 enum { BUFFER_SIZE = 1 << 16 };
@@ -100,7 +100,7 @@ static encoder *open_encoder(const vy_world *world, const vy_snapshot_options *o
     self->problem = problem;
     vy_crc_prepare(&self->tables);
     if (run(self) == VY_OK && self->written > VY_SNAPSHOT_MAX_BYTES)
-        vy_json_fail(problem, VY_ERROR_LIMIT, NULL, "the snapshot would be past the limit of %d GiB",
+        vy_error_set(problem, VY_ERROR_LIMIT, NULL, "the snapshot would be past the limit of %d GiB",
                      VY_SNAPSHOT_MAX_GIB);
     self->size = self->written;
     return self;
@@ -141,7 +141,7 @@ vy_status vy_world_save(const vy_world *world, const char *path, const vy_snapsh
     vy_error problem;
     encoder *self = open_encoder(path ? world : NULL, options, &problem);
     if (self && !problem.status && vy_file_replace(path, write_file, self) != VY_OK && !problem.status)
-        vy_json_fail(&problem, VY_ERROR_IO, NULL, "cannot save: %s", strerror(errno));
+        vy_error_set(&problem, VY_ERROR_IO, NULL, "cannot save: %s", strerror(errno));
     close_encoder(world, self);
     return vy_snapshot_end(options, path, &problem, error);
 }

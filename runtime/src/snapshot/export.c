@@ -2,8 +2,8 @@
 #include <inttypes.h>
 #include <stdio.h>
 
-#include "../json_write.h"
-#include "../state.h"
+#include "../json/write.h"
+#include "../storage/state.h"
 #include "format.h"
 
 enum { BYTES_A_LINE = 48, LONGEST_ESCAPE = 6 };
@@ -108,7 +108,7 @@ static void write_text(vy_writer *writer, const vy_allocator *allocator, char **
     if (status == VY_ERROR_MEMORY) {
         vy_snapshot_no_memory(problem);
     } else {
-        vy_json_fail(problem, status, NULL,
+        vy_error_set(problem, status, NULL,
                      "as JSON the world is past the limit of %d MiB or %d values; save it as a binary snapshot",
                      VY_JSON_MAX_BYTES >> 20, VY_JSON_MAX_TOKENS);
     }

@@ -4,7 +4,7 @@
 #ifndef VOLERY_SNAPSHOT_FORMAT_H
 #define VOLERY_SNAPSHOT_FORMAT_H
 
-#include "../json_tree.h"
+#include "../json/tree.h"
 #include "volery/snapshot.h"
 
 /* docs/snapshots.md states these. */

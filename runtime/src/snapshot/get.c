@@ -1,17 +1,17 @@
 /* Reads values, and converts them to the types that they have now. */
 #include <stdio.h>
 
-#include "../json_number.h"
-#include "../json_read.h"
-#include "../value.h"
+#include "../json/number.h"
+#include "../json/read.h"
+#include "../storage/value.h"
 #include "reader.h"
 
 static void append_path(const vy_stored *at, vy_error *error) {
     if (!at) return;
     append_path(at->parent, error);
     if (!at->name) return;
-    if (at->parent) vy_json_append(error->path, sizeof error->path, ".", 1);
-    vy_json_append(error->path, sizeof error->path, at->name, strlen(at->name));
+    if (at->parent) vy_text_append(error->path, sizeof error->path, ".", 1);
+    vy_text_append(error->path, sizeof error->path, at->name, strlen(at->name));
 }
 
 bool vy_refuse(vy_reader *reader, const vy_stored *at, vy_status status, const char *format, ...) {
@@ -19,7 +19,7 @@ bool vy_refuse(vy_reader *reader, const vy_stored *at, vy_status status, const c
     vy_input *input = reader->input;
     va_list arguments;
     va_start(arguments, format);
-    vy_json_vfail(&input->error, status, input->file, format, arguments);
+    vy_error_vset(&input->error, status, input->file, format, arguments);
     va_end(arguments);
     append_path(at, &input->error);
     return false;
@@ -30,7 +30,7 @@ void vy_warn(vy_reader *reader, const vy_stored *at, const char *format, ...) {
     vy_error warning;
     va_list arguments;
     va_start(arguments, format);
-    vy_json_vfail(&warning, VY_ERROR_UNKNOWN, reader->input->file, format, arguments);
+    vy_error_vset(&warning, VY_ERROR_UNKNOWN, reader->input->file, format, arguments);
     va_end(arguments);
     append_path(at, &warning);
     if (reader->options.report) {

@@ -1,6 +1,6 @@
 /* Reads the JSON spelling. Members may come in any order, and each must be there once. */
-#include "../json_read.h"
-#include "../state.h"
+#include "../json/read.h"
+#include "../storage/state.h"
 #include "format.h"
 
 typedef struct frame {

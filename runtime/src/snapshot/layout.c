@@ -51,8 +51,8 @@ static const char *join(vy_layout *layout, const char *first, const char *betwee
 
 /* A transient column is cleared before its own clock uses it, so only another clock can see what a frame left there. */
 static const bool *find_carried_slots(vy_layout *layout, const vy_schema *schema) {
-    bool *carried = vy_layout_allocate(layout, schema->slot_count, sizeof *carried);
-    const vy_clock **users = vy_layout_allocate(layout, schema->slot_count, sizeof *users);
+    bool *carried = vy_layout_allocate(layout, schema->column_id_count, sizeof *carried);
+    const vy_clock **users = vy_layout_allocate(layout, schema->column_id_count, sizeof *users);
     if (!carried || !users) return NULL;
     for (uint32_t number = 0; number < schema->clock_count; number++) {
         const vy_clock *clock = &schema->clocks[number];
@@ -60,16 +60,16 @@ static const bool *find_carried_slots(vy_layout *layout, const vy_schema *schema
             const vy_stage *stage = &schema->stages[clock->first_stage + k];
             for (uint32_t id = stage->first; id < stage->first + stage->count; id++) {
                 for (uint32_t n = 0; n < schema->systems[id].binding_count; n++) {
-                    uint32_t slot = schema->systems[id].bindings[n].place.slot;
-                    carried[slot] |= users[slot] && users[slot] != clock;
-                    users[slot] = clock;
+                    uint32_t column_id = schema->systems[id].bindings[n].place.column_id;
+                    carried[column_id] |= users[column_id] && users[column_id] != clock;
+                    users[column_id] = clock;
                 }
             }
         }
     }
     for (uint32_t id = 0; id < schema->query_count; id++) {
         const vy_component *rank = schema->queries[id]->rank;
-        if (rank && rank->column_count) carried[rank->slot + 1] = vy_query_is_watched(schema, schema->queries[id]);
+        if (rank && rank->column_count) carried[rank->column_id + 1] = vy_query_is_watched(schema, schema->queries[id]);
     }
     return carried;
 }
@@ -104,7 +104,7 @@ static bool lay_out_component(vy_layout *layout, const vy_component *component, 
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
         offsets[k] = column->offset;
-        if (column->offset != VY_UNSAVED || !carried[component->slot + 1 + k]) continue;
+        if (column->offset != VY_UNSAVED || !carried[component->column_id + 1 + k]) continue;
         const char *name = join(layout, (const char[]){VY_CARRIED, 0}, "", column->name);
         if (!name) return false;
         offsets[k] = extend(&section->own, own, name, column->type);
@@ -130,8 +130,9 @@ static vy_field describe_copy(vy_layout *layout, const vy_schema *schema, const 
     const vy_place *place = &column->place;
     const vy_component *component = schema->components[place->component];
     size_t offset = place->offset;
-    if (place->slot > component->slot) offset += component->columns[place->slot - component->slot - 1].offset;
-    if (place->slot && place->slot == component->slot) offset -= sizeof(vy_shared);
+    if (place->column_id > component->column_id)
+        offset += component->columns[place->column_id - component->column_id - 1].offset;
+    if (place->column_id && place->column_id == component->column_id) offset -= sizeof(vy_shared);
     vy_field copy = {.name = component->type->name, .type = component->type};
     for (const vy_field *field; copy.name && (field = field_round(copy.type, offset, place->size));) {
         copy = (vy_field){.name = join(layout, copy.name, ".", field->name), .type = field->type};

@@ -2,8 +2,8 @@
 #ifndef VOLERY_SNAPSHOT_LAYOUT_H
 #define VOLERY_SNAPSHOT_LAYOUT_H
 
-#include "../json_owner.h"
-#include "../state.h"
+#include "../json/owner.h"
+#include "../storage/state.h"
 #include "format.h"
 
 /* These numbers are in files. */

@@ -1,7 +1,7 @@
 /* Decides, before any value is read, what each stored section and field becomes in the running schema. */
 #include <stdio.h>
 
-#include "../json_number.h"
+#include "../json/number.h"
 #include "reader.h"
 
 /* What users did not declare as saved, such as an index's copies, is matched quietly, and dropped if it differs. */

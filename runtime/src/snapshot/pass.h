@@ -2,7 +2,7 @@
 #ifndef VOLERY_SNAPSHOT_PASS_H
 #define VOLERY_SNAPSHOT_PASS_H
 
-#include "../state.h"
+#include "../storage/state.h"
 
 typedef enum vy_purpose {
     VY_MEASURE,

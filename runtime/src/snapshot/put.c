@@ -3,7 +3,7 @@
 
 static bool within(vy_writer *writer, const char *what, const char *unit, size_t count, size_t limit) {
     if (count > limit && !writer->error.status) {
-        vy_json_fail(&writer->error, VY_ERROR_LIMIT, NULL, "`%s` has %zu %s, and a snapshot's limit is %zu",
+        vy_error_set(&writer->error, VY_ERROR_LIMIT, NULL, "`%s` has %zu %s, and a snapshot's limit is %zu",
                      what ? what : "an item", count, unit, limit);
     }
     return count <= limit;

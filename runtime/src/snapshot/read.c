@@ -1,5 +1,5 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
-#include "../command.h"
+#include "../command/command.h"
 #include "reader.h"
 
 static void check_clock(vy_reader *reader, uint32_t rate) {

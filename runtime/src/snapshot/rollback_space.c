@@ -1,7 +1,7 @@
 /* Rolls a spatial index back by copying its memory, which costs far less than building it again. That memory is full of
  * pointers into itself, so an index whose buffers have moved since is built again from the items that were copied. */
-#include "../run.h"
-#include "../space_index.h"
+#include "../exec/run.h"
+#include "../spatial/index.h"
 #include "pass.h"
 
 typedef struct space_note {

@@ -1,7 +1,7 @@
 /* The walk over a world's memory. Restoring reuses the tables and arrays that the world has, so in a steady game it is
  * a series of memcpy calls and allocates nothing. */
-#include "../store.h"
-#include "../table.h"
+#include "../storage/store.h"
+#include "../storage/table.h"
 #include "pass.h"
 
 #define PASS_VALUE(pass, value) vy_pass_memory(pass, &(value), sizeof(value))
@@ -67,7 +67,7 @@ static bool prepare_table(vy_world *world, vy_relabel *plan, const table_note *n
 
 static void revive_table(vy_world *world, vy_relabel *plan, const table_note *note) {
     vy_table *table = plan->table;
-    if (plan->label.slots) vy_table_relabel(world, table, plan->label);
+    if (plan->label.columns) vy_table_relabel(world, table, plan->label);
     plan->label = (vy_label){0};
     if (!note->home) vy_home_leave(world, table);
     if (note->home && !table->home) vy_home_claim(world, table);
@@ -87,10 +87,10 @@ static void pass_table(vy_pass *pass, vy_relabel *plan) {
     table = plan->table;
     if (pass->failed || !table) return;
 
-    const vy_label *label = plan->label.slots ? &plan->label : &table->label;
+    const vy_label *label = plan->label.columns ? &plan->label : &table->label;
     vy_pass_memory(pass, label->dirty, vy_query_words(world) * sizeof *label->dirty);
     for (uint32_t k = 0; k < label->column_count; k++)
-        vy_pass_memory(pass, label->slots[label->columns[k].slot], (size_t)note->count * label->columns[k].size);
+        vy_pass_memory(pass, label->columns[label->layout[k].id], (size_t)note->count * label->layout[k].size);
     for (uint32_t row = 0; pass->purpose == VY_RESTORE && table->id != note->id && row < note->count; row++)
         vy_record_place(world, vy_table_entities(table)[row], table, row);
 }
@@ -231,7 +231,7 @@ void vy_pass_release(vy_pass *pass) {
     vy_world *world = pass->world;
     for (size_t k = 0; k < world->relabels.count; k++) {
         vy_relabel *plan = &world->relabels.items[k];
-        if (plan->label.slots) vy_label_release(world, &plan->label, &plan->table->label);
+        if (plan->label.columns) vy_label_release(world, &plan->label, &plan->table->label);
     }
     world->relabels.count = 0;
     vy_pass_release_spaces(pass);

@@ -1,6 +1,6 @@
 /* Reads the sections that tables do not hold: stores, scene components, waiting events and indexes. */
-#include "../command.h"
-#include "../run.h"
+#include "../command/command.h"
+#include "../exec/run.h"
 #include "reader.h"
 
 static void get_scene(vy_reader *reader, const vy_stored_section *stored) {

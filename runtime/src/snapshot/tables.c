@@ -1,7 +1,7 @@
 /* Reads which ids are in use, the tables, the order of creation and the hierarchy. All that the world counts on is
  * checked: each index is listed once, and nothing is its own ancestor. */
-#include "../change.h"
-#include "../value.h"
+#include "../change/change.h"
+#include "../storage/value.h"
 #include "reader.h"
 
 /* A record that nothing has listed yet. It is in table 0, so it reads as dead. */
@@ -154,7 +154,7 @@ static void get_cells(vy_reader *reader, const vy_stored_section *stored, const 
     const vy_section *section = stored->target;
     for (uint32_t k = 0; section && k < section->component->column_count; k++) {
         size_t size = section->component->columns[k].size;
-        char *cells = table->label.slots[section->component->slot + 1 + k];
+        char *cells = table->label.columns[section->component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(cells + row * size, reader->value + section->offsets[k], size);
     }
 }

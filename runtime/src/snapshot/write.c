@@ -1,5 +1,5 @@
 /* Writes a world as a snapshot's tree. read.c mirrors it. */
-#include "../command.h"
+#include "../command/command.h"
 #include "writer.h"
 
 static void put_entity(vy_writer *writer, const char *key, vy_entity entity) {
@@ -57,7 +57,7 @@ static void put_cells(vy_writer *writer, const vy_section *section, const vy_tab
     const vy_component *component = section->component;
     for (uint32_t k = 0; k < component->column_count; k++) {
         size_t size = component->columns[k].size;
-        const char *cells = table->label.slots[component->slot + 1 + k];
+        const char *cells = table->label.columns[component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(writer->value + section->offsets[k], cells + row * size, size);
     }
     vy_put_value(writer, section->name, &section->own, writer->value);
@@ -68,14 +68,14 @@ static size_t put_table_components(vy_writer *writer, const vy_table *table) {
     size_t count = 0;
     for (uint32_t id = 0; id < writer->world->directory.schema->component_count; id++) {
         const vy_section *section = &writer->layout.sections[id];
-        if (section->saved && section->kind == VY_SECTION_TABLE && table->label.slots[section->component->slot])
+        if (section->saved && section->kind == VY_SECTION_TABLE && table->label.columns[section->component->column_id])
             writer->in_table[count++] = section;
     }
     size_t with_fields = 0;
     vy_put_open(writer, "components", VY_LIST, count);
     for (size_t k = 0; k < count; k++) {
         const vy_section *section = writer->in_table[k];
-        const void *shared = table->label.slots[section->component->slot];
+        const void *shared = table->label.columns[section->component->column_id];
         vy_put_open(writer, NULL, VY_RECORD, 0);
         vy_put_value(writer, "$name", &writer->sections, &writer->numbers[section->id]);
         if (section->dated) VY_PUT(writer, "$created", TICK, vy_tick, vy_created(shared));

@@ -28,13 +28,13 @@ static bool list_names(vy_writer *writer) {
 static vy_status call_hook(vy_writer *writer, const vy_snapshot_hook *hook, vy_blob *saved, vy_error *error) {
     size_t needed = hook->save(hook->user, writer->value, 0);
     if (needed > UINT32_MAX)
-        return vy_json_fail(error, VY_ERROR_LIMIT, NULL, "the hook `%s` saves more than the limit of 4 GiB",
+        return vy_error_set(error, VY_ERROR_LIMIT, NULL, "the hook `%s` saves more than the limit of 4 GiB",
                             hook->name);
     char *bytes = vy_layout_allocate(&writer->layout, needed, 1);
     if (!bytes) return vy_snapshot_no_memory(error);
     *saved = (vy_blob){bytes, needed ? hook->save(hook->user, bytes, needed) : 0};
     if (saved->size <= needed) return VY_OK;
-    return vy_json_fail(error, VY_ERROR_ARGUMENT, NULL, "the hook `%s` asked for %zu bytes, and then for more",
+    return vy_error_set(error, VY_ERROR_ARGUMENT, NULL, "the hook `%s` asked for %zu bytes, and then for more",
                         hook->name, needed);
 }
 

@@ -14,7 +14,7 @@ static const vy_system systems[] = {
         .binding_count = 4,
         .bindings = (const vy_binding[]){
             {.source = VY_BIND_ENTITIES, .place = {.size = sizeof(vy_entity)}},
-            {.source = VY_BIND_SHARED, .place = {.component = 1, .slot = 4}},
+            {.source = VY_BIND_SHARED, .place = {.component = 1, .column_id = 4}},
             {
                 .source = VY_BIND_SCRATCH, .place = {.offset = 0, .size = sizeof(float)}, .writes = true,
                 .accumulates = true, .result = offsetof(game_Thrust_out, body.push.x)},
@@ -55,7 +55,7 @@ const vy_schema game_schema = {
     .watchers = (const vy_ids[2]){
         {NULL, 0},
     },
-    .slot_count = 6,
+    .column_id_count = 6,
     .query_count = 2,
     .queries = (const vy_query *const[]){
         &systems[0].query,

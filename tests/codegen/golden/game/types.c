@@ -45,7 +45,7 @@ const vy_component game_Body_component = {
     .id = 0,
     .traits = VY_TRAIT_CORE,
     .storage = VY_STORAGE_TABLE,
-    .slot = 1,
+    .column_id = 1,
     .column_count = 2,
     .columns = (const vy_column[]){
         {"position.x", &vy_builtin_types[VY_KIND_F32], offsetof(game_Body, position.x), sizeof(float)},
@@ -58,7 +58,7 @@ const vy_component game_Engine_component = {
     .id = 1,
     .traits = VY_TRAIT_SHARED,
     .storage = VY_STORAGE_TABLE,
-    .slot = 4,
+    .column_id = 4,
     .column_count = 1,
     .columns = (const vy_column[]){
         {"side", &game_Side_type, offsetof(game_Engine, side), sizeof(game_Side)},

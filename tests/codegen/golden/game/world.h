@@ -2,7 +2,7 @@
 #ifndef GAME_WORLD_H
 #define GAME_WORLD_H
 
-#include <volery/generated.h>
+#include <volery/internal/generated.h>
 
 #include "types.h"
 
@@ -22,9 +22,9 @@ static inline vy_status game_Body_get(const vy_world *world, vy_entity entity, g
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.slots[2]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
-    value->position.x = ((const float *)at.slots[2])[at.row];
-    value->position.y = ((const float *)at.slots[3])[at.row];
+    if (!at.columns[2]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
+    value->position.x = ((const float *)at.columns[2])[at.row];
+    value->position.y = ((const float *)at.columns[3])[at.row];
     return VY_OK;
 }
 
@@ -41,8 +41,8 @@ typedef struct game_Body_columns {
 
 static inline game_Body_columns game_Body_columns_of(vy_span span) {
     game_Body_columns columns = VY_ZERO;
-    columns.position.x = (float *)span.slots_[2] + span.first_row_;
-    columns.position.y = (float *)span.slots_[3] + span.first_row_;
+    columns.position.x = (float *)span.columns_[2] + span.first_row_;
+    columns.position.y = (float *)span.columns_[3] + span.first_row_;
     return columns;
 }
 
@@ -66,9 +66,9 @@ static inline vy_status game_Engine_get(const vy_world *world, vy_entity entity,
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.slots[5]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
-    value->thrust = ((const game_Engine *)vy_shared_value(at.slots[4]))->thrust;
-    value->side = ((const game_Side *)at.slots[5])[at.row];
+    if (!at.columns[5]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
+    value->thrust = ((const game_Engine *)vy_shared_value(at.columns[4]))->thrust;
+    value->side = ((const game_Side *)at.columns[5])[at.row];
     return VY_OK;
 }
 
@@ -84,8 +84,8 @@ typedef struct game_Engine_columns {
 static inline game_Engine_columns game_Engine_columns_of(vy_span span) {
     game_Engine_columns columns = VY_ZERO;
     if (vy_span_lacks(span, 4)) return columns;
-    columns.thrust = ((const game_Engine *)vy_shared_value(span.slots_[4]))->thrust;
-    columns.side = (game_Side *)span.slots_[5] + span.first_row_;
+    columns.thrust = ((const game_Engine *)vy_shared_value(span.columns_[4]))->thrust;
+    columns.side = (game_Side *)span.columns_[5] + span.first_row_;
     return columns;
 }
 

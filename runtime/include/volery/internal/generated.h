@@ -1,0 +1,177 @@
+/* What generated functions are made of. Only generated code names what is here; it changes with VY_ABI. */
+#ifndef VOLERY_GENERATED_H
+#define VOLERY_GENERATED_H
+
+#include <string.h>
+
+#include "volery/internal/batch.h"
+#include "volery/internal/schedule.h"
+
+VY_BEGIN_C
+
+/* An entity's record is one word, so that a random lookup misses the cache as seldom as it can: generation, table and
+ * row, from the top. An index that has used up its generations is retired. */
+enum { VY_ROW_BITS = 27, VY_TABLE_BITS = 20, VY_GENERATION_SHIFT = VY_ROW_BITS + VY_TABLE_BITS };
+
+/* The head of every vy_world. Table 0 has no component, and is where the dead are. */
+typedef struct vy_directory {
+    const vy_schema *schema;
+    uint64_t *records;
+    uint32_t record_count;
+    void ***columns; /* of each table */
+} vy_directory;
+
+typedef struct vy_location {
+    void *const *columns; /* all null for an entity that is not alive */
+    size_t row;
+} vy_location;
+
+/* A copy, which the compiler can keep in registers through a loop of lookups. */
+static inline vy_directory vy_directory_of(const vy_world *world) {
+    return *(const vy_directory *)(const void *)world;
+}
+
+/* What waits for the record to arrive from memory is kept short, so that the processor overlaps more lookups. */
+static inline vy_location vy_locate(vy_directory directory, vy_entity entity) {
+    if (__builtin_expect((uint32_t)entity < directory.record_count, 1)) {
+        uint64_t record = directory.records[(uint32_t)entity];
+        uint64_t table = record >> VY_ROW_BITS ^ entity >> 32 << VY_TABLE_BITS;
+        if (__builtin_expect(table < 1U << VY_TABLE_BITS, 1)) {
+            vy_location found = {directory.columns[table], record & ((1U << VY_ROW_BITS) - 1)};
+            return found;
+        }
+    }
+    vy_location nowhere = {directory.columns[0], 0};
+    return nowhere;
+}
+
+/* Column 0 is a table's column of entities. */
+static inline bool vy_located(vy_location location) {
+    return location.columns[0] != NULL;
+}
+
+/* An analyser cannot know what a query matches, and would warn of a null column in every loop over one. */
+static inline bool vy_span_lacks(vy_span span, uint32_t column_id) {
+#ifdef __clang_analyzer__
+    if (!span.columns_[column_id]) __builtin_unreachable();
+#endif
+    return !span.columns_[column_id];
+}
+
+static inline const void *vy_shared_value(const void *shared) {
+    return (const vy_shared *)shared + 1;
+}
+
+static inline vy_tick vy_created(const void *shared) {
+    return ((const vy_shared *)shared)->created;
+}
+
+static inline double vy_age(const vy_block *block, const void *shared) {
+    return (double)((int64_t)block->now - (int64_t)vy_created(shared)) / block->rate;
+}
+
+/* Distinct for entities that are alive together. */
+VY_INLINE uint32_t vy_entity_bits(vy_entity entity) {
+    uint32_t generation = (uint32_t)(entity >> 32);
+    return (uint32_t)entity ^ generation << VY_ROW_BITS ^ generation >> (32 - VY_ROW_BITS);
+}
+
+/* Reads the field of any entity; false, with nothing written, when it is not there. */
+VY_API bool vy_place_get(const vy_world *world, vy_entity entity, const vy_place *place, void *value);
+
+VY_API vy_status vy_resource_bind(vy_world *world, const vy_schema *schema, uint32_t resource, void *object);
+VY_API vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target,
+                               const void *value);
+VY_API const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index);
+VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity,
+                                 void *out);
+
+/* Commands, from a running body. */
+VY_API vy_entity vy_command_spawn(const vy_block *block, vy_components components);
+VY_API void vy_command_destroy(const vy_block *block, vy_entity entity);
+VY_API void vy_command_reparent(const vy_block *block, vy_entity child, vy_entity parent);
+VY_API void vy_command_add(const vy_block *block, vy_entity entity, const vy_component *component, const void *value);
+VY_API void vy_command_set(const vy_block *block, vy_entity entity, const vy_component *component, const void *value);
+VY_API void vy_command_remove(const vy_block *block, vy_entity entity, const vy_component *component);
+VY_API void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous);
+VY_API void vy_command_send(const vy_block *block, uint32_t event, vy_entity target, const void *value);
+
+VY_END_C
+
+/* clang inlines a body that is passed by address only when told to. gcc does it under `flatten`, and would refuse the
+ * attribute at -Og. */
+#ifdef __clang__
+#define VY_BODY static inline __attribute__((always_inline))
+#else
+#define VY_BODY static inline
+#endif
+
+/* A body is mostly one chain of results that wait on each other, so two vectors of rows at once keep the processor
+ * busier. clang interleaves by itself. */
+#ifdef __clang__
+#define VY_INTERLEAVE
+#else
+#define VY_INTERLEAVE _Pragma("GCC unroll 2")
+#endif
+
+/* A loop is compiled anew inside each kernel, for that kernel's instruction set. */
+#define VY_LOOP static inline __attribute__((always_inline))
+
+#ifdef __cplusplus
+struct vy_any_pointer {
+    void *pointer;
+    template <class T> operator T *() const {
+        return static_cast<T *>(pointer);
+    }
+};
+#define VY_CAST(pointer) (vy_any_pointer{(void *)(pointer)})
+#define VY_RESTRICT __restrict
+#define VY_ZERO \
+    {}
+#else
+#define VY_CAST(pointer) ((void *)(pointer))
+#define VY_RESTRICT restrict
+#define VY_ZERO \
+    { 0 }
+#endif
+
+#define VY_INFINITY __builtin_inff()
+#define VY_SHARED(type, shared) ((const type *)vy_shared_value(shared))
+#define VY_SCENE(type, shared) ((type *)(void *)((vy_shared *)(shared) + 1))
+#define VY_IDS(...) \
+    { (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t) }
+
+#define VY_KERNEL_(system, kernel, target)                               \
+    target __attribute__((flatten)) void kernel(const vy_block *block) { \
+        system##_run(block, system##_body);                              \
+    }
+
+#if VY_DISPATCH
+#define VY_DECLARE_KERNELS(system)                            \
+    void system##_baseline(const vy_block *block);            \
+    VY_TARGET_AVX2 void system##_avx2(const vy_block *block); \
+    VY_TARGET_AVX512 void system##_avx512(const vy_block *block)
+#define VY_KERNELS_(system)                           \
+    VY_KERNEL_(system, system##_baseline, )           \
+    VY_KERNEL_(system, system##_avx2, VY_TARGET_AVX2) \
+    VY_KERNEL_(system, system##_avx512, VY_TARGET_AVX512)
+#define VY_KERNELS_OF(system) \
+    { system##_baseline, system##_avx2, system##_avx512 }
+#else
+#define VY_DECLARE_KERNELS(system) void system##_baseline(const vy_block *block)
+#define VY_KERNELS_(system) VY_KERNEL_(system, system##_baseline, )
+#define VY_KERNELS_OF(system) \
+    { system##_baseline }
+#endif
+
+#define VY_SEARCH(system)                                                            \
+    VY_BODY vy_search system##_search(const system##_in *in __attribute__((unused)), \
+                                      const system##_out *out __attribute__((unused)))
+
+/* Puts the system's generated loop beside the body that follows, once for each instruction set. */
+#define VY_SYSTEM(system)                                                 \
+    VY_BODY void system##_body(const system##_in *in, system##_out *out); \
+    VY_KERNELS_(system)                                                   \
+    VY_BODY void system##_body(const system##_in *in __attribute__((unused)), system##_out *out __attribute__((unused)))
+
+#endif

@@ -1,0 +1,193 @@
+/* The constant tables in which generated code describes a schema's systems. Only generated code names what is here; it
+ * changes with VY_ABI. */
+#ifndef VOLERY_SCHEDULE_H
+#define VOLERY_SCHEDULE_H
+
+#include "volery/query.h"
+
+VY_BEGIN_C
+
+/* Sums across entities are made block by block, so this is part of the results. */
+enum { VY_BLOCK_ROWS = 1024 };
+
+typedef struct vy_system vy_system;
+typedef struct vy_worker vy_worker;
+
+typedef struct vy_ids {
+    const uint32_t *items;
+    uint32_t count;
+} vy_ids;
+
+struct vy_query {
+    uint32_t id; /* among all queries, indexes and systems */
+    vy_ids required, excluded;
+    bool mixed;               /* names a component that tables do not hold, so rows are checked one by one */
+    const vy_component *rank; /* the internal component that holds its ranks, or null */
+};
+
+/* What a table keeps in a component's column_id, and the scene for each of its components. The value follows. */
+typedef struct vy_shared {
+    uint32_t component;
+    vy_tick created;
+} vy_shared;
+
+/* Where an entity's field is: at columns[column_id] + row * stride + offset, or, when `column_id` is 0, at `offset` in
+ * its value in the component's store. */
+typedef struct vy_place {
+    uint32_t component, column_id, stride, offset, size;
+} vy_place;
+
+typedef enum vy_combine { VY_COMBINE_SUM, VY_COMBINE_MIN, VY_COMBINE_MAX } vy_combine;
+
+typedef enum vy_source {
+    VY_BIND_FIELD,    /* a column of `place`; zero where an optional component is absent */
+    VY_BIND_SCRATCH,  /* a transient column of this stage, at `place.offset` bytes a row */
+    VY_BIND_ENTITIES, /* a column of ids */
+    VY_BIND_PARENTS,  /* a column of ids */
+    VY_BIND_PRESENT,  /* a column of bytes: whether the entity has `place.component` */
+    VY_BIND_INBOX,    /* a column of vy_list */
+    VY_BIND_TARGETS,  /* a column of bytes: whether the entity in binding `via` is alive */
+    VY_BIND_HAS,      /* a column of bytes: whether the latest targets have `place.component` */
+    VY_BIND_LOOKUP,   /* a column of the latest targets' `place` */
+    VY_BIND_REMOTE,   /* a column to combine into `place` of the entity in binding `via` */
+    VY_BIND_REDUCE,   /* a column to combine into `place` of the scene */
+    VY_BIND_SHARED,   /* the table's vy_shared at `place.column_id`, or null */
+    VY_BIND_SCENE,    /* the vy_shared of `place.component` */
+    VY_BIND_RESOURCE, /* resource `id` */
+    VY_BIND_INDEX,    /* the vy_space of index `id` */
+    VY_BIND_COUNT,    /* the size of query `id`, a uint32_t */
+} vy_source;
+
+/* One pointer that a kernel is given. The runtime gathers rows that are not consecutive into columns, and scatters them
+ * again, so a kernel is the same dense loop whatever the storage. */
+typedef struct vy_binding {
+    vy_source source;
+    vy_place place;
+    uint32_t id, via;
+    bool writes;
+    bool accumulates; /* into its own row; `result` is then its offset in the system's `out` */
+    bool resets;      /* `reduce`: the scene's field starts from the identity */
+    vy_combine combine;
+    vy_kind scalar;
+    uint32_t result;
+} vy_binding;
+
+typedef struct vy_block {
+    uint32_t count;
+    void *const *data; /* one for each binding */
+    vy_tick tick;      /* of the system's own phase */
+    vy_tick now;       /* of the first fixed phase, in which creation times count */
+    double rate;       /* of `now` */
+    double time;
+    float dt;
+    uint32_t seed;
+    const vy_system *system;
+    const vy_world *world;
+    vy_worker *worker;
+} vy_block;
+
+typedef void vy_kernel(const vy_block *block);
+
+typedef enum vy_form { VY_FORM_ROWS, VY_FORM_TABLE, VY_FORM_ONCE } vy_form;
+
+struct vy_system {
+    const char *name, *phase;
+    vy_query query;
+    vy_form form;
+    vy_kernel *kernels[3]; /* baseline, AVX2, AVX-512; the last two may be null */
+    const vy_binding *bindings;
+    uint32_t binding_count;
+    uint32_t direct_count;   /* the first so many bindings are plain columns that every matching table has */
+    const vy_binding *timer; /* or null */
+    uint32_t every, slices;  /* 0 for none */
+    double budget_ms;
+    bool serial;    /* writes a resource */
+    bool defers;    /* gives commands, sends events, or combines into other rows */
+    bool watches;   /* runs only on tables that changed */
+    vy_ids touches; /* the watched components that it writes */
+    const vy_type *receives;
+    uint32_t inbox;
+    const vy_component *marks; /* the internal tag that it gives to the rows that it visits */
+};
+
+typedef struct vy_index {
+    const char *name, *phase;
+    vy_query query;
+    uint32_t dimensions, bounds, every;
+    float cell;
+    int32_t group_column;
+    const vy_binding *columns;
+    uint32_t column_count;
+} vy_index;
+
+typedef enum vy_stage_kind {
+    VY_STAGE_TABLES, /* its systems run back to back on each block of each table */
+    VY_STAGE_ONCE,
+    VY_STAGE_STORE,  /* one system, over the smallest Sparse or Map store that it needs */
+    VY_STAGE_INBOX,  /* one system, over the entities with events waiting */
+    VY_STAGE_LEVELS, /* one system, over the hierarchy from the roots down */
+    VY_STAGE_BUDGET, /* one system, until its time is up */
+    VY_STAGE_INDEX,  /* builds index `first` */
+    VY_STAGE_FLUSH,  /* removes the OneShot components in `expired`, then applies commands */
+} vy_stage_kind;
+
+typedef struct vy_stage {
+    const char *name;
+    vy_stage_kind kind;
+    uint32_t first, count; /* in the schema's systems */
+    uint32_t scratch;      /* bytes a row of transient fields that live in this stage alone */
+    vy_ids ranked;         /* the queries whose ranks or size it needs */
+    vy_ids expired;
+} vy_stage;
+
+/* Neighbouring phases of one rate. */
+typedef struct vy_clock {
+    uint32_t rate; /* 0 for once a frame */
+    uint32_t first_stage, stage_count;
+} vy_clock;
+
+typedef enum vy_trigger {
+    VY_ON_ADD,
+    VY_ON_SET,
+    VY_ON_REMOVE,
+    VY_ON_STOP, /* an entity stops matching; the hook requires the tag `component` */
+    VY_ON_WORLD_INIT,
+    VY_ON_WORLD_DESTROY,
+} vy_trigger;
+
+typedef struct vy_hook {
+    vy_trigger trigger;
+    uint32_t component;
+    uint32_t system;
+} vy_hook;
+
+typedef struct vy_event {
+    const vy_type *type;
+    vy_ids receivers; /* systems */
+    bool has_strings;
+} vy_event;
+
+struct vy_schema {
+    uint32_t abi;
+    const char *name;
+    const vy_component *const *components;
+    const vy_ids *watchers; /* for each component, the queries of the systems that watch it */
+    const vy_query *const *queries;
+    const vy_system *systems; /* in running order, then the hooks */
+    const vy_index *indexes;
+    const vy_stage *stages;
+    const vy_clock *clocks;
+    const vy_hook *hooks;
+    const vy_event *events;
+    const char *const *resources;
+    uint32_t component_count, query_count, system_count, index_count, stage_count, clock_count, hook_count, event_count,
+        resource_count, inbox_count, column_id_count;
+};
+
+/* Zeroes every column that it is given: the kernel that starts a transient field's tick. */
+VY_API void vy_clear_kernel(const vy_block *block);
+/* Gives each entity of its first binding the tag that its system `marks`. */
+VY_API void vy_mark_kernel(const vy_block *block);
+
+VY_END_C
+#endif

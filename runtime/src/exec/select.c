@@ -1,0 +1,130 @@
+#include "../change/change.h"
+#include "run.h"
+
+#if defined(__SSE2__) || VY_DISPATCH
+#include <immintrin.h>
+#endif
+
+/* A bit for each of 64 timers that has come. */
+static uint64_t due_bits(const vy_tick *timers, vy_tick tick) {
+    uint64_t late = 0;
+#ifdef __SSE2__
+    const __m128i sign = _mm_set1_epi32(INT32_MIN);
+    const __m128i now = _mm_xor_si128(_mm_set1_epi32((int32_t)tick), sign);
+    for (size_t at = 0; at < 64; at += 16) {
+        __m128i after[4];
+        for (size_t k = 0; k < 4; k++) {
+            after[k] = _mm_cmpgt_epi32(_mm_xor_si128(_mm_loadu_si128((const void *)(timers + at + 4 * k)), sign), now);
+        }
+        __m128i bytes = _mm_packs_epi16(_mm_packs_epi32(after[0], after[1]), _mm_packs_epi32(after[2], after[3]));
+        late |= (uint64_t)_mm_movemask_epi8(bytes) << at;
+    }
+#else
+    for (size_t k = 0; k < 64; k++) late |= (uint64_t)(timers[k] > tick) << k;
+#endif
+    return ~late;
+}
+
+#if VY_DISPATCH
+/* Takes no branch on what it finds. Each store stays within as many places as there have been rows. */
+static VY_TARGET_AVX512 uint32_t pick_due_avx512(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                                                 uint32_t *picked) {
+    const __m512i now = _mm512_set1_epi32((int32_t)tick);
+    __m512i rows = _mm512_add_epi32(_mm512_set1_epi32((int32_t)row),
+                                    _mm512_setr_epi32(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15));
+    uint32_t count = 0;
+    for (; row < end; row += 16, rows = _mm512_add_epi32(rows, _mm512_set1_epi32(16))) {
+        __mmask16 due = _mm512_cmple_epu32_mask(_mm512_loadu_si512(timers + row), now);
+        _mm512_storeu_si512(picked + count, _mm512_mask_compress_epi32(rows, due, rows));
+        count += (uint32_t)__builtin_popcount(due);
+    }
+    return count;
+}
+
+/* Lists eight rows at a time, due or not, since a branch for each would often be mispredicted. */
+static VY_TARGET_AVX2 uint32_t pick_due_avx2(const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                                             uint32_t *picked) {
+    const __m256i now = _mm256_set1_epi32((int32_t)tick);
+    uint64_t words[VY_BLOCK_ROWS / 64];
+    size_t word_count = (end - row) / 64;
+    for (size_t word = 0; word < word_count; word++) {
+        uint64_t due = 0;
+        for (size_t k = 0; k < 64; k += 8) {
+            __m256i own = _mm256_loadu_si256((const void *)(timers + row + 64 * word + k));
+            due |= (uint64_t)_mm256_movemask_ps((__m256)_mm256_cmpeq_epi32(_mm256_max_epu32(own, now), now)) << k;
+        }
+        words[word] = due;
+    }
+    uint32_t count = 0;
+    for (size_t word = 0; word < word_count; word++, row += 64) {
+        uint64_t due = words[word];
+        uint32_t *next = picked + count;
+        count += (uint32_t)__builtin_popcountll(due);
+        do {
+            for (size_t k = 0; k < 8; k++, due &= due - 1) {
+                uint32_t at = row + (uint32_t)_tzcnt_u64(due);
+                __asm__("" : "+r"(at)); /* eight stores cost less than packing a vector */
+                *next++ = at;
+            }
+        } while (due);
+    }
+    return count;
+}
+#endif
+
+static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32_t row, uint32_t end,
+                         uint32_t *picked) {
+#if VY_DISPATCH
+    if (isa == VY_ISA_AVX512 && (end - row) % 16 == 0) return pick_due_avx512(timers, tick, row, end, picked);
+    if (isa == VY_ISA_AVX2 && (end - row) % 64 == 0) return pick_due_avx2(timers, tick, row, end, picked);
+#endif
+    (void)isa;
+    uint32_t count = 0;
+    for (; end - row >= 64; row += 64) {
+        for (uint64_t due = due_bits(timers + row, tick); due; due &= due - 1)
+            picked[count++] = row + (uint32_t)__builtin_ctzll(due);
+    }
+    for (; row < end; row++) {
+        picked[count] = row;
+        count += timers[row] <= tick;
+    }
+    return count;
+}
+
+static bool is_due(const vy_world *world, const vy_turn *turn, const vy_table *table, uint32_t row) {
+    const vy_place *place = &turn->block.system->timer->place;
+    vy_tick due;
+    memcpy(&due, vy_place_at(world, (vy_location){table->label.columns, row}, vy_table_entities(table)[row], place),
+           sizeof due);
+    return due <= turn->block.tick;
+}
+
+vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection rows, bool roots_only,
+                            uint32_t *picked, vy_list *mail) {
+    const vy_system *system = turn->block.system;
+    const vy_selection all = rows;
+    bool timed = system->timer != NULL;
+    if (timed && !rows.picked && system->timer->place.column_id && system->timer->place.stride == sizeof(vy_tick)) {
+        rows.count = pick_due(world->options.isa, rows.table->label.columns[system->timer->place.column_id],
+                              turn->block.tick, rows.first, rows.first + rows.count, picked);
+        rows.picked = picked;
+        timed = false;
+    }
+    if (timed || system->slices || system->query.mixed || roots_only) {
+        const vy_entity *entities = vy_table_entities(rows.table);
+        uint32_t slice = vy_slice_of(system, turn->block.tick);
+        uint32_t kept = 0;
+        for (uint32_t k = 0; k < rows.count; k++) {
+            uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;
+            uint32_t index = vy_index_of(entities[row]);
+            picked[kept] = row;
+            if (rows.mail) mail[kept] = rows.mail[k];
+            kept += (!system->slices || index % system->slices == slice) &&
+                    (!system->query.mixed || vy_stores_match(world, &system->query, entities[row])) &&
+                    (!roots_only || vy_family_of(world, index)->parent == VY_NO_INDEX) &&
+                    (!timed || is_due(world, turn, rows.table, row));
+        }
+        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.mail ? mail : NULL};
+    }
+    return rows.count == all.count ? all : rows;
+}

@@ -1,0 +1,171 @@
+/* The files that `asset<T>` fields name, each loaded once for its type and path. */
+#include "../core/alloc.h"
+#include "read.h"
+
+#include <string.h>
+
+enum { BUCKETS = 256 };
+
+typedef struct asset_entry {
+    struct asset_entry *next; /* in its bucket */
+    const vy_type *type;
+    void *value;
+    bool loading;
+    uint64_t failed_visit; /* the run that has already reported its faults */
+    const char *path;      /* the end of `file` */
+    char file[];
+} asset_entry;
+
+struct vy_assets {
+    vy_allocator allocator;
+    VY_ARRAY(asset_entry *) entries;
+    asset_entry *buckets[BUCKETS];
+    uint64_t visits;
+    char root[]; /* empty, or ends with a slash */
+};
+
+vy_assets *vy_assets_create(const char *root, const vy_allocator *allocator) {
+    size_t length = root && strcmp(root, ".") != 0 ? strlen(root) : 0;
+    vy_assets *assets = vy_allocate_zeroed(allocator, sizeof *assets + length + 2);
+    if (!assets) return NULL;
+    if (allocator) assets->allocator = *allocator;
+    if (length) {
+        memcpy(assets->root, root, length);
+        if (root[length - 1] != '/') assets->root[length] = '/';
+    }
+    return assets;
+}
+
+void vy_assets_destroy(vy_assets *assets) {
+    if (!assets) return;
+    vy_allocator allocator = assets->allocator;
+    for (size_t i = 0; i < assets->entries.count; i++) {
+        vy_json_free(assets->entries.items[i]->value);
+        vy_release(&allocator, assets->entries.items[i]);
+    }
+    vy_release(&allocator, assets->entries.items);
+    vy_release(&allocator, assets);
+}
+
+const char *vy_assets_file(const vy_assets *assets, size_t index) {
+    return assets && index < assets->entries.count ? assets->entries.items[index]->file : NULL;
+}
+
+const char *vy_asset_path(const void *asset) {
+    const char *path = asset ? ((const vy_json_owner *)asset - 1)->asset_path : NULL;
+    return path ? path : "";
+}
+
+/* Finds or adds an entry. Returns null, with `problem` filled in, if it cannot. */
+static asset_entry *entry_for(vy_assets *assets, const vy_type *type, const char *path, vy_error *problem) {
+    uint32_t hash = 0;
+    bool printable = *path;
+    for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
+        hash = hash * 31 + *at;
+        printable &= *at >= ' ';
+    }
+    if (!printable) {
+        vy_error_set(problem, VY_ERROR_IO, NULL, "%s",
+                     *path ? "the path has a control character; use / between folders" : "the path is empty");
+        return NULL;
+    }
+    asset_entry **bucket = &assets->buckets[hash % BUCKETS];
+    for (asset_entry *entry = *bucket; entry; entry = entry->next) {
+        if (entry->type == type && strcmp(entry->path, path) == 0) return entry;
+    }
+    if (assets->entries.count == VY_JSON_MAX_ASSETS) {
+        vy_error_set(problem, VY_ERROR_LIMIT, NULL, "there are more assets than the limit of %d", VY_JSON_MAX_ASSETS);
+        return NULL;
+    }
+    size_t root_length = *path == '/' ? 0 : strlen(assets->root);
+    size_t path_size = strlen(path) + 1;
+    asset_entry *entry = vy_allocate_zeroed(&assets->allocator, sizeof *entry + root_length + path_size);
+    if (!entry || !VY_PUSH(&assets->allocator, assets->entries, entry)) {
+        vy_release(&assets->allocator, entry);
+        vy_error_set(problem, VY_ERROR_MEMORY, NULL, "out of memory");
+        return NULL;
+    }
+    memcpy(entry->file, assets->root, root_length);
+    entry->path = memcpy(entry->file + root_length, path, path_size);
+    entry->type = type;
+    entry->next = *bucket;
+    *bucket = entry;
+    return entry;
+}
+
+/* Faults inside the file go to the run. A fault that has no place in it is left in `problem` for the caller. */
+static const void *load(vy_json_run *run, const vy_type *type, const char *path, vy_error *problem) {
+    vy_assets *assets = run->options.assets;
+    problem->status = VY_OK;
+    if (!run->asset_visit) run->asset_visit = ++assets->visits;
+    asset_entry *entry = entry_for(assets, type, path, problem);
+    if (!entry) return NULL;
+    if (entry->value || entry->failed_visit == run->asset_visit) return entry->value;
+    if (entry->loading) {
+        vy_error_set(problem, VY_ERROR_CYCLE, entry->file, "it leads back to itself; break the cycle");
+        return NULL;
+    }
+    if (run->asset_depth == VY_JSON_MAX_ASSET_DEPTH) {
+        vy_error_set(problem, VY_ERROR_LIMIT, entry->file, "assets name each other deeper than the limit of %d",
+                     VY_JSON_MAX_ASSET_DEPTH);
+        return NULL;
+    }
+    vy_json_tree tree;
+    if (vy_json_tree_load(&tree, entry->file, run->options.strict, &assets->allocator, problem)) {
+        if (!problem->line) return NULL;
+        vy_json_raise(run, problem);
+        problem->status = VY_OK;
+    } else {
+        entry->loading = true;
+        run->asset_depth++;
+        entry->value = vy_json_read_tree(run, &tree, type, &assets->allocator);
+        run->asset_depth--;
+        entry->loading = false;
+        vy_json_tree_free(&tree);
+    }
+    if (entry->value) {
+        ((vy_json_owner *)entry->value - 1)->asset_path = entry->path;
+    } else {
+        entry->failed_visit = run->asset_visit;
+    }
+    return entry->value;
+}
+
+const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_type *type) {
+    if (reader->tree->tokens[token].kind != VY_JSON_STRING) {
+        vy_json_wrong_type(reader, token, "a file's path in double quotes");
+        return NULL;
+    }
+    if (!reader->run->options.assets) {
+        vy_json_error(reader, token, VY_ERROR_ARGUMENT, "this names a file, but the reader's options have no `assets`");
+        return NULL;
+    }
+    const char *path = vy_json_read_string(reader, token);
+    if (!path) return NULL;
+    vy_error problem;
+    const void *asset = load(reader->run, type, path, &problem);
+    reader->failed |= !asset;
+    if (problem.status && problem.file[0]) {
+        const char *remedy = strchr(path, '\\') ? "; use / between folders" : "";
+        vy_json_error(reader, token, problem.status, "cannot load `%s`: %s%s", problem.file, problem.message, remedy);
+    } else if (problem.status) {
+        vy_json_error(reader, token, problem.status, "%s", problem.message);
+    }
+    return asset;
+}
+
+vy_status vy_assets_load(vy_assets *assets, const vy_type *type, const char *path, const vy_json_options *options,
+                         const void **asset, vy_error *error) {
+    vy_json_run run = vy_json_begin(options, error);
+    run.options.assets = assets;
+    vy_error problem;
+    const void *loaded = NULL;
+    if (assets && type && path && asset) {
+        loaded = load(&run, type, path, &problem);
+    } else {
+        vy_error_set(&problem, VY_ERROR_ARGUMENT, path, "only the options and the error can be null");
+    }
+    if (problem.status) vy_json_raise(&run, &problem);
+    if (asset) *asset = loaded;
+    return run.status;
+}

@@ -1,0 +1,73 @@
+/* Reads tokens into memory, as a type table describes it. */
+#ifndef VOLERY_JSON_READ_H
+#define VOLERY_JSON_READ_H
+
+#include "owner.h"
+#include "tree.h"
+
+/* docs/json.md states these. */
+enum {
+    VY_JSON_MAX_VALUE_BYTES = 1 << 30,
+    VY_JSON_MAX_REPORTS = 100,
+    VY_JSON_MAX_ASSET_DEPTH = 16,
+    VY_JSON_MAX_ASSETS = 1 << 16,
+};
+
+/* One call from the user, with all the assets that it leads to. */
+typedef struct vy_json_run {
+    vy_json_options options;
+    vy_error *first_error; /* or null */
+    vy_status status;      /* of the first error */
+    uint32_t errors;
+    bool stopped;
+    uint32_t asset_depth;
+    uint64_t asset_visit; /* tells this run's failed assets from older ones, which deserve another try */
+} vy_json_run;
+
+/* One file of a run. */
+typedef struct vy_json_reader {
+    vy_json_run *run;
+    vy_json_tree *tree;
+    vy_json_owner *owner; /* of the strings and lists that are read */
+    /* Takes `state` fields, the strings "NaN", "Infinity" and "-Infinity", and an enum's number. Skips @required,
+     * ranges, @normalize and initialisers. */
+    bool lossless;
+    bool failed;
+    uint32_t warnings;
+} vy_json_reader;
+
+vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error);
+
+/* Sets a value to its type's defaults. */
+void vy_json_set_defaults(const vy_type *type, void *value);
+
+/* Reads a token over `value`, which holds the defaults. `field`, or null, gives the bounds. Faults go to the run, and
+ * set `reader->failed`. */
+void vy_json_read(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field, void *value);
+
+/* Reads a whole tree into a new value, or returns null. */
+void *vy_json_read_tree(vy_json_run *run, vy_json_tree *tree, const vy_type *type, const vy_allocator *allocator);
+
+/* The component of a `components` type that a key names, or null. */
+const vy_component *vy_json_find_component(const vy_json_tree *tree, uint32_t key, const vy_type *set);
+
+/* The parts of vy_json_read. */
+void vy_json_read_scalar(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
+                         void *value);
+const char *vy_json_read_string(vy_json_reader *reader, uint32_t token);
+const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_type *type);
+void *vy_json_reader_allocate(vy_json_reader *reader, uint32_t token, size_t count, size_t size);
+
+/* Problems. */
+void vy_json_raise(vy_json_run *run, const vy_error *error);
+void vy_json_error(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) VY_PRINTF(4, 5);
+void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *wanted);
+void vy_json_duplicate(vy_json_reader *reader, uint32_t key, uint32_t earlier_key);
+/* Warns that a key of a struct or vector is ignored. */
+void vy_json_ignore_key(vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts);
+/* Refuses a name that an enum or a `components` type lacks. */
+void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type *type);
+/* Passes over a value, which must still be sound JSON. */
+void vy_json_skip(vy_json_reader *reader, uint32_t token);
+
+#endif

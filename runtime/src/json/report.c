@@ -1,0 +1,210 @@
+/* The reader's errors and warnings, with the nearest name for a misspelling. */
+#include "number.h"
+#include "read.h"
+#include "types.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+enum { NAME_SIZE = sizeof(vy_json_excerpt), ADVICE_SIZE = 320, MOST_NAMES_LISTED = 12 };
+
+vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error) {
+    if (error) *error = (vy_error){0};
+    return (vy_json_run){.options = options ? *options : (vy_json_options){0}, .first_error = error};
+}
+
+void vy_json_raise(vy_json_run *run, const vy_error *error) {
+    if (run->stopped) return;
+    if (!run->errors++) {
+        run->status = error->status;
+        if (run->first_error) *run->first_error = *error;
+    }
+    run->stopped = !run->options.report || error->status == VY_ERROR_MEMORY || error->status == VY_ERROR_LIMIT;
+    if (!run->options.report) return;
+    run->options.report(run->options.user, VY_LOG_ERROR, error);
+    if (run->errors < VY_JSON_MAX_REPORTS) return;
+    vy_error last;
+    vy_error_set(&last, VY_ERROR_LIMIT, error->file, "reading stopped after %d errors", VY_JSON_MAX_REPORTS);
+    run->options.report(run->options.user, VY_LOG_ERROR, &last);
+    run->stopped = true;
+}
+
+void vy_json_error(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) {
+    reader->failed = true;
+    if (reader->run->stopped) return;
+    vy_error error;
+    va_list arguments;
+    va_start(arguments, format);
+    vy_error_vset(&error, status, NULL, format, arguments);
+    va_end(arguments);
+    vy_json_place_token(reader->tree, token, &error);
+    vy_json_raise(reader->run, &error);
+}
+
+void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *wanted) {
+    vy_json_kind kind = reader->tree->tokens[token].kind;
+    if (kind >= VY_JSON_ARRAY) {
+        vy_json_error(reader, token, VY_ERROR_TYPE, "expected %s, but found an %s", wanted,
+                      kind == VY_JSON_ARRAY ? "array" : "object");
+        return;
+    }
+    vy_json_excerpt found = vy_json_excerpt_of(reader->tree, token);
+    if (kind == VY_JSON_STRING) {
+        vy_json_error(reader, token, VY_ERROR_TYPE, "expected %s, but found the string \"%s\"", wanted, found.text);
+    } else {
+        vy_json_error(reader, token, VY_ERROR_TYPE, "expected %s, but found %s", wanted, found.text);
+    }
+}
+
+void vy_json_duplicate(vy_json_reader *reader, uint32_t key, uint32_t earlier_key) {
+    vy_error earlier;
+    vy_json_place_offset(reader->tree, reader->tree->tokens[earlier_key].start, &earlier);
+    vy_json_excerpt name = vy_json_excerpt_of(reader->tree, earlier_key);
+    vy_json_error(reader, key, VY_ERROR_SYNTAX, "duplicate key: `%s` is already on line %u; keep one of the two",
+                  name.text, (unsigned)earlier.line);
+}
+
+void vy_json_skip(vy_json_reader *reader, uint32_t token) {
+    const vy_json_tree *tree = reader->tree;
+    for (uint32_t i = token; i < tree->tokens[token].next && !reader->run->stopped; i++) {
+        const vy_json_token *inner = &tree->tokens[i];
+        if (inner->kind != VY_JSON_NUMBER || isfinite(vy_json_parse_double(tree->text + inner->start, inner->size))) {
+            continue;
+        }
+        vy_json_excerpt number = vy_json_excerpt_of(tree, i);
+        vy_json_error(reader, i, VY_ERROR_RANGE, "%s is too large for any number; use a smaller one", number.text);
+    }
+}
+
+/* Insertions, deletions, changes and swaps of neighbours, whatever the case. Both names fit NAME_SIZE. */
+static size_t edit_distance(const char *a, const char *b) {
+    size_t rows[3][NAME_SIZE] = {{0}};
+    size_t a_length = strlen(a);
+    size_t b_length = strlen(b);
+    for (size_t j = 0; j <= b_length; j++) rows[0][j] = j;
+    for (size_t i = 1; i <= a_length; i++) {
+        size_t *row = rows[i % 3];
+        const size_t *above = rows[(i - 1) % 3];
+        row[0] = i;
+        for (size_t j = 1; j <= b_length; j++) {
+            size_t best = above[j - 1] + ((a[i - 1] | 0x20) != (b[j - 1] | 0x20));
+            if (above[j] + 1 < best) best = above[j] + 1;
+            if (row[j - 1] + 1 < best) best = row[j - 1] + 1;
+            bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
+            if (swapped && rows[(i - 2) % 3][j - 2] + 1 < best) best = rows[(i - 2) % 3][j - 2] + 1;
+            row[j] = best;
+        }
+    }
+    return rows[a_length % 3][b_length];
+}
+
+static bool is_part_of(const char *part, const char *name) {
+    for (; *name; name++) {
+        size_t k = 0;
+        while (part[k] && name[k] && (part[k] | 0x20) == (name[k] | 0x20)) k++;
+        if (!part[k]) return true;
+    }
+    return false;
+}
+
+static size_t most_slips(const char *given) {
+    return (strlen(given) + 2) / 3;
+}
+
+typedef struct suggestion {
+    vy_json_excerpt given;
+    char nearest[NAME_SIZE];
+    size_t distance, count;
+    char all[ADVICE_SIZE / 2];
+    bool all_fit;
+} suggestion;
+
+static suggestion begin_suggestion(const vy_json_reader *reader, uint32_t token) {
+    return (suggestion){.given = vy_json_excerpt_of(reader->tree, token), .distance = SIZE_MAX, .all_fit = true};
+}
+
+static void consider(suggestion *best, const char *name, const char *suffix) {
+    char candidate[NAME_SIZE] = "";
+    vy_text_append(candidate, sizeof candidate, name, strlen(name));
+    vy_text_append(candidate, sizeof candidate, suffix, strlen(suffix));
+    size_t distance = edit_distance(best->given.text, candidate);
+    size_t close = most_slips(best->given.text);
+    if (distance > close && strlen(best->given.text) >= 4 && is_part_of(best->given.text, name)) distance = close;
+    if (distance < best->distance) {
+        best->distance = distance;
+        memcpy(best->nearest, candidate, sizeof candidate);
+    }
+    if (*suffix) return;
+    if (best->count++) vy_text_append(best->all, sizeof best->all, ", ", 2);
+    vy_text_append(best->all, sizeof best->all, name, strlen(name));
+    best->all_fit &= best->count <= MOST_NAMES_LISTED && strlen(best->all) + 4 < sizeof best->all;
+}
+
+static void advise(const suggestion *best, char advice[ADVICE_SIZE]) {
+    if (!best->count) {
+        (void)snprintf(advice, ADVICE_SIZE, "there are none to give");
+    } else if (best->distance <= most_slips(best->given.text)) {
+        (void)snprintf(advice, ADVICE_SIZE, "did you mean `%s`?", best->nearest);
+    } else if (best->all_fit) {
+        (void)snprintf(advice, ADVICE_SIZE, "the nearest is `%s`, of: %s", best->nearest, best->all);
+    } else {
+        (void)snprintf(advice, ADVICE_SIZE, "the nearest is `%s`", best->nearest);
+    }
+}
+
+static void describe_ignored(const vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts,
+                             vy_error *warning) {
+    suggestion best = begin_suggestion(reader, key);
+    for (size_t i = 0; parts && i < type->size / sizeof(float); i++) consider(&best, parts[i], "");
+    for (uint32_t i = 0; !parts && i < type->count; i++) {
+        const vy_field *field = &type->fields[i];
+        if (vy_json_has_field(field, reader->lossless)) {
+            consider(&best, field->json_name, "");
+        } else if (vy_json_spells(reader->tree, key, field->json_name, "", false)) {
+            vy_error_set(warning, VY_ERROR_UNKNOWN, NULL, "the program sets `%s`, so it is ignored here; remove it",
+                         best.given.text);
+            return;
+        }
+    }
+    char advice[ADVICE_SIZE];
+    advise(&best, advice);
+    vy_error_set(warning, VY_ERROR_UNKNOWN, NULL, "unknown field `%s` of %s is ignored; %s", best.given.text,
+                 type->name, advice);
+}
+
+void vy_json_ignore_key(vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts) {
+    const vy_json_options *options = &reader->run->options;
+    if (options->report && reader->warnings <= VY_JSON_MAX_REPORTS) {
+        vy_error warning;
+        if (reader->warnings++ < VY_JSON_MAX_REPORTS) {
+            describe_ignored(reader, key, type, parts, &warning);
+        } else {
+            vy_error_set(&warning, VY_ERROR_LIMIT, NULL, "after %d warnings, the rest of this file's are left out",
+                         VY_JSON_MAX_REPORTS);
+        }
+        vy_json_place_token(reader->tree, key, &warning);
+        options->report(options->user, VY_LOG_WARNING, &warning);
+    }
+    vy_json_skip(reader, key + 1);
+}
+
+void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type *type) {
+    suggestion best = begin_suggestion(reader, token);
+    bool is_enum = type->kind == VY_KIND_ENUM;
+    for (uint32_t i = 0; i < type->count; i++) {
+        const char *name = is_enum ? type->enumerators[i] : type->components[i]->type->name;
+        consider(&best, name, "");
+        if (!is_enum && type->json_suffix && *type->json_suffix) consider(&best, name, type->json_suffix);
+    }
+    char advice[ADVICE_SIZE];
+    advise(&best, advice);
+    for (const char *const *name = type->not_data_driven; name && *name; name++) {
+        if (strcmp(*name, best.given.text) != 0) continue;
+        vy_json_error(reader, token, VY_ERROR_UNKNOWN, "`%s` cannot be written in JSON, as it is not DataDriven; %s",
+                      *name, advice);
+        return;
+    }
+    vy_json_error(reader, token, VY_ERROR_UNKNOWN, "unknown %s `%s`; %s", is_enum ? type->name : "component",
+                  best.given.text, advice);
+}

@@ -1,0 +1,23 @@
+/* The memory of columns: aligned to a cache line, and skewed by column_id so that they do not evict each other from L1.
+ */
+#ifndef VOLERY_COLUMN_H
+#define VOLERY_COLUMN_H
+
+#include "state.h"
+
+/* Makes `*column`, which may be null, hold `bytes`, of which the first `used` are kept. False leaves it as it was. */
+bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t used, size_t bytes);
+void vy_column_release(vy_world *world, void *column);
+/* Adds a spare, with its first `used` bytes touched, and lets the world keep that much more in spares. */
+bool vy_column_reserve(vy_world *world, size_t used, size_t bytes);
+void vy_columns_release_spares(vy_world *world);
+
+/* Writes `value` to `count` rows; a null value writes zeroes. */
+void vy_column_fill(void *rows, const void *value, size_t size, size_t count);
+
+static inline size_t vy_next_capacity(size_t capacity, size_t wanted) {
+    size_t next = vy_round_up(capacity * 2 > wanted ? capacity * 2 : wanted, 16);
+    return next > VY_MAX_ENTITIES ? VY_MAX_ENTITIES : next;
+}
+
+#endif
