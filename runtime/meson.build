@@ -1,12 +1,12 @@
 volery_sources = files(
   'src/core/alloc.c',
   'src/core/base.c',
+  'src/core/error.c',
   'src/core/file.c',
   'src/core/pages.c',
   'src/core/pool.c',
   'src/core/slab.c',
   'src/json/assets.c',
-  'src/json/file.c',
   'src/json/json.c',
   'src/json/number.c',
   'src/json/owner.c',

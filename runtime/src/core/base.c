@@ -1,7 +1,5 @@
 #include "volery/types.h"
 
-#include <stdio.h>
-
 #define BUILTIN(KIND, schema_name, c_type) \
     [VY_KIND_##                            \
         KIND] = {.kind = VY_KIND_##KIND, .name = (schema_name), .size = sizeof(c_type), .alignment = _Alignof(c_type)}
@@ -28,38 +26,6 @@ const vy_type vy_builtin_types[] = {
     BUILTIN(STRING, "string", const char *),
     BUILTIN(OPAQUE, "opaque", void *),
 };
-
-const char *vy_status_text(vy_status status) {
-    switch (status) {
-    case VY_OK: return "no error";
-    case VY_ERROR_MEMORY: return "out of memory";
-    case VY_ERROR_ARGUMENT: return "invalid argument";
-    case VY_ERROR_STALE: return "the entity is null or was destroyed";
-    case VY_ERROR_ABSENT: return "the entity lacks the component";
-    case VY_ERROR_BUSY: return "the world is running its systems";
-    case VY_ERROR_CHANGED: return "the world changed its structure during iteration";
-    case VY_ERROR_CYCLE: return "an entity would be its own ancestor";
-    case VY_ERROR_LIMIT: return "past a limit";
-    case VY_ERROR_UNSUPPORTED: return "not supported by this processor or runtime";
-    case VY_ERROR_IO: return "cannot read or write the file";
-    case VY_ERROR_SYNTAX: return "malformed input";
-    case VY_ERROR_TYPE: return "wrong type";
-    case VY_ERROR_RANGE: return "out of range";
-    case VY_ERROR_UNKNOWN: return "unknown name";
-    case VY_ERROR_MISSING: return "a required field is missing";
-    }
-    return "unknown status";
-}
-
-const char *vy_error_format(const vy_error *error, const char *severity, char *text, size_t size) {
-    char position[32] = "";
-    if (error->line)
-        (void)snprintf(position, sizeof position, ":%u:%u", (unsigned)error->line, (unsigned)error->column);
-    const char *file = error->file[0] || !error->line ? error->file : "<text>";
-    (void)snprintf(text, size, "%s%s%s%s: %s%s%s", file, position, file[0] ? ": " : "", severity, error->path,
-                   error->path[0] ? ": " : "", error->message[0] ? error->message : vy_status_text(error->status));
-    return text;
-}
 
 bool vy_isa_supported(vy_isa isa) {
 #if VY_DISPATCH

@@ -4,37 +4,6 @@
 #include <stdio.h>
 #include <string.h>
 
-static bool continues_character(char byte) {
-    return (byte & 0xc0) == 0x80;
-}
-
-void vy_text_append(char *buffer, size_t size, const char *text, size_t length) {
-    size_t used = strlen(buffer);
-    if (length > size - 1 - used) {
-        length = size - 1 - used;
-        while (length && continues_character(text[length])) length--;
-    }
-    memcpy(buffer + used, text, length);
-    buffer[used + length] = '\0';
-}
-
-vy_status vy_error_vset(vy_error *error, vy_status status, const char *file, const char *format, va_list arguments) {
-    char message[sizeof error->message + 4]; /* longer, so that the cut can see a whole character */
-    (void)vsnprintf(message, sizeof message, format, arguments);
-    *error = (vy_error){.status = status};
-    vy_text_append(error->message, sizeof error->message, message, strlen(message));
-    if (file) vy_text_append(error->file, sizeof error->file, file, strlen(file));
-    return status;
-}
-
-vy_status vy_error_set(vy_error *error, vy_status status, const char *file, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    vy_error_vset(error, status, file, format, arguments);
-    va_end(arguments);
-    return status;
-}
-
 vy_json_excerpt vy_json_excerpt_of(const vy_json_tree *tree, uint32_t token) {
     const vy_json_token *found = &tree->tokens[token];
     size_t quote = found->kind == VY_JSON_STRING;
@@ -53,7 +22,7 @@ static uint32_t count_lines(const char *text, uint32_t from, uint32_t to) {
 
 static uint32_t count_characters(const char *text, uint32_t from, uint32_t to) {
     uint32_t count = 0;
-    for (uint32_t i = from; i < to; i++) count += !continues_character(text[i]) && text[i] != '\r';
+    for (uint32_t i = from; i < to; i++) count += !vy_utf8_continues(text[i]) && text[i] != '\r';
     return count;
 }
 

@@ -2,6 +2,7 @@
 #include "tree.h"
 
 #include "../core/alloc.h"
+#include "../core/file.h"
 
 #include <string.h>
 
@@ -116,7 +117,7 @@ vy_status vy_json_tree_load(vy_json_tree *tree, const char *file, bool strict, c
                             vy_error *error) {
     *tree = (vy_json_tree){.file = file};
     size_t length = 0;
-    vy_status status = vy_json_read_file(file, allocator, &tree->owned_text, &length, error);
+    vy_status status = vy_file_read(file, VY_JSON_MAX_BYTES, allocator, &tree->owned_text, &length, error);
     if (status) return status;
     tree->text = tree->owned_text;
     return build(tree, length, strict, allocator, error);

@@ -2,11 +2,7 @@
 #ifndef VOLERY_JSON_TREE_H
 #define VOLERY_JSON_TREE_H
 
-#include "volery/base.h"
-
-#include <stdarg.h>
-
-#define VY_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#include "../core/error.h"
 
 /* docs/json.md states these. */
 enum {
@@ -78,22 +74,10 @@ vy_json_excerpt vy_json_excerpt_of(const vy_json_tree *tree, uint32_t token);
 void vy_json_place_offset(vy_json_tree *tree, uint32_t offset, vy_error *error);
 void vy_json_place_token(vy_json_tree *tree, uint32_t token, vy_error *error);
 
-/* Start an error that has no position. They return `status`. */
-vy_status vy_error_set(vy_error *error, vy_status status, const char *file, const char *format, ...) VY_PRINTF(4, 5);
-vy_status vy_error_vset(vy_error *error, vy_status status, const char *file, const char *format, va_list arguments)
-    VY_PRINTF(4, 0);
-
-/* Appends to a string in a buffer of `size` bytes, and cuts at a character boundary. */
-void vy_text_append(char *buffer, size_t size, const char *text, size_t length);
-
 /* The bytes of the UTF-8 character at `text`, or 0 if it is malformed. */
 size_t vy_utf8_length(const char *text, size_t available);
 
 /* Checks all that jsmn does not. Sets `tree->count`. */
 vy_status vy_json_validate(vy_json_tree *tree, bool strict, bool *has_comments, vy_error *error);
-
-/* Reads a whole regular file into new memory. */
-vy_status vy_json_read_file(const char *file, const vy_allocator *allocator, char **text, size_t *length,
-                            vy_error *error);
 
 #endif
