@@ -12,5 +12,5 @@ show_schema_source = show_generated[1]
 
 if build_tests
   show_parser_tests = executable('show_tests', show_generated[2], dependencies: [show_headers_dep, cunit_dep], override_options: ['optimization=0'])
-  test('show parsers', show_parser_tests, suite: 'generated')
+  test('show parsers', show_parser_tests, suite: 'generated', timeout: time_limit)
 endif

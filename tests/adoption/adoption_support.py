@@ -9,6 +9,8 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
+from time_limit import TIME_LIMIT
+
 ROOT = Path(__file__).resolve().parents[2]
 
 # The starter's ball is thrown from 0, 10 at 2, 15, and pulled down by 9.8.
@@ -24,7 +26,7 @@ class Shell:
 
     def attempt(self, command):
         """Standard error is merged into the output."""
-        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "timeout": 600}
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True, "timeout": TIME_LIMIT}
         return subprocess.run(["bash", "-ec", command], cwd=self.folder, env=self.environment, **options)
 
     def __call__(self, command):

@@ -73,7 +73,7 @@ def test_the_libraries_export_their_own_names_only(machine, prefix):
 
 def test_meson(starter):
     split_off_an_import(starter)
-    assert re.search(r"^Ok: +2 ", starter("meson setup build -Dwerror=true && meson test -C build"), re.M)
+    assert re.search(r"^Ok: +2 ", starter("meson setup build -Dwerror=true && meson test -C build -t 0"), re.M)
     check_rebuilds(starter, "ninja -C build game", "build/game")
 
 

@@ -18,7 +18,7 @@ def project(tmp_path_factory):
     project = shell.at("my game")
     wrap = from_the_manual("subprojects/volery.wrap")
     project.write("subprojects/volery.wrap", wrap.replace("file:///path/to/volery", repository.as_uri()))
-    project("meson setup build -Dbuildtype=plain -Dwerror=true && meson test -C build")
+    project("meson setup build -Dbuildtype=plain -Dwerror=true && meson test -C build -t 0")
     return project
 
 

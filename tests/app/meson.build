@@ -12,5 +12,5 @@ foreach name : ['catch_up', 'director', 'memory']
     link_with: rehearsal,
     dependencies: [harness_dep, show_dep],
   )
-  test('app-' + name, program, suite: 'app', timeout: 180)
+  test('app-' + name, program, suite: 'app', timeout: time_limit)
 endforeach

@@ -7,6 +7,7 @@ import subprocess
 from typing import NamedTuple
 
 import numpy as np
+from time_limit import TIME_LIMIT
 
 DT = 1 / 60
 CONFIG = "data/config/game_config.json"
@@ -107,7 +108,12 @@ class Show:
 
         command = [self.program, *map(str, arguments)]
         done = subprocess.run(
-            command, cwd=self.root, capture_output=True, text=True, timeout=120, preexec_fn=cap if memory else None
+            command,
+            cwd=self.root,
+            capture_output=True,
+            text=True,
+            timeout=TIME_LIMIT,
+            preexec_fn=cap if memory else None,
         )
         assert done.returncode == status, done.stderr
         return done

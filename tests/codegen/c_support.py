@@ -4,6 +4,7 @@ import os
 import subprocess
 
 from front_support import ROOT, checked
+from time_limit import TIME_LIMIT
 
 from volery.generate import render
 from volery.output import write_files
@@ -13,7 +14,7 @@ STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 
 def run(*command, cwd=None):
     command = list(map(str, command))
-    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace", timeout=300)
+    return subprocess.run(command, cwd=cwd, capture_output=True, text=True, errors="replace", timeout=TIME_LIMIT)
 
 
 def output_of(*command, cwd=None):

@@ -5,6 +5,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+from time_limit import TIME_LIMIT
+
 from volery.diagnostics import Diagnostics
 from volery.frontend import analyze
 
@@ -19,7 +21,9 @@ EVERYTHING = (Path(__file__).parent / "everything.ecs").read_text(encoding="utf-
 
 def volery(*arguments, cwd=None, **options):
     command = [*VOLERY, *map(str, arguments)]
-    return subprocess.run(command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, timeout=60, **options)
+    return subprocess.run(
+        command, cwd=cwd, env=ENVIRONMENT, capture_output=True, text=True, timeout=TIME_LIMIT, **options
+    )
 
 
 def analyze_text(text):

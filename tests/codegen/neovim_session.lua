@@ -1,5 +1,6 @@
 -- Edits parts/rules.ecs through Neovim's own client, and writes what it saw to seen.json.
 local seen = {}
+local time_limit_ms = 1000 * tonumber(vim.env.TIME_LIMIT)
 
 local function session()
   local client = vim.lsp.start_client({ cmd = vim.fn.json_decode(vim.env.SERVER), root_dir = vim.fn.getcwd() })
@@ -8,14 +9,14 @@ local function session()
   vim.lsp.buf_attach_client(buffer, client)
 
   local function diagnostics(count)
-    assert(vim.wait(20000, function() return #vim.diagnostic.get(buffer) == count end), "the diagnostics never came")
+    assert(vim.wait(time_limit_ms, function() return #vim.diagnostic.get(buffer) == count end), "the diagnostics never came")
     return vim.diagnostic.get(buffer)
   end
 
   local function ask(method, line, byte)
     vim.api.nvim_win_set_cursor(0, { line, byte })
     local params = vim.lsp.util.make_position_params()
-    return vim.lsp.buf_request_sync(buffer, "textDocument/" .. method, params, 20000)[client].result
+    return vim.lsp.buf_request_sync(buffer, "textDocument/" .. method, params, time_limit_ms)[client].result
   end
 
   seen.filetype = vim.bo.filetype

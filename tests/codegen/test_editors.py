@@ -8,6 +8,7 @@ from pathlib import Path
 
 import pytest
 from front_support import ENVIRONMENT, EVERYTHING, ROOT, VOLERY
+from time_limit import TIME_LIMIT
 
 from volery import syntax
 from volery.check.traits import TRAITS
@@ -73,7 +74,7 @@ def start(folder):
         yield client
         client.request("shutdown")
         client.notify("exit")
-        assert client.process.communicate(timeout=20)[1] == b""
+        assert client.process.communicate(timeout=TIME_LIMIT)[1] == b""
         assert client.process.returncode == 0
 
 
@@ -169,9 +170,10 @@ def neovim(folder, *commands):
         pytest.skip("Neovim is not installed")
     homes = {f"XDG_{kind}_HOME": str(folder / ".home") for kind in ("CACHE", "CONFIG", "DATA", "STATE")}
     environment = {**ENVIRONMENT, **homes, "SERVER": json.dumps([*VOLERY, "lsp"]), "TREE": str(ROOT)}
+    environment["TIME_LIMIT"] = str(TIME_LIMIT)
     command = ["nvim", "--headless", "--clean", "-n", "--cmd", "let &rtp .= ',' . $TREE . '/editors/vim'"]
     command += [word for each in commands for word in ("-c", each)]
-    subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, check=True, timeout=100)
+    subprocess.run(command, cwd=folder, env=environment, stdin=subprocess.DEVNULL, check=True, timeout=TIME_LIMIT)
     return json.loads((folder / "seen.json").read_text(encoding="utf-8"))
 
 

@@ -6,5 +6,5 @@ endforeach
 
 foreach name, program : golden_programs
   suites = name == 'droneshow' ? ['determinism'] : ['determinism', 'examples']
-  test('golden-' + name, python, args: [files('golden.py'), name, program], suite: suites, timeout: 120)
+  test('golden-' + name, python, args: [files('golden.py'), name, program], suite: suites, timeout: time_limit)
 endforeach

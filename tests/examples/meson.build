@@ -3,5 +3,5 @@ expect = files('expect.py')
 
 foreach name : short_examples
   expected = files('../../examples' / example_folders[name] / 'expected.txt')
-  test('example-' + name, python, args: [expect, example_programs[name], expected], suite: 'examples')
+  test('example-' + name, python, args: [expect, example_programs[name], expected], suite: 'examples', timeout: time_limit)
 endforeach

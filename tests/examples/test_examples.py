@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from PIL import Image
+from time_limit import TIME_LIMIT
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.append(str(ROOT / "bench"))
@@ -33,7 +34,7 @@ def drawing_programs(build_dir, programs):
 
 
 def run(*command, env=NO_DISPLAY):
-    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=120, check=False)
+    return subprocess.run(command, env=env, capture_output=True, text=True, timeout=TIME_LIMIT, check=False)
 
 
 def test_hello_is_under_60_lines():

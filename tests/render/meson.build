@@ -2,13 +2,13 @@ stage = static_library('stage', 'stage.c', dependencies: [harness_dep, render_de
 
 foreach name : ['camera', 'instances', 'picture', 'shading']
   program = executable(name, name + '.c', link_with: stage, dependencies: [harness_dep, render_dep])
-  test('render-' + name, program, suite: 'render', env: render_test_env, timeout: 120)
+  test('render-' + name, program, suite: 'render', env: render_test_env, timeout: time_limit)
   if name == 'picture'
     # Mesa poses as a driver with OpenGL 3.3 and no clip control, which takes the other depth range.
     old_driver = {'MESA_GL_VERSION_OVERRIDE': '3.3', 'MESA_EXTENSION_OVERRIDE': '-GL_ARB_clip_control'}
-    test('render-picture-gl33', program, suite: 'render', env: render_test_env + old_driver, timeout: 120)
+    test('render-picture-gl33', program, suite: 'render', env: render_test_env + old_driver, timeout: time_limit)
   endif
 endforeach
 
 executable('render-probe', 'probe.c', dependencies: render_dep)
-benchmark('render-lod', executable('render-bench', 'bench.c', dependencies: render_dep), timeout: 300)
+benchmark('render-lod', executable('render-bench', 'bench.c', dependencies: render_dep), timeout: time_limit)

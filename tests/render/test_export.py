@@ -10,6 +10,7 @@ import subprocess
 import numpy as np
 import pytest
 from PIL import Image
+from time_limit import TIME_LIMIT
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 
@@ -24,7 +25,9 @@ def folder(tmp_path):
 def run(probe, folder):
     def run(*arguments, **options):
         command = [probe, *map(str, arguments)]
-        return subprocess.run(command, cwd=folder, capture_output=True, text=True, timeout=60, check=False, **options)
+        return subprocess.run(
+            command, cwd=folder, capture_output=True, text=True, timeout=TIME_LIMIT, check=False, **options
+        )
 
     return run
 

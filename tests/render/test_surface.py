@@ -7,8 +7,7 @@ import threading
 
 import pytest
 from PIL import ImageGrab
-
-TIME_LIMIT = 60
+from time_limit import TIME_LIMIT
 
 
 @pytest.fixture

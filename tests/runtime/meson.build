@@ -12,7 +12,7 @@ runtime_tests = [
 
 foreach name : runtime_tests
   program = executable(name, name + '.c', dependencies: [harness_dep, volery_internal_dep])
-  test('runtime-' + name, program, suite: 'runtime', timeout: 120)
+  test('runtime-' + name, program, suite: 'runtime', timeout: time_limit)
 endforeach
 
 executable('json_probe', 'json_probe.c', dependencies: volery_internal_dep)

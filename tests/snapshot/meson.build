@@ -31,7 +31,7 @@ town_dep = declare_dependency(
 
 foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored']
   program = executable(name, name + '.c', dependencies: [harness_dep, town_dep], override_options: snapshot_options)
-  test('snapshot-' + name, program, suite: 'snapshot', timeout: 120)
+  test('snapshot-' + name, program, suite: 'snapshot', timeout: time_limit)
 endforeach
 
 # For the Python tests.

@@ -9,6 +9,8 @@ import sys
 import zlib
 from pathlib import Path
 
+from time_limit import TIME_LIMIT
+
 ROOT = Path(__file__).resolve().parents[2]
 DATA = Path(__file__).parent / "data"
 FIRST = 1 << 32  # the entity 0v1
@@ -21,7 +23,7 @@ def cap_memory():
 def run(*command, capped=False, **options):
     arguments = [str(each) for each in command]
     limit = cap_memory if capped else None
-    return subprocess.run(arguments, capture_output=True, text=True, timeout=30, preexec_fn=limit, **options)
+    return subprocess.run(arguments, capture_output=True, text=True, timeout=TIME_LIMIT, preexec_fn=limit, **options)
 
 
 def volery_snapshot(*arguments, **options):

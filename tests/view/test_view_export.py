@@ -10,7 +10,8 @@ import subprocess
 
 import numpy as np
 import pytest
-from view_support import BLUE, GREEN, HEIGHT, RED, TIME_LIMIT, WIDTH, ball, near, paint, read_picture, wait_until
+from time_limit import TIME_LIMIT
+from view_support import BLUE, GREEN, HEIGHT, RED, WIDTH, ball, near, paint, read_picture, wait_until
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
 COLORS = (RED, GREEN, BLUE)
@@ -142,7 +143,7 @@ def test_benchmark_counts_ticks_and_drawing_for_each_sequence(stage):
     rows = [line.split() for line in printed.splitlines()[2:]]
     assert [(row[5], int(row[3])) for row in rows] == [("s0", 6), ("s1", 30), ("s2", 6)]
     for fps, tick_ms, draw_ms, ticks, drawn in (map(float, row[:5]) for row in rows):
-        assert 1000 / fps == pytest.approx(tick_ms + draw_ms, rel=0.02)
+        assert fps == pytest.approx(1000 / (tick_ms + draw_ms), rel=0.02, abs=0.01)  # it is printed to two places
         assert 3 <= drawn <= ticks
 
 

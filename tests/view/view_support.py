@@ -7,10 +7,10 @@ import time
 import numpy as np
 from PIL import Image, ImageGrab
 from sim_support import CONFIG, Show, unit
+from time_limit import TIME_LIMIT
 
 WIDTH, HEIGHT = 320, 240
 EYE = (0, 0, 800)
-TIME_LIMIT = 60  # only a failing test waits this long
 
 RED, GREEN, BLUE, WHITE = (255, 0, 0), (0, 255, 0), (0, 0, 255), (255, 255, 255)
 NIGHT = (2, 3, 8)

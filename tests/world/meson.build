@@ -18,5 +18,5 @@ foreach name, parts : world_tests
   foreach part : parts
     sources += part == schema ? [] : part
   endforeach
-  test('world-' + name, executable(name, sources, dependencies: [harness_dep, volery_dep]), suite: 'runtime', timeout: 120)
+  test('world-' + name, executable(name, sources, dependencies: [harness_dep, volery_dep]), suite: 'runtime', timeout: time_limit)
 endforeach
