@@ -28,7 +28,7 @@ libshow = static_library(
     'systems/timeline.c',
   ),
   c_args: app_args,
-  dependencies: show_headers_dep,
+  dependencies: [show_headers_dep, volery_internal_dep],
 )
 show_dep = declare_dependency(include_directories: app_include, link_with: libshow, dependencies: show_headers_dep)
 
@@ -63,7 +63,7 @@ droneshow = executable(
   ),
   starter_files,
   c_args: droneshow_args,
-  dependencies: [show_dep, view_dep],
+  dependencies: [show_dep, view_dep, volery_internal_dep],
   install: true,
 )
 

@@ -6,6 +6,7 @@ volery_sources = files(
   'src/core/pages.c',
   'src/core/pool.c',
   'src/core/slab.c',
+  'src/core/spelling.c',
   'src/json/assets.c',
   'src/json/json.c',
   'src/json/number.c',
@@ -113,7 +114,7 @@ volery_dep = declare_dependency(
   variables: {'volery': volery.full_path()},
 )
 
-# For tests and benchmarks of the runtime's private modules.
+# For tests and benchmarks of the runtime's private modules, and for the app, which shares the helpers in core/.
 volery_internal_dep = declare_dependency(include_directories: 'src', dependencies: volery_dep)
 
 if standalone

@@ -1,11 +1,10 @@
 #include "cli/dump.h"
 
-#include <errno.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/stat.h>
-#include <unistd.h>
+
+#include "core/file.h"
 
 static void write_row(FILE *file, const vy_world *world, uint32_t id, vy_entity drone) {
     show_Transform transform = {0};
@@ -24,8 +23,8 @@ static void write_row(FILE *file, const vy_world *world, uint32_t id, vy_entity 
     fputc('\n', file);
 }
 
-/* Closes the file. */
-static bool write_rows(FILE *file, const vy_world *world) {
+static bool write_rows(FILE *file, const void *user) {
+    const vy_world *world = user;
     uint32_t count = vy_world_entities(world);
     vy_entity *drones = malloc(((size_t)count + 1) * sizeof *drones);
     count = drones ? vy_query_in_order(world, &show_Swarm, 0, drones, count) : 0;
@@ -33,22 +32,16 @@ static bool write_rows(FILE *file, const vy_world *world) {
     for (uint32_t k = 0; k < count && !ferror(file); k++) write_row(file, world, k, drones[k]);
     bool written = drones && !ferror(file);
     free(drones);
-    return fclose(file) == 0 && written;
+    return written;
 }
 
 bool ds_dump(const vy_world *world, const char *path) {
     struct stat status;
-    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        FILE *stream = fopen(path, "we");
-        return stream && write_rows(stream, world);
-    }
-    char draft[PATH_MAX + 32];
-    snprintf(draft, sizeof draft, "%s.%ld.tmp", path, (long)getpid());
-    FILE *file = fopen(draft, "wxe");
-    if (!file) return false;
-    if (write_rows(file, world) && rename(draft, path) == 0) return true;
-    int cause = errno;
-    remove(draft);
-    errno = cause;
-    return false;
+    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode)) return vy_file_replace(path, write_rows, world) == VY_OK;
+    /* A link such as /dev/stdout may lead to a file that is open, and replacing that would lose what is printed next.
+     */
+    FILE *stream = fopen(path, "we");
+    if (!stream) return false;
+    bool written = write_rows(stream, world);
+    return fclose(stream) == 0 && written;
 }

@@ -8,6 +8,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "core/file.h"
 #include "support.h"
 
 enum { NAME_SIZE = PATH_MAX + 64, NAME_ATTEMPTS = 1000 };
@@ -84,28 +85,30 @@ static bool name_by_linking(const rd_output *output, char *name) {
     return fsync(output->descriptor) == 0 && linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
 }
 
-/* For file systems without O_TMPFILE. Returns an errno value. */
-static int name_by_copying(const rd_output *output, char *name) {
-    int copy = create_temporary(output, name);
-    if (copy < 0) return errno;
+static bool copy_contents(FILE *copy, const void *user) {
+    const rd_output *output = user;
     char block[1 << 16];
     ssize_t count = 0;
     for (off_t done = 0; (count = pread(output->descriptor, block, sizeof block, done)) > 0; done += count)
-        if (!rd_write_all(copy, block, (size_t)count)) break;
-    int code = count == 0 && fsync(copy) == 0 ? 0 : errno;
-    if (close(copy) != 0 && !code) code = errno;
-    if (code) unlink(name);
-    return code;
+        if (fwrite(block, 1, (size_t)count, copy) != (size_t)count) return false;
+    return count == 0;
 }
 
 vy_status rd_output_commit(rd_output *output, vy_error *error) {
-    char name[NAME_SIZE];
-    int code = name_by_linking(output, name) ? 0 : name_by_copying(output, name);
     struct stat existing;
-    if (!code && stat(output->target, &existing) == 0) chmod(name, existing.st_mode & 0777);
-    if (!code && rename(name, output->target) != 0) {
+    bool replaces = stat(output->target, &existing) == 0;
+    char name[NAME_SIZE];
+    int code = 0;
+    if (name_by_linking(output, name)) {
+        if (replaces) chmod(name, existing.st_mode & 0777);
+        if (rename(name, output->target) != 0) {
+            code = errno;
+            unlink(name);
+        }
+    } else if (vy_file_replace(output->target, copy_contents, output) != VY_OK) { /* where there is no O_TMPFILE */
         code = errno;
-        unlink(name);
+    } else if (replaces) {
+        chmod(output->target, existing.st_mode & 0777); /* the bits that the umask took */
     }
     rd_output_discard(output);
     return code ? rd_fail_write(error, output->path, code) : VY_OK;

@@ -1,4 +1,5 @@
-/* A file that appears whole or not at all. It has no name until it is committed, so even SIGKILL leaves nothing. */
+/* A file that appears whole or not at all. It has no name until it is committed, so even SIGKILL leaves nothing.
+ * Unlike vy_file_replace, it stays open for as long as an export takes, and another process can write to it. */
 #ifndef RENDER_OUTPUT_H
 #define RENDER_OUTPUT_H
 

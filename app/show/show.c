@@ -5,6 +5,7 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#include "core/timestep.h"
 #include "show/prepare.h"
 #include "show/source.h"
 #include "systems/camera.h"
@@ -162,18 +163,15 @@ vy_status ds_show_step(ds_show *show) {
 }
 
 vy_status ds_show_advance(ds_show *show, double seconds) {
-    const double tolerance = 1e-6; /* frames that add up to a whole tick may fall short of it by rounding */
-    show->lag += fmin(fmax(seconds, 0), 0.1) * DS_TICK_RATE;
+    vy_tick ticks = vy_timestep_take(show->lag + fmin(fmax(seconds, 0), 0.1) * DS_TICK_RATE, &show->lag);
+    /* Not vy_world_advance, which would run them all as one frame: the show checks and reports after each. */
     vy_status status = VY_OK;
-    while (status == VY_OK && show->lag + tolerance >= 1) {
-        show->lag -= 1;
-        status = ds_show_step(show);
-    }
+    for (; ticks && status == VY_OK; ticks--) status = ds_show_step(show);
     return status;
 }
 
 double ds_show_lag(const ds_show *show) {
-    return fmax(show->lag, 0) / DS_TICK_RATE;
+    return vy_timestep_lag_seconds(show->lag, DS_TICK_RATE);
 }
 
 uint32_t ds_show_drones(const ds_show *show) {

@@ -47,7 +47,7 @@ def commands(request, generated, build_dir, tmp_path_factory):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{missing[0]} is not installed")
     folder = tmp_path_factory.mktemp(request.param)
     flags = ["-D_GNU_SOURCE", '-DDS_INSTALLED_ROOT="."', '-DDS_SOURCE_ROOT="."']
-    flags += [f"-I{path}" for path in (ROOT / "runtime/include", ROOT / "app", generated)]
+    flags += [f"-I{path}" for path in (ROOT / "runtime/include", ROOT / "runtime/src", ROOT / "app", generated)]
     runtime = list((ROOT / "runtime/src").rglob("*.c"))
     sources = {name: [*sources_of(name, generated, build_dir), *runtime] for name in golden.ARGUMENTS}
     objects = {source: folder / f"{k}.o" for k, source in enumerate(sorted(set().union(*sources.values())))}

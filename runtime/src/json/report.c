@@ -1,4 +1,5 @@
 /* The reader's errors and warnings, with the nearest name for a misspelling. */
+#include "../core/spelling.h"
 #include "number.h"
 #include "read.h"
 #include "types.h"
@@ -8,6 +9,7 @@
 #include <string.h>
 
 enum { NAME_SIZE = sizeof(vy_json_excerpt), ADVICE_SIZE = 320, MOST_NAMES_LISTED = 12 };
+_Static_assert(NAME_SIZE <= VY_SPELLING_MAX_LENGTH + 1, "every name must have a distance");
 
 vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error) {
     if (error) *error = (vy_error){0};
@@ -77,28 +79,6 @@ void vy_json_skip(vy_json_reader *reader, uint32_t token) {
     }
 }
 
-/* Insertions, deletions, changes and swaps of neighbours, whatever the case. Both names fit NAME_SIZE. */
-static size_t edit_distance(const char *a, const char *b) {
-    size_t rows[3][NAME_SIZE] = {{0}};
-    size_t a_length = strlen(a);
-    size_t b_length = strlen(b);
-    for (size_t j = 0; j <= b_length; j++) rows[0][j] = j;
-    for (size_t i = 1; i <= a_length; i++) {
-        size_t *row = rows[i % 3];
-        const size_t *above = rows[(i - 1) % 3];
-        row[0] = i;
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t best = above[j - 1] + ((a[i - 1] | 0x20) != (b[j - 1] | 0x20));
-            if (above[j] + 1 < best) best = above[j] + 1;
-            if (row[j - 1] + 1 < best) best = row[j - 1] + 1;
-            bool swapped = i > 1 && j > 1 && a[i - 1] == b[j - 2] && a[i - 2] == b[j - 1];
-            if (swapped && rows[(i - 2) % 3][j - 2] + 1 < best) best = rows[(i - 2) % 3][j - 2] + 1;
-            row[j] = best;
-        }
-    }
-    return rows[a_length % 3][b_length];
-}
-
 static bool is_part_of(const char *part, const char *name) {
     for (; *name; name++) {
         size_t k = 0;
@@ -128,7 +108,7 @@ static void consider(suggestion *best, const char *name, const char *suffix) {
     char candidate[NAME_SIZE] = "";
     vy_text_append(candidate, sizeof candidate, name, strlen(name));
     vy_text_append(candidate, sizeof candidate, suffix, strlen(suffix));
-    size_t distance = edit_distance(best->given.text, candidate);
+    size_t distance = vy_edit_distance(best->given.text, candidate);
     size_t close = most_slips(best->given.text);
     if (distance > close && strlen(best->given.text) >= 4 && is_part_of(best->given.text, name)) distance = close;
     if (distance < best->distance) {

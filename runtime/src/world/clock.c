@@ -3,10 +3,8 @@
 #include <float.h>
 
 #include "../command/command.h"
+#include "../core/timestep.h"
 #include "../exec/run.h"
-
-/* Frame times that add up to a whole tick may fall short of it by rounding. */
-static const double TICK_TOLERANCE = 1e-6;
 
 vy_moment vy_world_moment(const vy_world *world) {
     return (vy_moment){world->now, 1.0 / world->rate, (double)world->now / world->rate};
@@ -82,8 +80,7 @@ vy_status vy_world_advance(vy_world *world, double seconds) {
     double due = world->has_fixed_phase ? world->lag + seconds * world->rate : 1;
     vy_status status = check_ready(world, due + 1);
     if (status != VY_OK) return status;
-    vy_tick ticks = (vy_tick)(due + TICK_TOLERANCE);
-    world->lag = due - ticks;
+    vy_tick ticks = vy_timestep_take(due, &world->lag);
     return run_frame(world, ticks, seconds);
 }
 
@@ -97,5 +94,5 @@ vy_tick vy_world_tick(const vy_world *world) {
 }
 
 double vy_world_lag(const vy_world *world) {
-    return world->lag > 0 ? world->lag / world->rate : 0;
+    return vy_timestep_lag_seconds(world->lag, world->rate);
 }
