@@ -5,6 +5,7 @@ volery_sources = files(
   'src/core/file.c',
   'src/core/pages.c',
   'src/core/pool.c',
+  'src/core/reflection.c',
   'src/core/slab.c',
   'src/core/spelling.c',
   'src/json/assets.c',

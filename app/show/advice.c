@@ -16,7 +16,7 @@ typedef struct subject {
 static const void *find(vy_components components, const vy_component *component) {
     for (uint32_t k = 0; k < components.count; k++) {
         vy_component_value item = components.items[k];
-        if (item.component == component) return item.value ? item.value : component->type->defaults;
+        if (item.component == component) return item.value ? item.value : vy_component_describe(component).defaults;
     }
     return NULL;
 }
@@ -41,19 +41,19 @@ static bool is_zero(vy_vec3 v) {
 
 /* The schema's tables say which fields are formations and directions, so a new component needs no rule here. */
 static void check_fields(const subject *about, vy_component_value item) {
-    const vy_type *type = item.component->type;
-    for (uint32_t k = 0; item.value && k < type->count; k++) {
-        const vy_field *field = &type->fields[k];
-        const void *value = (const char *)item.value + field->offset;
+    vy_component_info component = vy_component_describe(item.component);
+    for (uint32_t k = 0; item.value && k < component.field_count; k++) {
+        vy_field_info field = vy_component_field(item.component, k);
+        const void *value = (const char *)item.value + field.offset;
         char where[80];
-        snprintf(where, sizeof where, "%s.%s", type->name, field->json_name);
-        if (field->type->kind == VY_KIND_ASSET && field->type->element == &show_Formation_type) {
+        snprintf(where, sizeof where, "%s.%s", component.name, field.json_name);
+        if (field.kind == VY_KIND_ASSET && field.element == &show_Formation_type) {
             const show_Formation *formation = *(const show_Formation *const *)value;
             if (formation && !formation->points.count)
                 say(about, VY_LOG_ERROR, where, "this formation has no points; give it one at least");
         }
-        if (field->type->kind == VY_KIND_VEC3 && field->flags & VY_FIELD_NORMALIZE) {
-            const vy_vec3 *usual = (const void *)((const char *)type->defaults + field->offset);
+        if (field.kind == VY_KIND_VEC3 && field.normalized) {
+            const vy_vec3 *usual = (const void *)((const char *)component.defaults + field.offset);
             warn_if(is_zero(*(const vy_vec3 *)value) && !is_zero(*usual), about, where,
                     "this vector is too short to have a direction, so it has no effect");
         }

@@ -15,7 +15,7 @@ static void hold(load *held, const vy_component *component) {
     }
     if (held->count == MAX_HELD) return;
     held->items[held->count++].component = component;
-    for (uint32_t k = 0; k < component->column_count; k++) held->bytes += component->columns[k].size;
+    held->bytes += vy_component_describe(component).row_size;
 }
 
 /* What requests start may outlive any number of sequences, and so does the grid's memory. */

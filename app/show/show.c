@@ -46,7 +46,7 @@ static vy_status set_scene(ds_show *show) {
     show->prefab.items = show->prefab_items;
     for (uint32_t k = 0; k < prefab.count && status == VY_OK; k++) {
         vy_component_value item = prefab.items[k];
-        if (item.component->storage == VY_STORAGE_SCENE) {
+        if (vy_component_describe(item.component).storage == VY_STORAGE_SCENE) {
             status = vy_scene_set(show->world, item.component, item.value);
         } else {
             show->prefab_items[show->prefab.count++] = item;

@@ -1,5 +1,6 @@
-/* The constant tables in which generated code describes a schema's data. JSON, snapshots and the hash all walk them.
- * Programs pass these by address and need not look inside. */
+/* Types and components as values. Generated code defines a constant vy_type or vy_component for each, and programs pass
+ * them by address. Their members are private; vy_component_describe and vy_component_field say what a program may know.
+ */
 #ifndef VOLERY_TYPES_H
 #define VOLERY_TYPES_H
 
@@ -31,60 +32,14 @@ typedef enum vy_kind {
     VY_KIND_TICK,
     VY_KIND_STRING, /* const char *; null reads as "" */
     VY_KIND_OPAQUE, /* void *; never read from or written to a file */
-    VY_KIND_ENUM,   /* four bytes: an index into `enumerators` */
+    VY_KIND_ENUM,   /* four bytes: the number of an enumerator */
     VY_KIND_STRUCT,
-    VY_KIND_ARRAY,      /* `count` of `element` */
-    VY_KIND_OPTIONAL,   /* struct { bool present; element value; }, with the value at `element->alignment` */
+    VY_KIND_ARRAY,      /* a fixed number of elements */
+    VY_KIND_OPTIONAL,   /* struct { bool present; element value; } */
     VY_KIND_LIST,       /* laid out as vy_list */
     VY_KIND_COMPONENTS, /* vy_components */
-    VY_KIND_ASSET,      /* a pointer to an `element` document that a vy_assets owns, or null */
+    VY_KIND_ASSET,      /* a pointer to a document that a vy_assets owns, or null */
 } vy_kind;
-
-enum {
-    VY_FIELD_SHARED = 1 << 0,
-    VY_FIELD_STATE = 1 << 1, /* not in authored JSON */
-    VY_FIELD_REQUIRED = 1 << 2,
-    VY_FIELD_NORMALIZE = 1 << 3,
-    VY_FIELD_MIN = 1 << 4,
-    VY_FIELD_ABOVE = 1 << 5, /* `low` is excluded */
-    VY_FIELD_MAX = 1 << 6,
-};
-
-/* The member in use follows the field's numbers: signed, unsigned (and ticks), or floating. */
-typedef union vy_bound {
-    int64_t i;
-    uint64_t u;
-    double f;
-} vy_bound;
-
-/* Bounds and @normalize reach through arrays, lists and optionals, and bounds hold for each part of a vector. */
-typedef struct vy_field {
-    const char *name;
-    const char *json_name;
-    const char *was; /* or null */
-    const vy_type *type;
-    uint32_t offset;
-    uint32_t flags;
-    vy_bound low, high;
-} vy_field;
-
-struct vy_type {
-    vy_kind kind;
-    const char *name; /* as the schema spells it */
-    uint32_t size, alignment;
-    uint32_t count; /* of fields, enumerators, array elements or components */
-    const vy_type *element;
-    const vy_field *fields; /* transient fields are no part of a value, and are not listed */
-    const char *const *enumerators;
-    const void *defaults;                  /* of a struct: a whole value */
-    void (*initialize)(void *value);       /* HasInitializer, or null */
-    const vy_component *const *components; /* of `components`: the DataDriven ones, sorted by name */
-    const char *json_suffix;               /* of `components`; may be "" */
-    const char *const *not_data_driven;    /* of `components`: the names of the rest, then null; or null */
-};
-
-/* The types from VY_KIND_BOOL to VY_KIND_OPAQUE, indexed by kind. */
-VY_API extern const vy_type vy_builtin_types[];
 
 typedef struct vy_list {
     const void *items;
@@ -110,39 +65,32 @@ typedef enum vy_storage {
     VY_STORAGE_SCENE,
 } vy_storage;
 
-enum {
-    VY_TRAIT_CORE = 1 << 0,
-    VY_TRAIT_ONE_SHOT = 1 << 1,
-    VY_TRAIT_SYNC_ON_CATCH_UP = 1 << 2,
-    VY_TRAIT_CREATION_TIME = 1 << 3,
-    VY_TRAIT_SHARED = 1 << 4,   /* has shared fields */
-    VY_TRAIT_STRINGS = 1 << 5,  /* holds strings, which the world interns */
-    VY_TRAIT_ENTITIES = 1 << 6, /* holds entity ids, which a flush may patch */
-    VY_TRAIT_WATCHED = 1 << 7,  /* a hook, a lifecycle or `when changed` must hear of changes to it */
-    VY_TRAIT_INTERNAL = 1 << 8, /* the compiler's own bookkeeping */
-};
-
-/* The offset of a column that is no part of the component's value: a transient field, or a rank. */
-#define VY_UNSAVED UINT32_MAX
-
-/* One array of a table: a scalar of a per-entity field, an array field, or a whole Packed value. */
-typedef struct vy_column {
-    const char *name; /* such as "position.x"; "" for a Packed value */
-    const vy_type *type;
-    uint32_t offset; /* in the value */
-    uint32_t size;
-} vy_column;
-
-struct vy_component {
-    const vy_type *type; /* a struct, which has the component's name */
-    uint32_t id;         /* its place in the schema */
-    uint32_t traits;
+/* For code that treats all components alike, such as a check of loaded prefabs. The pointers lead into constant tables,
+ * so they stay valid. */
+typedef struct vy_component_info {
+    const char *name;
+    const void *defaults; /* a whole value */
     vy_storage storage;
-    uint32_t column_id; /* Table storage: where a table keeps its shared values; its columns follow */
-    const vy_column *columns;
-    uint32_t column_count;
-    const char *was; /* or null */
-};
+    uint32_t field_count; /* less the transient ones */
+    uint32_t row_size;    /* the bytes of its columns, for one entity */
+} vy_component_info;
+
+typedef struct vy_field_info {
+    const char *json_name;
+    vy_kind kind;
+    const vy_type *element; /* of an array, optional, list or asset; or null */
+    uint32_t offset;        /* in the component's value */
+    bool normalized;        /* has @normalize */
+} vy_field_info;
+
+VY_API vy_component_info vy_component_describe(const vy_component *component);
+
+/* Fields count from 0, in the schema's order. Past the last, the result is all zero. */
+VY_API vy_field_info vy_component_field(const vy_component *component, uint32_t index);
 
 VY_END_C
+
+/* Generated code defines the tables after including only volery.h. */
+#include "volery/internal/types.h"
+
 #endif
