@@ -1,15 +1,16 @@
-/* Turns a batch's lists of candidates into columns of what was found. */
+/* The entry points of a batch. They give each search's candidates the exact test, and copy the payloads of those that
+ * pass into columns for a kernel. A place where a search found nothing holds zeros. */
 #include "batch.h"
 
 /* Fills one search's lane of the columns from `first_column` on. Its list must be exact. */
 static void fetch_row(vy_batch *batch, size_t row, uint32_t first_column, char *found) {
     const vy_space *space = batch->space;
     const uint32_t *list = list_of(batch, row);
-    size_t lane = row % VY_BATCH_LANES, place_size = space->item_size * VY_BATCH_LANES, stride = space->record_size;
+    size_t lane = row % VY_BATCH_LANES, place_size = space->item_size * VY_BATCH_LANES, stride = space->payload_size;
     found += first_column * sizeof(float[VY_BATCH_LANES]);
     for (uint32_t column = first_column; column < space->options.column_count; column++) {
         size_t size = space->options.column_sizes[column];
-        const char *values = space->records + space->offsets[column];
+        const char *values = space->payloads + space->offsets[column];
         for (size_t place = 0, limit = batch->limit; place < limit; place++) {
             const char *from = values + stride * list[place * BATCH_GROUP];
             char *to = found + place * place_size + lane * size;
@@ -46,8 +47,8 @@ static void search_alone(vy_batch *batch, size_t row) {
 }
 
 #if VY_DISPATCH
-/* A candidate has failed the exact test. */
-static void mend_list(vy_batch *batch, size_t row) {
+/* Drops the candidates that fail the exact test. If too few are left and there may be more, it searches again. */
+static void repair_list(vy_batch *batch, size_t row) {
     const uint32_t *list = list_of(batch, row);
     uint32_t items[VY_BATCH_MOST_FOUND + 1], held = batch->counts[row], kept = 0;
     vy_search search = search_at(batch, row);
@@ -81,9 +82,9 @@ AVX2_INLINE void load_words(const char *const places[8], size_t offset, __m256 w
 }
 
 /* Fills the leading columns of 4 bytes for eight searches, and returns a bit for each whose list is not exact. */
-AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, size_t columns, size_t record_size) {
+AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, size_t columns, size_t payload_size) {
     const vy_space *space = batch->space;
-    const char *records = space->records;
+    const char *payloads = space->payloads;
     const uint32_t *list = list_of(batch, first);
     const i32x8 zeros = (i32x8){0} + (int32_t)space->items.count, deep = (i32x8){0} + space->axes[2];
     size_t place_size = space->item_size * VY_BATCH_LANES;
@@ -94,14 +95,14 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
     i32x8 passed = ~(i32x8){0};
     for (size_t left = batch->limit; left; left--, found += place_size, list += BATCH_GROUP) {
         const char *places[8];
-        for (size_t k = 0; k < 8; k++) places[k] = records + list[k] * record_size;
+        for (size_t k = 0; k < 8; k++) places[k] = payloads + list[k] * payload_size;
         for (size_t k = 0; k < 8; k++) {
-            const char *later = records + list[next_group + k] * record_size;
+            const char *later = payloads + list[next_group + k] * payload_size;
             __builtin_prefetch(later);
-            __builtin_prefetch(later + record_size - 1); /* it may lie across two lines */
+            __builtin_prefetch(later + payload_size - 1); /* it may lie across two lines */
         }
         for (size_t column = 0; column < columns; column += 4) {
-            size_t from = column && column + 4 > columns ? columns - 4 : column; /* stays inside the record */
+            size_t from = column && column + 4 > columns ? columns - 4 : column; /* stays inside the payload */
             __m256 words[4];
             load_words(places, from * sizeof(float), words);
             for (size_t k = column - from; k < 4 && from + k < columns; k++)
@@ -117,7 +118,7 @@ AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, siz
 
 /* A position and a velocity, in 3D and in 2D, get loops of their own. */
 VY_TARGET_AVX2 static uint32_t fetch_words(vy_batch *batch, size_t first, char *found) {
-    size_t words = batch->space->word_columns, size = batch->space->record_size;
+    size_t words = batch->space->word_columns, size = batch->space->payload_size;
     if (words == 6 && size == 24) return fetch_eight(batch, first, found, 6, 24);
     if (words == 4 && size == 16) return fetch_eight(batch, first, found, 4, 16);
     return fetch_eight(batch, first, found, words, size);
@@ -128,7 +129,7 @@ VY_TARGET_AVX2 static void fetch_avx2(vy_batch *batch, size_t first, size_t end,
     for (size_t group = first; group < end; group += BATCH_GROUP) {
         char *lanes = found + (group - first) * sizeof(float);
         uint32_t failed = fetch_words(batch, group, lanes);
-        for (uint32_t left = failed; left; left &= left - 1) mend_list(batch, group + _tzcnt_u32(left));
+        for (uint32_t left = failed; left; left &= left - 1) repair_list(batch, group + _tzcnt_u32(left));
         if (failed) fetch_words(batch, group, lanes);
     }
     if (space->word_columns == space->options.column_count) return;
@@ -144,13 +145,13 @@ void vy_batch_begin(vy_batch *batch, const vy_space *space, size_t count, uint32
     memset(batch->counts, 0, sizeof batch->counts);
     if (!space->items.count) return;
 
-    /* The last group is made up with searches that find nothing. */
+    /* The last group is padded with searches that find nothing. */
     size_t rows = vy_round_up(count, BATCH_GROUP);
     for (size_t row = count; row < rows; row++) vy_batch_put(batch, row, (vy_search){.radius = NAN});
     uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP];
     memset(alone, UINT8_MAX, sizeof alone);
 #if VY_DISPATCH
-    if (space->outlines.cells) vy_space_list_close(batch, alone);
+    if (space->box_grid.cells) vy_space_list_short_range(batch, alone);
 #endif
     for (size_t first = 0; first < rows; first += BATCH_GROUP) {
         for (uint32_t bits = alone[first / BATCH_GROUP]; bits; bits &= bits - 1)
@@ -171,6 +172,6 @@ bool vy_batch_fetch(vy_batch *batch, size_t first, void *found) {
         for (size_t row = first; row < end; row++) fetch_row(batch, row, 0, found);
     }
     uint32_t *counts = batch->counts + first, limit = batch->limit, total = 0;
-    for (size_t lane = 0; lane < VY_BATCH_LANES; lane++) total += counts[lane] = space_least(counts[lane], limit);
+    for (size_t lane = 0; lane < VY_BATCH_LANES; lane++) total += counts[lane] = space_min(counts[lane], limit);
     return total == limit * VY_BATCH_LANES;
 }

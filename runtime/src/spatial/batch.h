@@ -1,14 +1,14 @@
-/* Many searches at once. One search is a chain of cache misses and unpredictable branches, so a batch takes each stage
- * for all its searches in turn, and the processor overlaps them. */
-#ifndef VOLERY_SPACE_BATCH_H
-#define VOLERY_SPACE_BATCH_H
+/* Many searches at once. One search is a chain of cache misses and unpredictable branches, so a batch takes each step
+ * for all its searches before the next, and the processor overlaps them. Each search finds just what it would alone. */
+#ifndef VOLERY_SPATIAL_BATCH_H
+#define VOLERY_SPATIAL_BATCH_H
 
 #include "search.h"
 #include "volery/internal/batch.h"
 
-/* A search's list holds candidates in order, and then the number of the record of zeros. It has one place more than the
- * limit, for a stand-in. `counts` has its length; when that is below the limit, there are no other candidates.
- * The lists of eight searches are interleaved. */
+/* Each search has a list of its candidates' items, in order, padded with the number of the payload of zeros. A list has
+ * room for one candidate beyond the limit, in reserve for one that fails the exact test. `counts` has its length; when
+ * that is below the limit, there are no other candidates. The lists of eight searches are interleaved. */
 enum { BATCH_GROUP = 8 };
 
 LANES_INLINE uint32_t *list_of(vy_batch *batch, size_t row) {
@@ -16,8 +16,9 @@ LANES_INLINE uint32_t *list_of(vy_batch *batch, size_t row) {
 }
 
 #if VY_DISPATCH
-/* Fills the lists of the close searches, and sets `alone` for the others. Needs AVX2 and outlines. */
-void vy_space_list_close(vy_batch *batch, uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP]);
+/* Fills the lists of the short-range searches. Sets a bit of `alone` for each other search, which must be made by
+ * itself. Needs AVX2 and a box grid. */
+void vy_space_list_short_range(vy_batch *batch, uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP]);
 
 AVX2_INLINE i32x8 load_lanes(const void *from) {
     return (i32x8)_mm256_loadu_si256(from);

@@ -1,6 +1,7 @@
-/* How a world makes and fills a spatial index. */
-#ifndef VOLERY_SPACE_BUILD_H
-#define VOLERY_SPACE_BUILD_H
+/* How a world makes and fills a spatial index. The index copies what it needs from the sources, so it sees no world,
+ * and stays valid while they change. Any number of threads may search it, but none during a build. */
+#ifndef VOLERY_SPATIAL_BUILD_H
+#define VOLERY_SPATIAL_BUILD_H
 
 #include "../core/pool.h"
 #include "volery/space.h"
@@ -26,10 +27,11 @@ typedef struct vy_space_source {
 vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *allocator);
 void vy_space_destroy(vy_space *space);
 
-/* Leaves the index empty when memory runs out. Allocates only to grow. */
+/* Leaves the index empty when memory chunks out. Allocates only to grow. */
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool);
 
-/* If it is empty, gets and touches the memory that `count` items will need. */
+/* If the index is empty, allocates and touches the memory for `count` items, so that the first build has no page
+ * faults. */
 bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool);
 
 /* How many searches it has served since it was created. */

@@ -1,13 +1,16 @@
-/* What both kinds of search share. */
-#ifndef VOLERY_SPACE_SEARCH_H
-#define VOLERY_SPACE_SEARCH_H
+/* What the radius search and the nearest search share: the exact test, the tests of bounding boxes, and the group
+ * filter. A box's test uses the exact test's float operations in the same order, so it never rejects an item that would
+ * pass. */
+#ifndef VOLERY_SPATIAL_SEARCH_H
+#define VOLERY_SPATIAL_SEARCH_H
 
 #include <pthread.h>
 
+#include "grid_walk.h"
 #include "scan.h"
-#include "walk.h"
 
-/* The positions from `least` to `most`, squared, away from `center`, whose last lane is zero. */
+/* A spherical shell: the positions whose squared distance from `center` is from `least` to `most`. The last lane of
+ * `center` is zero. */
 typedef struct space_shell {
     f32x4 center;
     float least, most;
@@ -41,13 +44,13 @@ LANES_INLINE void count_searches(space_counters *counters, uint32_t count) {
         uint32_t at = (hash + k) % SPACE_COUNTERS;
         uintptr_t owner = atomic_load_explicit(&counters->owners[at], memory_order_relaxed);
         if (owner == self || (!owner && atomic_compare_exchange_strong(&counters->owners[at], &owner, self))) {
-            _Atomic uint64_t *searches = &counters->slots[at].searches;
+            _Atomic uint64_t *searches = &counters->shards[at].searches;
             atomic_store_explicit(searches, atomic_load_explicit(searches, memory_order_relaxed) + count,
                                   memory_order_relaxed);
             return;
         }
     }
-    atomic_fetch_add_explicit(&counters->slots[SPACE_COUNTERS].searches, count, memory_order_relaxed);
+    atomic_fetch_add_explicit(&counters->shards[SPACE_COUNTERS].searches, count, memory_order_relaxed);
 }
 
 LANES_INLINE bool is_infinite(f32x4 point) {
@@ -83,7 +86,7 @@ LANES_INLINE bool item_passes_filter(const vy_space *space, const vy_search *sea
     return passes_filter(search, (space_groups){group, group});
 }
 
-/* The exact test's measure. */
+/* Every squared distance is summed in this order, so that all of them round alike. */
 LANES_INLINE f32x4 squared_lengths(f32x4 x, f32x4 y, f32x4 z) {
     return (x * x + y * y) + z * z;
 }
@@ -122,7 +125,7 @@ static inline uint32_t open_node(const vy_space *space, const vy_search *search,
     uint32_t bits = 0;
     for (uint32_t half = 0, at = node * SPACE_BRANCHES; half < 2; half++, at += 4) {
         leasts[half] = least_distances(space, below.first + at, shell->center);
-        uint32_t count = at < below.count ? space_least(below.count - at, 4) : 0;
+        uint32_t count = at < below.count ? space_min(below.count - at, 4) : 0;
         bits |= (filter_boxes(space, search, below.first + at, count) & ~lanes_bits(leasts[half] > shell->most))
                 << 4 * half;
     }
@@ -140,9 +143,9 @@ static inline bool meets_shell(const vy_space *space, uint32_t box, const space_
            !(squared_lengths(spans[0], spans[1], spans[2])[0] < shell->least);
 }
 
-/* The tightest box round a slot of a cell and those after it in its run. */
-static inline uint32_t box_of_slot(const vy_space *space, uint32_t cell, uint32_t slot) {
-    return slot / SPACE_RUN == space->starts[cell] / SPACE_RUN ? cell : space->cell_count + slot / SPACE_RUN;
+/* The tightest box round an entry of a cell and those after it in its chunk. */
+static inline uint32_t box_of_entry(const vy_space *space, uint32_t cell, uint32_t entry) {
+    return entry / SPACE_CHUNK == space->starts[cell] / SPACE_CHUNK ? cell : space->cell_count + entry / SPACE_CHUNK;
 }
 
 static inline bool may_hold_any(const vy_space *space, const vy_search *search, const space_shell *shell,
@@ -150,9 +153,9 @@ static inline bool may_hold_any(const vy_space *space, const vy_search *search, 
     return meets_shell(space, box, shell) && (!is_filtered(space, search) || passes_filter(search, space->groups[box]));
 }
 
-/* Where the run that holds `slot` ends, or `end` if that is sooner. */
-LANES_INLINE uint32_t run_end(uint32_t slot, uint32_t end) {
-    return space_least((slot | (SPACE_RUN - 1)) + 1, end);
+/* Where the chunk that holds `entry` ends, or `end` if that is sooner. */
+LANES_INLINE uint32_t chunk_end(uint32_t entry, uint32_t end) {
+    return space_min((entry | (SPACE_CHUNK - 1)) + 1, end);
 }
 
 #endif

@@ -1,4 +1,5 @@
-/* The first items within a radius, in scan order. */
+/* The search for the first items within a radius. Whether it walks the grid or the tree, it finds them in scan order,
+ * and by item within a cell. */
 #include "search.h"
 
 /* Candidates gathered for one round of exact tests, and groups of four cells whose boxes are tested together. */
@@ -31,14 +32,14 @@ LANES_INLINE uint32_t test_exactly(const gathering *found, uint32_t *items, uint
     return bits;
 }
 
-/* Keeps the candidates that pass, up to the number wanted. Returns the slot after the last that it looked at. */
+/* Keeps the candidates that pass, up to the number wanted. Returns the entry after the last that it looked at. */
 LANES_INLINE uint32_t keep_marked(gathering *found, uint32_t count) {
-    const uint32_t *slot_items = found->space->slot_items;
-    uint32_t candidates[MARKED + 3], slot = 0, *items = found->items;
+    const uint32_t *entry_items = found->space->entry_items;
+    uint32_t candidates[MARKED + 3], entry = 0, *items = found->items;
     space_mark mark = 0;
     for (size_t k = 0; k < count; k++) {
-        slot = next_marked(&mark, &found->marks[k]);
-        items[k] = candidates[k] = slot_items[slot];
+        entry = next_marked(&mark, &found->marks[k]);
+        items[k] = candidates[k] = entry_items[entry];
     }
     uint32_t all = (uint32_t)((UINT64_C(1) << count) - 1), bits = test_exactly(found, candidates, count) & all;
     bool filtered = is_filtered(found->space, found->search);
@@ -53,32 +54,33 @@ LANES_INLINE uint32_t keep_marked(gathering *found, uint32_t count) {
     found->items += count;
     found->room -= count;
     found->held = 0;
-    found->wanted = space_least(found->room, MARKED);
-    return slot + 1;
+    found->wanted = space_min(found->room, MARKED);
+    return entry + 1;
 }
 
-/* Candidates that fail may be the first of very many: a heap at the centre, or a crowd of the wrong group. */
-static uint32_t skip_hopeless(const vy_space *space, const vy_search *search, space_shell shell, uint32_t cell,
-                              uint32_t slot) {
+/* Returns the first entry of the cell, from `entry` on, whose chunk may hold something to find. Candidates that fail
+ * may be the first of very many: a crowd inside the minimum distance, or of the wrong group. */
+static uint32_t skip_rejected_chunks(const vy_space *space, const vy_search *search, space_shell shell, uint32_t cell,
+                                     uint32_t entry) {
     uint32_t end = space->starts[cell + 1];
     if (!may_hold_any(space, search, &shell, cell)) return end;
-    while (slot < end && !may_hold_any(space, search, &shell, box_of_slot(space, cell, slot)))
-        slot = run_end(slot, end);
-    return slot;
+    while (entry < end && !may_hold_any(space, search, &shell, box_of_entry(space, cell, entry)))
+        entry = chunk_end(entry, end);
+    return entry;
 }
 
 /* True when the search has all that it wants. */
 LANES_INLINE bool gather_cell(gathering *found, uint32_t cell, space_scan *scan) {
     const vy_space *space = found->space;
-    uint32_t slot = space->starts[cell], end = space->starts[cell + 1];
+    uint32_t entry = space->starts[cell], end = space->starts[cell + 1];
     do {
-        found->held = scan(space, &found->probe, &slot, end, found->marks, found->held, found->wanted);
+        found->held = scan(space, &found->probe, &entry, end, found->marks, found->held, found->wanted);
         if (found->held < found->wanted) return false;
         uint32_t room = found->room;
-        slot = keep_marked(found, found->wanted);
+        entry = keep_marked(found, found->wanted);
         if (!found->room) return true;
-        if (found->room == room) slot = skip_hopeless(space, found->search, found->shell, cell, slot);
-    } while (slot < end);
+        if (found->room == room) entry = skip_rejected_chunks(space, found->search, found->shell, cell, entry);
+    } while (entry < end);
     return false;
 }
 
@@ -91,7 +93,7 @@ LANES_INLINE bool gather_range(gathering *found, space_range range, space_scan *
         do {
             if (walk.cell >= walk.end && !(more = walk_on(space, &walk))) break;
             uint32_t far = lanes_bits(least_distances(space, walk.cell, found->shell.center) > found->shell.most);
-            uint32_t count = space_least(walk.end - walk.cell, 4);
+            uint32_t count = space_min(walk.end - walk.cell, 4);
             near |= (~far & filter_boxes(space, found->search, walk.cell, count)) << 4 * groups;
             firsts[groups++] = walk.cell;
             walk.cell += count;
@@ -127,7 +129,7 @@ LANES_INLINE uint32_t within(const vy_space *space, const vy_search *search, uin
     if (!begin_search(space, search, limit, &shell)) return 0;
     space_mark marks[MARKED];
     gathering found = {space, search, shell, probe_of(space, shell.center, search->radius),
-                       items, limit,  0,     space_least(limit, MARKED),
+                       items, limit,  0,     space_min(limit, MARKED),
                        marks};
     space_range range = space->dense ? range_within(space, shell.center, search->radius) : space->grid;
     if (space->dense && !is_wide(range) ? gather_range(&found, range, scan) : gather_tree(&found, scan)) return limit;

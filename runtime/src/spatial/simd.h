@@ -1,6 +1,7 @@
-/* Vectors of four lanes, for any processor that gcc or clang knows. */
-#ifndef VOLERY_SPACE_LANES_H
-#define VOLERY_SPACE_LANES_H
+/* SIMD vectors of four lanes, for any processor that gcc or clang knows. Each helper gives the same bits with SSE2 and
+ * without it. */
+#ifndef VOLERY_SPATIAL_SIMD_H
+#define VOLERY_SPATIAL_SIMD_H
 
 #include <string.h>
 

@@ -1,6 +1,7 @@
-/* Which cells of a dense grid a search reaches, and a walk through the occupied ones in scan order. */
-#ifndef VOLERY_SPACE_WALK_H
-#define VOLERY_SPACE_WALK_H
+/* Which cells of a dense grid a search reaches, and a walk through the occupied ones. The walk goes in scan order, one
+ * row of cells at a time; the occupied cells of a row have consecutive numbers. */
+#ifndef VOLERY_SPATIAL_GRID_WALK_H
+#define VOLERY_SPATIAL_GRID_WALK_H
 
 #include "index.h"
 

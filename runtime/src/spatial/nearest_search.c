@@ -1,99 +1,103 @@
-/* The nearest items. The cells round the centre are tried first, and then the tree. */
+/* The search for the k nearest items. It tries the cells around the centre first, and then the tree. Ties go to the
+ * lower item, so the answer does not depend on the order in which cells are visited. */
 #include "search.h"
 
-/* The ranks of the first so many places in the heap are remembered. Those of the others are worked out again. */
-enum { REMEMBERED = 256 };
+/* The scores of this many places of the heap are cached. Those of the others are worked out again. */
+enum { CACHED_SCORES = 256 };
 
-/* Candidates scanned for before the shell is tightened. */
+/* How many candidates a scan collects before the radius is tightened. */
 enum { MARKED = 8 };
 
 /* The best so far, as a heap in the caller's array with the worst on top. */
-typedef struct ranking {
+typedef struct best_items {
     const vy_space *space;
     const vy_search *search;
     space_scan *scan;
     space_shell shell; /* shrinks to the worst item once there are `limit` */
     space_probe probe;
     uint32_t *items, count, limit;
-    uint64_t ranks[REMEMBERED];
-} ranking;
+    uint64_t scores[CACHED_SCORES];
+} best_items;
 
-/* Orders by distance and then by item: the bits of a float that is not negative sort as it does. */
-static uint64_t rank_of(const ranking *best, uint32_t item) {
+/* A lower score is better. It orders by distance and then by item: the bits of a float that is not negative sort as it
+ * does. */
+static uint64_t score_of(const best_items *best, uint32_t item) {
     float distance = space_distance(best->space, item, best->shell.center);
     uint32_t bits = 0;
     memcpy(&bits, &distance, sizeof bits);
     return (uint64_t)bits << 32 | item;
 }
 
-static inline float distance_of(uint64_t rank) {
-    uint32_t bits = (uint32_t)(rank >> 32);
+static inline float distance_of(uint64_t score) {
+    uint32_t bits = (uint32_t)(score >> 32);
     float distance = 0;
     memcpy(&distance, &bits, sizeof bits);
     return distance;
 }
 
-static inline uint64_t rank_at(const ranking *best, uint32_t at) {
-    return at < REMEMBERED ? best->ranks[at] : rank_of(best, best->items[at]);
+static inline uint64_t score_at(const best_items *best, uint32_t at) {
+    return at < CACHED_SCORES ? best->scores[at] : score_of(best, best->items[at]);
 }
 
-static inline void put(ranking *best, uint32_t at, uint64_t rank) {
-    best->items[at] = (uint32_t)rank;
-    if (at < REMEMBERED) best->ranks[at] = rank;
+static inline void put(best_items *best, uint32_t at, uint64_t score) {
+    best->items[at] = (uint32_t)score;
+    if (at < CACHED_SCORES) best->scores[at] = score;
 }
 
 /* Replaces the top of a heap of `count`. */
-static void sink(ranking *best, uint32_t count, uint64_t rank) {
+static void sift_down(best_items *best, uint32_t count, uint64_t score) {
     uint32_t at = 0;
     for (uint32_t child = 1; child < count; at = child, child = 2 * at + 1) {
-        uint64_t left = rank_at(best, child), right = child + 1 < count ? rank_at(best, child + 1) : 0;
+        uint64_t left = score_at(best, child), right = child + 1 < count ? score_at(best, child + 1) : 0;
         uint64_t worse = left > right ? left : right;
-        if (worse < rank) break;
+        if (worse < score) break;
         child += right > left;
         put(best, at, worse);
     }
-    put(best, at, rank);
+    put(best, at, score);
 }
 
-static void offer(ranking *best, uint32_t item) {
-    uint64_t rank = rank_of(best, item);
-    float distance = distance_of(rank);
+static void offer(best_items *best, uint32_t item) {
+    uint64_t score = score_of(best, item);
+    float distance = distance_of(score);
     if (!(distance >= best->shell.least && distance <= best->shell.most)) return;
     if (is_filtered(best->space, best->search) && !item_passes_filter(best->space, best->search, item)) return;
     if (best->count < best->limit) {
         uint32_t at = best->count++;
-        for (; at && rank_at(best, (at - 1) / 2) < rank; at = (at - 1) / 2) put(best, at, rank_at(best, (at - 1) / 2));
-        put(best, at, rank);
-    } else if (rank < best->ranks[0]) {
-        sink(best, best->count, rank);
+        for (; at && score_at(best, (at - 1) / 2) < score; at = (at - 1) / 2)
+            put(best, at, score_at(best, (at - 1) / 2));
+        put(best, at, score);
+    } else if (score < best->scores[0]) {
+        sift_down(best, best->count, score);
     }
-    if (best->count == best->limit) best->shell.most = distance_of(best->ranks[0]);
+    if (best->count == best->limit) best->shell.most = distance_of(best->scores[0]);
 }
 
-/* Items ascend within a cell, so from `slot` on, none that only ties with the worst can beat it. */
-static inline bool may_improve(const ranking *best, float least, uint32_t slot) {
+/* Items ascend within a cell, so from `entry` on, none that only ties with the worst can beat it. */
+static inline bool may_improve(const best_items *best, float least, uint32_t entry) {
     if (least > best->shell.most) return false;
-    return least != best->shell.most || best->count < best->limit || space_item(best->space, slot) < best->items[0];
+    return least != best->shell.most || best->count < best->limit || space_item(best->space, entry) < best->items[0];
 }
 
-static void rank_slots(ranking *best, uint32_t slot, uint32_t end, float least) {
-    while (slot < end && may_improve(best, least, slot)) {
+static void visit_entries(best_items *best, uint32_t entry, uint32_t end, float least) {
+    while (entry < end && may_improve(best, least, entry)) {
         space_mark marks[MARKED + SCAN_WIDTH], mark = 0;
-        uint32_t count = best->scan(best->space, &best->probe, &slot, end, marks, 0, MARKED);
+        uint32_t count = best->scan(best->space, &best->probe, &entry, end, marks, 0, MARKED);
         for (uint32_t k = 0; k < count; k++) offer(best, space_item(best->space, next_marked(&mark, &marks[k])));
         if (count) narrow_probe(&best->probe, best->space, sqrtf(best->shell.most));
     }
 }
 
-static void rank_cell(ranking *best, uint32_t cell) {
+static void visit_cell(best_items *best, uint32_t cell) {
     const vy_space *space = best->space;
     float least = least_distances(space, cell, best->shell.center)[0];
-    for (uint32_t slot = space->starts[cell], end = space->starts[cell + 1]; slot < end; slot = run_end(slot, end)) {
-        if (!may_improve(best, least, slot)) return;
-        uint32_t box = box_of_slot(space, cell, slot);
+    for (uint32_t entry = space->starts[cell], end = space->starts[cell + 1]; entry < end;
+         entry = chunk_end(entry, end)) {
+        if (!may_improve(best, least, entry)) return;
+        uint32_t box = box_of_entry(space, cell, entry);
         if (may_hold_any(space, best->search, &best->shell, box)) {
-            rank_slots(best, slot, run_end(slot, end),
-                       box == cell ? least : least_distances(space, box, best->shell.center)[0]);
+            visit_entries(best, entry, chunk_end(entry, end),
+                          box == cell ? least : least_distances(space, box, best->shell.center)[0]);
         } else if (box == cell) {
             return;
         }
@@ -104,8 +108,8 @@ static bool holds(space_range outer, space_range inner) {
     return !lanes_bits((inner.low < outer.low) | (inner.high > outer.high));
 }
 
-/* Ranks the cells of `range` that are not in `done`, which lies inside it, if there is one. */
-static void rank_range(ranking *best, space_range range, const space_range *done) {
+/* Visits the cells of `range` that are not in `done`, which is null or lies inside it. */
+static void visit_range(best_items *best, space_range range, const space_range *done) {
     const vy_space *space = best->space;
     space_walk old = walk_start(space, done ? *done : range);
     bool more_old = done != NULL;
@@ -115,7 +119,7 @@ static void rank_range(ranking *best, space_range range, const space_range *done
             if (more_old && old.cell <= cell) {
                 cell = old.end - 1;
             } else {
-                rank_cell(best, cell);
+                visit_cell(best, cell);
             }
         }
     }
@@ -128,12 +132,12 @@ static space_range joined(space_range a, space_range b) {
 }
 
 /* Walks ever wider ranges, until one holds all that could beat the worst item kept. False if they get too wide. */
-static bool rank_rings(ranking *best) {
+static bool visit_rings(best_items *best) {
     const vy_space *space = best->space;
     f32x4 center = best->shell.center;
     space_range done = range_within(space, center, 0);
     if (is_wide(done)) return false;
-    rank_range(best, done, NULL);
+    visit_range(best, done, NULL);
     for (float reach = space->options.cell / 2;;) {
         /* The margin in range_within covers the rounding of this root too. */
         float needed = sqrtf(best->shell.most);
@@ -142,13 +146,14 @@ static bool rank_rings(ranking *best) {
         space_range wider = joined(done, range_within(space, center, reach));
         if (holds(done, wider)) continue;
         if (is_wide(wider)) return false;
-        rank_range(best, wider, &done);
+        visit_range(best, wider, &done);
         done = wider;
     }
 }
 
 /* Takes the nearest branch first. */
-static void rank_node(ranking *best, uint32_t level, uint32_t node) { /* NOLINT(misc-no-recursion): SPACE_LEVELS deep */
+static void visit_node(best_items *best, uint32_t level,
+                       uint32_t node) { /* NOLINT(misc-no-recursion): SPACE_LEVELS deep */
     f32x4 halves[2];
     uint32_t bits = open_node(best->space, best->search, &best->shell, level, node, halves);
     float leasts[SPACE_BRANCHES];
@@ -162,9 +167,9 @@ static void rank_node(ranking *best, uint32_t level, uint32_t node) { /* NOLINT(
         if (leasts[nearest] > best->shell.most) return;
         bits ^= 1U << nearest;
         if (level == 1) {
-            rank_cell(best, node * SPACE_BRANCHES + nearest);
+            visit_cell(best, node * SPACE_BRANCHES + nearest);
         } else {
-            rank_node(best, level - 1, node * SPACE_BRANCHES + nearest);
+            visit_node(best, level - 1, node * SPACE_BRANCHES + nearest);
         }
     }
 }
@@ -175,7 +180,7 @@ static bool all_tie(const vy_space *space, f32x4 center) {
 }
 
 uint32_t vy_space_nearest_first(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    ranking best;
+    best_items best;
     if (!begin_search(space, search, limit, &best.shell)) return 0;
     best.space = space;
     best.search = search;
@@ -191,14 +196,14 @@ uint32_t vy_space_nearest_first(const vy_space *space, const vy_search *search, 
     if (all_tie(space, best.shell.center)) {
         if (best.shell.most < INFINITY) return 0;
         for (uint32_t item = 0; item < space->items.count && best.count < limit; item++) offer(&best, item);
-    } else if (!space->dense || !rank_rings(&best)) {
+    } else if (!space->dense || !visit_rings(&best)) {
         best.count = 0; /* the tree finds them again, and the shell stays as tight as they made it */
-        rank_node(&best, space->top_level, 0);
+        visit_node(&best, space->top_level, 0);
     }
 
     for (uint32_t left = best.count; left > 1; left--) {
         uint32_t worst = items[0];
-        sink(&best, left - 1, rank_at(&best, left - 1));
+        sift_down(&best, left - 1, score_at(&best, left - 1));
         items[left - 1] = worst;
     }
     return best.count;

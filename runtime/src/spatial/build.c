@@ -1,28 +1,16 @@
-/* A spatial index, rebuilt from nothing each time.
- *
- * - Records (space_copy.c). Each item's columns are copied side by side, in item order. They are never sorted: a
- *   first-found search favours a cell's oldest items, so the few records that it leads to stay in the cache.
- * - Slots. Only 8 bytes an item are sorted, by cell and then by item: its number, and a rough position of 16 bits an
- *   axis. A grid with few cells for its items is dense, and takes one counting sort (space_dense.c). Any other is
- *   sparse, and takes a radix sort (space_sparse.c). Without bounds, the grid is what the items span in this build.
- * - Boxes (space_bound.c). Each occupied cell has a tight box, and so has each later run of slots in a crowded one.
- *   A tree of boxes stands over the cells (space_tree.c), and a small grid has them in bytes too (space_outline.c).
- * - Searches (space_within.c, space_nearest.c) find the boxes in reach, by walking rows of a dense grid (space_walk.h)
- *   or by the tree. They scan those cells' rough positions for candidates (space_scan.h), and give the candidates the
- *   exact test. A batch (space_batch.c) does the same for many short searches at once, by the outlines (space_close.c).
- *
- * Only the exact test decides an answer. Rough distances err on the short side, and a box is measured by the same float
- * operations as an item, each of which is monotonic. Nothing depends on how a build is cut into jobs. */
+/* Creates a spatial index, and runs the steps of a build in order; index.h explains the method. A build reserves all
+ * its memory before the first step, so no step can fail, and a build that fails leaves the index empty. */
 #include "../core/pages.h"
 #include "index.h"
 
-/* A grid is dense up to this many cells, and two more for each item, as far out as space_steps tells cells apart. */
+/* A dense grid has at most FREE_CELLS cells and two more for each item, and lies within DENSE_REACH cells of the
+ * origin, beyond which space_steps clamps. */
 enum { FREE_CELLS = 1 << 15, DENSE_REACH = (1 << 30) / SPACE_STEPS };
 
-/* Leaves some bits of an entry to z. */
+/* An item's number shares a word of its entry with z, and must leave z some bits. */
 enum { MAX_ITEMS = 1 << 28 };
 
-static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
+static void lay_out_payload(vy_space *space, const uint32_t *wanted_sizes) {
     uint32_t count = space->options.column_count, *sizes = space->offsets + count;
     size_t size = 0, widest = sizeof(float);
     for (uint32_t k = 0; k < count; k++) {
@@ -35,7 +23,7 @@ static void lay_out_record(vy_space *space, const uint32_t *wanted_sizes) {
     }
     while (space->word_columns < count && sizes[space->word_columns] == 4) space->word_columns++;
     space->options.column_sizes = sizes;
-    space->record_size = vy_round_up(size, widest);
+    space->payload_size = vy_round_up(size, widest);
 }
 
 vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *allocator) {
@@ -50,7 +38,7 @@ vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *a
     space->items.columns = space->columns;
     space->offsets = (void *)(space->columns + options->column_count);
     space->counters = (void *)((char *)space + head);
-    lay_out_record(space, options->column_sizes);
+    lay_out_payload(space, options->column_sizes);
     return space;
 }
 
@@ -73,7 +61,7 @@ void vy_space_destroy(vy_space *space) {
 uint64_t vy_space_searches(const vy_space *space) {
     uint64_t total = 0;
     for (uint32_t k = 0; k <= SPACE_COUNTERS; k++)
-        total += atomic_load_explicit(&space->counters->slots[k].searches, memory_order_relaxed);
+        total += atomic_load_explicit(&space->counters->shards[k].searches, memory_order_relaxed);
     return total;
 }
 
@@ -98,29 +86,31 @@ static uint64_t claim(uint64_t *used, uint64_t count, size_t size) {
 
 static bool reserve_common(vy_space *space, uint32_t count, uint32_t most_cells) {
     size_t tree = most_cells / (SPACE_BRANCHES - 1) + SPACE_LEVELS + SPACE_BRANCHES;
-    size_t boxes = vy_round_up(most_cells + count / SPACE_RUN + tree, VY_CACHE_LINE) + 16; /* skewed across the cache */
-    size_t slots = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
-    uint64_t used = 0, records = claim(&used, count + 4, space->record_size); /* the last is read as a vector */
-    uint64_t rough = claim(&used, slots, 3 * sizeof(uint16_t)), slot_items = claim(&used, slots, sizeof(uint32_t));
-    uint64_t sorted = claim(&used, slots, sizeof(space_entry));
+    size_t boxes =
+        vy_round_up(most_cells + count / SPACE_CHUNK + tree, VY_CACHE_LINE) + 16; /* skewed across the cache */
+    size_t entries = vy_round_up(count + SPACE_OVERRUN, VY_CACHE_LINE);
+    uint64_t used = 0, payloads = claim(&used, count + 4, space->payload_size); /* the last is read as a vector */
+    uint64_t quantized = claim(&used, entries, 3 * sizeof(uint16_t)),
+             entry_items = claim(&used, entries, sizeof(uint32_t));
+    uint64_t sorted = claim(&used, entries, sizeof(space_entry));
     uint64_t starts = claim(&used, boxes, sizeof(uint32_t)), corners = claim(&used, boxes, 6 * sizeof(float));
     uint64_t groups = claim(&used, space->options.group_column < 0 ? 0 : boxes, sizeof(space_groups));
     if (!reserve(space, &space->common, used)) return false;
     char *memory = space->common.memory;
-    space->records = memory + records;
-    memset(space->records + count * space->record_size, 0, 4 * space->record_size);
-    space->unsorted = (void *)(memory + rough);
+    space->payloads = memory + payloads;
+    memset(space->payloads + count * space->payload_size, 0, 4 * space->payload_size);
+    space->unsorted = (void *)(memory + quantized);
     space->sorted = (void *)(memory + sorted);
-    space->slot_items = (void *)(memory + slot_items);
+    space->entry_items = (void *)(memory + entry_items);
     space->starts = (void *)(memory + starts);
     space->groups = (void *)(memory + groups);
     for (size_t axis = 0; axis < 3; axis++) {
-        space->rough[axis] = (uint16_t *)(void *)(memory + rough) + axis * slots;
+        space->quantized[axis] = (uint16_t *)(void *)(memory + quantized) + axis * entries;
         space->lows[axis] = (float *)(void *)(memory + corners) + 2 * axis * boxes;
         space->highs[axis] = space->lows[axis] + boxes;
     }
     for (uint32_t k = 0; k < space->options.column_count; k++)
-        space->columns[k] = (vy_space_column){space->records + space->offsets[k], space->record_size};
+        space->columns[k] = (vy_space_column){space->payloads + space->offsets[k], space->payload_size};
     return true;
 }
 
@@ -152,20 +142,20 @@ static uint32_t most_dense(uint32_t count) {
 
 /* The two parts of the `sorting` buffer, in bytes. */
 typedef struct room {
-    size_t scratch, outlines;
+    size_t scratch, box_grid;
     bool fixed_grid;
 } room;
 
-/* For the most cells that there could be, so that items which spread out cause no allocation. */
+/* Reserves for the most cells that `count` items could occupy, so that items which spread out cause no allocation. */
 static bool make_room(vy_space *space, uint32_t count, vy_pool *pool, room *made) {
     uint32_t fixed_cells = set_grid(space, widest_grid(space), most_dense(count));
     uint32_t most_cells = fixed_cells ? fixed_cells : most_dense(count);
     size_t scratch = vy_space_dense_scratch(count, most_cells, pool);
     if (!fixed_cells && scratch < vy_space_sparse_scratch(count, pool)) scratch = vy_space_sparse_scratch(count, pool);
-    *made = (room){vy_round_up(scratch, VY_CACHE_LINE), vy_space_outline_size(space, count, fixed_cells != 0),
+    *made = (room){vy_round_up(scratch, VY_CACHE_LINE), vy_space_box_grid_size(space, count, fixed_cells != 0),
                    fixed_cells != 0};
-    return reserve_common(space, count, space_least(count, most_cells)) &&
-           reserve(space, &space->sorting, made->scratch + made->outlines);
+    return reserve_common(space, count, space_min(count, most_cells)) &&
+           reserve(space, &space->sorting, made->scratch + made->box_grid);
 }
 
 bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool) {
@@ -178,8 +168,8 @@ bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool) {
 }
 
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool) {
-    space->items.count = space->slot_count = space->cell_count = 0;
-    space->outlines.cells = NULL;
+    space->items.count = space->entry_count = space->cell_count = 0;
+    space->box_grid.cells = NULL;
     uint64_t total = 0;
     for (uint32_t k = 0; k < source_count; k++) total += sources[k].count;
     if (!total) return VY_OK;
@@ -192,15 +182,15 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
 
     uint32_t places = space->dense ? space->sides[0] * space->sides[1] * space->sides[2] : 0;
     space->tag_mask = UINT32_MAX >> __builtin_clz((count - 1) | places | 0xFFFF);
-    vy_space_copy(space, sources, count, pool);
+    vy_space_copy_payloads(space, sources, count, pool);
     if (space->dense) {
         vy_space_sort_dense(space, count, space->sorting.memory, pool);
     } else {
         vy_space_sort_sparse(space, count, space->sorting.memory, pool);
     }
     vy_space_bound(space, pool);
-    space->slot_items[space->slot_count] = count;
-    if (made.outlines) vy_space_outline(space, count, (char *)space->sorting.memory + made.scratch, pool);
+    space->entry_items[space->entry_count] = count;
+    if (made.box_grid) vy_space_fill_box_grid(space, count, (char *)space->sorting.memory + made.scratch, pool);
     space->items.count = count;
     return VY_OK;
 }

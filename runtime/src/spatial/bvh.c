@@ -1,4 +1,5 @@
-/* Puts a box round each SPACE_BRANCHES cells in scan order, then round those boxes, and so on up to a single one. */
+/* The bounding volume hierarchy: a box around each SPACE_BRANCHES cells in scan order, then around those boxes, and so
+ * on up to a single one. Each box holds all below it, and the leaves from left to right are in scan order. */
 #include "index.h"
 
 static void join_corners(float *lows, float *highs, space_level below, uint32_t first) {
@@ -24,7 +25,7 @@ static void join_corners(float *lows, float *highs, space_level below, uint32_t 
 static void join_groups(space_groups *groups, space_level below, uint32_t first) {
     for (uint32_t k = 0; k < below.count; first++) {
         space_groups all = {UINT32_MAX, 0};
-        for (uint32_t end = space_least(k + SPACE_BRANCHES, below.count); k < end; k++)
+        for (uint32_t end = space_min(k + SPACE_BRANCHES, below.count); k < end; k++)
             space_widen_groups(&all, groups[below.first + k]);
         groups[first] = all;
     }
@@ -41,17 +42,17 @@ static void join_share(void *user, uint32_t job, uint32_t worker) {
     const growing *work = user;
     vy_space *space = work->space;
     uint32_t node = space_share(work->above.count, job, work->jobs), start = node * SPACE_BRANCHES;
-    uint32_t end = space_least(space_share(work->above.count, job + 1, work->jobs) * SPACE_BRANCHES, work->below.count);
+    uint32_t end = space_min(space_share(work->above.count, job + 1, work->jobs) * SPACE_BRANCHES, work->below.count);
     space_level share = {work->below.first + start, end - start};
     for (int axis = 0; axis < 3; axis++)
         join_corners(space->lows[axis], space->highs[axis], share, work->above.first + node);
     if (space->options.group_column >= 0) join_groups(space->groups, share, work->above.first + node);
 }
 
-void vy_space_grow_tree(vy_space *space, vy_pool *pool) {
+void vy_space_build_tree(vy_space *space, vy_pool *pool) {
     space_level *level = space->levels;
     *level = (space_level){0, space->cell_count};
-    uint32_t first = space->cell_count + space->slot_count / SPACE_RUN + 1;
+    uint32_t first = space->cell_count + space->entry_count / SPACE_CHUNK + 1;
     do {
         level[1] = (space_level){first, (level->count + SPACE_BRANCHES - 1) / SPACE_BRANCHES};
         growing work = {space, level[0], level[1], space_jobs(level->count, 1, pool)};

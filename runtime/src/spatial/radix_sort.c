@@ -1,4 +1,5 @@
-/* Sorts the items of a grid too big for a table, by a stable radix sort of their cells' coordinates. */
+/* Sorts the entries of a grid that has too many cells for a counting sort, by a radix sort of the cells' coordinates.
+ * The sort is stable, so items ascend within a cell however many jobs there are. */
 #include "index.h"
 
 enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
@@ -15,7 +16,7 @@ typedef struct sorting {
     uint32_t axis, shift; /* of the digit being sorted by */
     space_key *keys, *spare;
     uint32_t *tallies;              /* DIGITS for each part */
-    uint32_t cells[SPACE_MAX_JOBS]; /* that start in each part, and then before it */
+    uint32_t cells[SPACE_MAX_JOBS]; /* how many start in each part; after the prefix sum, before it */
 } sorting;
 
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool) {
@@ -27,7 +28,7 @@ static uint32_t part_start(const sorting *work, uint32_t part) {
 }
 
 /* An item at NaN goes in a cell past the grid's last. */
-static space_key lost_key(const vy_space *space) {
+static space_key nan_key(const vy_space *space) {
     return (space_key){{space->grid.low[0], space->grid.low[1], space->grid.high[2] + 1}, 0};
 }
 
@@ -38,7 +39,7 @@ static void make_keys(void *user, uint32_t part, uint32_t worker) {
     bool flat = space->options.dimensions == 2;
     for (uint32_t item = part_start(work, part), end = part_start(work, part + 1); item < end; item++) {
         const float *position = space_position(space, item);
-        space_key key = lost_key(space);
+        space_key key = nan_key(space);
         if (!isnan(position[0]) && !isnan(position[1]) && (flat || !isnan(position[2]))) {
             key.at[0] = space_coordinate(space, position[0]);
             key.at[1] = space_coordinate(space, position[1]);
@@ -86,21 +87,21 @@ static void sort_by_digit(sorting *work, vy_pool *pool) {
     work->keys = sorted;
 }
 
-static bool starts_cell(const sorting *work, uint32_t slot) {
-    return slot == 0 || memcmp(work->keys[slot].at, work->keys[slot - 1].at, sizeof work->keys->at) != 0;
+static bool starts_cell(const sorting *work, uint32_t entry) {
+    return entry == 0 || memcmp(work->keys[entry].at, work->keys[entry - 1].at, sizeof work->keys->at) != 0;
 }
 
-static void fill_slots(void *user, uint32_t part, uint32_t worker) {
+static void fill_entries(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     sorting *work = user;
     const vy_space *space = work->space;
     uint32_t cells = 0;
-    for (uint32_t slot = part_start(work, part), end = part_start(work, part + 1); slot < end; slot++) {
-        uint32_t item = work->keys[slot].item;
+    for (uint32_t entry = part_start(work, part), end = part_start(work, part + 1); entry < end; entry++) {
+        uint32_t item = work->keys[entry].item;
         i32x4 steps = space_steps(space_point(space, item) / space->options.cell);
-        space->sorted[slot] =
+        space->sorted[entry] =
             space_entry_of((uint32_t)steps[0], (uint32_t)steps[1], (uint32_t)steps[2], space->tag_mask, item);
-        cells += starts_cell(work, slot);
+        cells += starts_cell(work, entry);
     }
     work->cells[part] = cells;
 }
@@ -110,8 +111,8 @@ static void list_cells(void *user, uint32_t part, uint32_t worker) {
     const sorting *work = user;
     const vy_space *space = work->space;
     uint32_t cells = work->cells[part];
-    for (uint32_t slot = part_start(work, part), end = part_start(work, part + 1); slot < end; slot++) {
-        if (starts_cell(work, slot)) space->starts[cells++] = slot;
+    for (uint32_t entry = part_start(work, part), end = part_start(work, part + 1); entry < end; entry++) {
+        if (starts_cell(work, entry)) space->starts[cells++] = entry;
     }
 }
 
@@ -125,7 +126,7 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
         for (work.shift = 0; span >> work.shift; work.shift += DIGIT_BITS) sort_by_digit(&work, pool);
     }
 
-    vy_pool_run(pool, work.parts, fill_slots, &work);
+    vy_pool_run(pool, work.parts, fill_entries, &work);
     uint32_t cells = 0;
     for (uint32_t part = 0; part < work.parts; part++) {
         uint32_t own = work.cells[part];
@@ -133,8 +134,8 @@ void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_poo
         cells += own;
     }
     vy_pool_run(pool, work.parts, list_cells, &work);
-    bool any_lost = work.keys[count - 1].at[2] == lost_key(space).at[2];
-    space->cell_count = cells - any_lost;
+    bool any_nan = work.keys[count - 1].at[2] == nan_key(space).at[2];
+    space->cell_count = cells - any_nan;
     space->starts[cells] = count;
-    space->slot_count = space->starts[space->cell_count];
+    space->entry_count = space->starts[space->cell_count];
 }

@@ -1,7 +1,8 @@
-/* The steps of a build that read the sources: finding their extent, and copying their rows into records. */
+/* The steps of a build that read the sources: finding their extent, and copying their rows into payloads. Each item
+ * comes from one row, so no two jobs write to the same payload. */
 #include "index.h"
 
-/* Rows copied at a time, so that their records stay in the first cache from one column to the next. */
+/* Rows copied at a time, so that their payloads stay in the L1 cache from one column to the next. */
 enum { BATCH = 64 };
 
 typedef struct reading reading;
@@ -25,7 +26,7 @@ static void read_share(void *user, uint32_t job, uint32_t worker) {
             row -= source->count;
             continue;
         }
-        uint32_t count = space_least(left, source->count - row);
+        uint32_t count = space_min(left, source->count - row);
         work->read(work, job, source, row, count);
         left -= count;
         row = 0;
@@ -67,7 +68,7 @@ space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uin
     return grid;
 }
 
-/* Up to BATCH rows, and the records that they go to. */
+/* Up to BATCH rows, and the payloads that they go to. */
 typedef struct batch {
     const vy_space *space;
     const void *const *columns;
@@ -82,8 +83,8 @@ LANES_INLINE size_t item_of(batch rows, size_t k) {
 
 LANES_INLINE void copy_values(batch rows, uint32_t column, uint32_t from, size_t size) {
     const char *values = (const char *)rows.columns[column] + size * rows.row;
-    char *fields = rows.space->records + rows.space->offsets[column];
-    size_t stride = rows.space->record_size;
+    char *fields = rows.space->payloads + rows.space->offsets[column];
+    size_t stride = rows.space->payload_size;
     for (size_t k = from; k < rows.count; k++) memcpy(fields + stride * item_of(rows, k), values + size * k, size);
 }
 
@@ -91,8 +92,8 @@ LANES_INLINE void copy_values(batch rows, uint32_t column, uint32_t from, size_t
 LANES_INLINE void copy_words(batch rows, uint32_t column, uint32_t width) {
     const float *values[4];
     for (uint32_t c = 0; c < 4; c++) values[c] = (const float *)rows.columns[column + c % width] + rows.row;
-    char *fields = rows.space->records + rows.space->offsets[column];
-    size_t stride = rows.space->record_size, k = 0;
+    char *fields = rows.space->payloads + rows.space->offsets[column];
+    size_t stride = rows.space->payload_size, k = 0;
     for (; k + 4 <= rows.count; k += 4) {
         f32x4 square[4];
         for (uint32_t c = 0; c < 4; c++) square[c] = lanes_load(values[c] + k);
@@ -102,12 +103,12 @@ LANES_INLINE void copy_words(batch rows, uint32_t column, uint32_t width) {
     for (uint32_t c = 0; c < width; c++) copy_values(rows, column + c, (uint32_t)k, 4);
 }
 
-/* Copies whole records of a position and a velocity in 3D, or any six words, which go to consecutive items. Returns
+/* Copies whole payloads of a position and a velocity in 3D, or any six words, which go to consecutive items. Returns
  * how many rows it took. */
 LANES_INLINE uint32_t copy_sixes(batch rows) {
     const float *values[6];
     for (size_t c = 0; c < 6; c++) values[c] = (const float *)rows.columns[c] + rows.row;
-    char *records = rows.space->records + rows.first_item * sizeof(float[6]);
+    char *payloads = rows.space->payloads + rows.first_item * sizeof(float[6]);
     size_t k = 0;
     for (; k + 4 <= rows.count; k += 4) {
         f32x4 pairs[2][3]; /* two columns of two rows in each */
@@ -116,11 +117,11 @@ LANES_INLINE uint32_t copy_sixes(batch rows) {
             pairs[0][c] = LANES_PICK(first, second, 0, 4, 1, 5);
             pairs[1][c] = LANES_PICK(first, second, 2, 6, 3, 7);
         }
-        for (size_t half = 0; half < 2; half++, records += sizeof(f32x4[3])) {
+        for (size_t half = 0; half < 2; half++, payloads += sizeof(f32x4[3])) {
             const f32x4 *own = pairs[half];
-            lanes_store(records, LANES_PICK(own[0], own[1], 0, 1, 4, 5));
-            lanes_store(records + sizeof(f32x4), LANES_PICK(own[2], own[0], 0, 1, 6, 7));
-            lanes_store(records + sizeof(f32x4[2]), LANES_PICK(own[1], own[2], 2, 3, 6, 7));
+            lanes_store(payloads, LANES_PICK(own[0], own[1], 0, 1, 4, 5));
+            lanes_store(payloads + sizeof(f32x4), LANES_PICK(own[2], own[0], 0, 1, 6, 7));
+            lanes_store(payloads + sizeof(f32x4[2]), LANES_PICK(own[1], own[2], 2, 3, 6, 7));
         }
     }
     return (uint32_t)k;
@@ -186,8 +187,8 @@ LANES_INLINE void make_entries(batch rows, space_entry *restrict entries, bool f
         uint32_t place = grid_coordinate(across, grid.low[0], grid.high[0]) +
                          grid_coordinate(up, grid.low[1], grid.high[1]) * row_size +
                          (flat ? 0 : grid_coordinate(deep, grid.low[2], grid.high[2]) * plane_size);
-        uint32_t lost = 0U - (uint32_t)(isunordered(x[k], y[k]) | isunordered(z[k], z[k]));
-        place = (place & ~lost) | (nowhere & lost);
+        uint32_t is_nan = 0U - (uint32_t)(isunordered(x[k], y[k]) | isunordered(z[k], z[k]));
+        place = (place & ~is_nan) | (nowhere & is_nan);
         space_entry entry = space_entry_of((uint32_t)across, (uint32_t)up, (uint32_t)deep, tag_mask, place);
         entries[k].xy = entry.xy;
         entries[k].z_tag = entry.z_tag;
@@ -196,7 +197,7 @@ LANES_INLINE void make_entries(batch rows, space_entry *restrict entries, bool f
 
 LANES_INLINE void copy_rows(vy_space *space, const vy_space_source *source, uint32_t row, uint32_t count) {
     for (uint32_t end = row + count; row < end; row += BATCH) {
-        batch rows = {space, source->columns, row, space_least(BATCH, end - row), NULL, source->first_item + row};
+        batch rows = {space, source->columns, row, space_min(BATCH, end - row), NULL, source->first_item + row};
         space_entry shuffled[BATCH], *entries = source->items ? shuffled : space->unsorted + rows.first_item;
         if (space->dense && space->options.dimensions == 2) make_entries(rows, entries, true);
         if (space->dense && space->options.dimensions == 3) make_entries(rows, entries, false);
@@ -223,7 +224,7 @@ static void copy_avx2(reading *work, uint32_t job, const vy_space_source *source
 }
 #endif
 
-void vy_space_copy(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool) {
+void vy_space_copy_payloads(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool) {
     reading work = {space, sources, count, space_jobs(count, 8, pool), copy_baseline, NULL};
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) work.read = copy_avx2;
