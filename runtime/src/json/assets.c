@@ -1,4 +1,6 @@
-/* The files that `asset<T>` fields name, each loaded once for its type and path. */
+/* The files that `asset<T>` fields name, each loaded once for its type and path. A loaded asset neither moves nor
+ * changes until the vy_assets is destroyed, since values and worlds point to it. Loading calls the reader, which calls
+ * back here for each asset that the file names. */
 #include "../core/alloc.h"
 #include "read.h"
 

@@ -1,5 +1,6 @@
-/* The locale reaches the C library's conversions only through the decimal point, so they are never given one: 1.25
- * goes to strtod as 125e-2, and only the digits of printf's output are used. */
+/* Parses and prints numbers, with the same result in every locale. The locale reaches the C library's conversions only
+ * through the decimal point, so they are never given one: 1.25 goes to strtod as 125e-2, and only the digits of
+ * printf's output are used. */
 #include "number.h"
 
 #include <float.h>

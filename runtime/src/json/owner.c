@@ -1,3 +1,4 @@
+/* The arena behind a value: strings and lists are cut from chunks, aligned for any type, and all freed together. */
 #include "owner.h"
 
 #include "../core/alloc.h"

@@ -1,8 +1,8 @@
-/* Reads structs, arrays, optionals, lists and sets of components. */
+/* Reads structs, arrays, optionals, lists and sets of components. A value holds its defaults before it is read over, so
+ * after an error every part of it is still safe to read and to free. */
 #include "read.h"
 
 #include "../core/alloc.h"
-#include "types.h"
 
 #include <string.h>
 

@@ -1,4 +1,5 @@
-/* Reads tokens into memory, as a type table describes it. */
+/* Reads tokens into memory, as a type table describes it. This is the reader's inside, which its own files and JSON
+ * snapshots share. */
 #ifndef VOLERY_JSON_READ_H
 #define VOLERY_JSON_READ_H
 
@@ -13,7 +14,7 @@ enum {
     VY_JSON_MAX_ASSETS = 1 << 16,
 };
 
-/* One call from the user, with all the assets that it leads to. */
+/* The state of one public call, shared by its file and all the assets that the file leads to. */
 typedef struct vy_json_run {
     vy_json_options options;
     vy_error *first_error; /* or null */
@@ -38,6 +39,15 @@ typedef struct vy_json_reader {
 
 vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error);
 
+/* Whether a field has a JSON form. The writer leaves out just what the reader would ignore. */
+static inline bool vy_json_has_field(const vy_field *field, bool lossless) {
+    const vy_type *type = field->type;
+    while (type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL || type->kind == VY_KIND_LIST) {
+        type = type->element;
+    }
+    return type->kind != VY_KIND_OPAQUE && (lossless || !(field->flags & VY_FIELD_STATE));
+}
+
 /* Sets a value to its type's defaults. */
 void vy_json_set_defaults(const vy_type *type, void *value);
 
@@ -58,7 +68,7 @@ const char *vy_json_read_string(vy_json_reader *reader, uint32_t token);
 const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_type *type);
 void *vy_json_reader_allocate(vy_json_reader *reader, uint32_t token, size_t count, size_t size);
 
-/* Problems. */
+/* Errors and warnings, in report.c. */
 void vy_json_raise(vy_json_run *run, const vy_error *error);
 void vy_json_error(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) VY_PRINTF(4, 5);
 void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *wanted);

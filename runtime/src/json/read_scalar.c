@@ -1,4 +1,5 @@
-/* Reads booleans, numbers, vectors, colours, strings and enums. */
+/* Reads booleans, numbers, vectors, colours, strings and enums. A number that does not fit its type or its bounds is an
+ * error, and is never clamped or wrapped. */
 #include "number.h"
 #include "read.h"
 

@@ -1,8 +1,8 @@
-/* The reader's errors and warnings, with the nearest name for a misspelling. */
+/* The reader's errors and warnings, with the nearest name for a misspelling. The first error decides the call's status.
+ * Reading goes on past it only if there is a `report` callback, and never past a limit or a lack of memory. */
 #include "../core/spelling.h"
 #include "number.h"
 #include "read.h"
-#include "types.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -1,4 +1,5 @@
-/* Tokenises with jsmn, and reads the strings of the tree. */
+/* Turns text into the token tree with jsmn, and decodes its strings. syntax.c has accepted the text first, so nothing
+ * here checks for its end. Comments are blanked in place, so each token keeps its line and column. */
 #include "tree.h"
 
 #include "../core/alloc.h"

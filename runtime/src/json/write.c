@@ -1,9 +1,10 @@
+/* Writes a value as JSON by walking its type table. What it writes must read back as the same value, so what JSON
+ * cannot hold is an error. */
 #include "write.h"
 
 #include "number.h"
 #include "owner.h"
-#include "tree.h"
-#include "types.h"
+#include "read.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,4 +1,5 @@
-/* Fills in a vy_error: its text, and where in the file it lies. */
+/* Says where in a file an error lies: its line, its column and its path of keys. Lines and columns count from 1, and a
+ * column counts characters, not bytes. They are worked out only for an error, so a sound file pays nothing. */
 #include "tree.h"
 
 #include <stdio.h>
