@@ -15,7 +15,7 @@ cd "$root"
 PATH=$PATH:$root/.tools/bin
 
 mapfile -t c_files < <(
-    find . \( -name '.?*' -o -path './build*' -o -name golden \) -prune -o \
+    find . \( -name '.?*' -o -path './build*' -o -name golden -o -path ./tests/compatibility \) -prune -o \
         -type f \( -name '*.[ch]' -o -name '*.cpp' \) -print | sort
 )
 

@@ -5,6 +5,7 @@ import re
 import pytest
 from adoption_support import (
     FLIGHT,
+    ROOT,
     bare_machine,
     blocks_of,
     check_rebuilds,
@@ -16,6 +17,10 @@ from adoption_support import (
 from tutorial import follow
 
 from volery import __version__
+
+OLD_EXAMPLES = ROOT / "tests/compatibility/92702d4"
+# The examples that have a window print no fixed text. Headless, they check their own worlds.
+OLD_HEADLESS_RUNS = {"balls": (600, 150), "nbody": (600, 30), "hierarchy": (1400, 20), "fleet": (15, 2000)}
 
 
 @pytest.fixture(scope="module")
@@ -172,3 +177,30 @@ def test_two_schemas_in_one_program(starter):
 
 def test_the_tutorial(machine, tmp_path):
     follow("tutorial.md", machine.at(tmp_path))
+
+
+def test_no_old_example_is_lost():
+    assert len(list(OLD_EXAMPLES.rglob("main.c*"))) == 19
+
+
+@pytest.mark.parametrize("main", sorted(OLD_EXAMPLES.rglob("main.c*")), ids=lambda main: main.parent.name)
+def test_an_old_example_builds_and_runs_unchanged(main, machine, tmp_path):
+    shell, folder, name = machine.at(tmp_path), main.parent, main.parent.name
+    is_cpp = main.suffix == ".cpp"
+    if is_cpp and shell.attempt("c++ --version").returncode:
+        pytest.skip("no C++ compiler is installed")
+    sources = sorted(folder.glob("*.c"))
+    if name in OLD_HEADLESS_RUNS:
+        sources.append(OLD_EXAMPLES / "common/example.c")
+
+    flags = "-O1 -DVY_NO_DISPATCH -Wall -Werror -Iout $(pkg-config --cflags volery)"
+    shell(f"volery gen {quoted(folder / f'{name}.ecs')} -o out")
+    shell(f"cc -std=c11 {flags} -c out/{name}.c {' '.join(map(quoted, sources))}")
+    link = f"c++ -std=c++11 {flags} {quoted(main)}" if is_cpp else "cc"
+    shell(f"{link} *.o $(pkg-config --libs volery) -o program")
+
+    if name in OLD_HEADLESS_RUNS:
+        count, ticks = OLD_HEADLESS_RUNS[name]
+        assert shell(f"./program --headless --count {count} --ticks {ticks}").endswith("check: passed\n")
+    else:
+        assert shell("./program") == (folder / "expected.txt").read_text()

@@ -1,0 +1,63 @@
+# Each example becomes the program examples/NAME. docs/examples.md describes them.
+windowed_examples = ['balls', 'nbody', 'hierarchy', 'fleet']
+short_examples = [
+  'hello',
+  'storages',
+  'lifecycle',
+  'layers',
+  'rates',
+  'commands',
+  'lookup',
+  'events',
+  'reductions',
+  'parents',
+  'queries',
+  'spatial',
+  'worlds',
+  'snapshots',
+]
+
+# One compiler's sanitizers do not link with another's.
+if add_languages('cpp', native: false, required: false)
+  if get_option('b_sanitize') == 'none' or meson.get_compiler('cpp').get_id() == cc.get_id()
+    short_examples += 'cpp'
+  else
+    message('The C++ example is left out: set CXX to match CC.')
+  endif
+endif
+
+example_folders = {}
+foreach name : windowed_examples + short_examples
+  example_folders += {name: name in windowed_examples + ['hello'] ? name : 'features' / name}
+endforeach
+subdir('generated')
+
+example_common = static_library(
+  'example',
+  ['common/example.c'] + (build_app ? ['common/window.c'] : []),
+  c_args: build_app ? ['-DEXAMPLE_WINDOW'] : [],
+  dependencies: build_app ? render_dep : volery_dep,
+)
+
+example_programs = {}
+foreach name : windowed_examples
+  sources = [name / 'main.c', name / 'systems.c', example_code[name][0], example_code[name][1]]
+  example_programs += {name: executable(name, sources, link_with: example_common, dependencies: volery_dep)}
+endforeach
+
+foreach name : short_examples
+  sources = [example_folders[name] / (name == 'cpp' ? 'main.cpp' : 'main.c'), example_code[name][0], example_code[name][1]]
+  if name == 'layers'
+    sources += 'features/layers/engine_systems.c'
+  endif
+  # These need no speed, and build much faster so.
+  program = executable(
+    name,
+    sources,
+    c_args: '-DVY_NO_DISPATCH',
+    cpp_args: ['-DVY_NO_DISPATCH', '-Wshadow'],
+    dependencies: volery_dep,
+    override_options: ['optimization=1'] + (name == 'cpp' ? ['cpp_std=c++11'] : []),
+  )
+  example_programs += {name: program}
+endforeach
