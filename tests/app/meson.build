@@ -4,7 +4,7 @@ rehearsal = static_library('rehearsal', 'rehearsal.c', c_args: app_args, depende
 release = get_option('b_sanitize') == 'none' and get_option('optimization') in ['2', '3']
 minutes = release and cc.get_id() == 'gcc' ? 24 * 60 : 20
 
-foreach name : ['catch_up', 'director', 'memory']
+foreach name : ['catch_up', 'describe', 'director', 'memory']
   program = executable(
     name,
     name + '.c',
