@@ -1,3 +1,5 @@
+"""Runs the `volery` command, for `python3 -m volery`."""
+
 import sys
 
 from .cli import main

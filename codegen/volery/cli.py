@@ -8,7 +8,7 @@ import sys
 from importlib import import_module
 
 from . import __version__
-from .suggest import choose
+from .lang.suggest import choose
 
 # Each names a module with `add_arguments(parser)` and `run(args) -> int`. Only the one that is asked for is imported.
 COMMANDS = {

@@ -33,8 +33,8 @@ def test_it_runs_and_gets_only_the_compiler_and_the_runtime(project):
 @pytest.mark.parametrize(
     ("source", "old", "new"),
     [
-        ("templates/types.h.j2", "#include <volery.h>", "#include <volery.h> /* a new template */"),
-        ("generate.py", "Do not edit.", "Do not edit: a new generator."),
+        ("emit/templates/types.h.j2", "#include <volery.h>", "#include <volery.h> /* a new template */"),
+        ("emit/generate.py", "Do not edit.", "Do not edit: a new generator."),
     ],
 )
 def test_a_change_to_the_compiler_generates_again(source, old, new, project):

@@ -6,8 +6,8 @@ import subprocess
 from front_support import ROOT, checked
 from time_limit import TIME_LIMIT
 
-from volery.generate import render
-from volery.output import write_files
+from volery.emit.generate import render
+from volery.emit.output import write_files
 
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Werror"]
 

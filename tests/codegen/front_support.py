@@ -7,8 +7,8 @@ from pathlib import Path
 
 from time_limit import TIME_LIMIT
 
-from volery.diagnostics import Diagnostics
-from volery.frontend import analyze
+from volery.check.frontend import analyze
+from volery.lang.diagnostics import Diagnostics
 
 ROOT = Path(__file__).resolve().parents[2]
 VOLERY = [sys.executable, "-m", "volery"]

@@ -4,8 +4,8 @@ It prints the world's hash after each of a few frames. Its last argument is the 
 that, it runs ahead before each frame and comes back, by rollback and by loading.
 """
 
-from volery import model, names
-from volery.model import Form, Mode, Storage
+from volery import model
+from volery.model import Form, Mode, Storage, names
 
 AXES = {"vec2": "xy", "vec3": "xyz", "vec4": "xyzw", "quat": "xyzw", "color": "rgba"}
 BUILT_IN = {"tick", "time", "dt", "entity", "seed", "random", "spawn", "destroy", "reparent", "count", "entities"}

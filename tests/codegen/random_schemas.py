@@ -2,8 +2,8 @@
 
 import random
 
-from volery.diagnostics import Diagnostics
-from volery.frontend import analyze
+from volery.check.frontend import analyze
+from volery.lang.diagnostics import Diagnostics
 
 INTEGERS = {f"i{n}": (-(2 ** (n - 1)), 2 ** (n - 1) - 1) for n in (8, 16, 32, 64)}
 INTEGERS |= {f"u{n}": (0, 2**n - 1) for n in (8, 16, 32, 64)} | {"tick": (0, 2**32 - 1)}

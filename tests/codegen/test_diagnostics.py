@@ -12,10 +12,10 @@ from pathlib import Path
 import pytest
 from front_support import EVERYTHING, HEADER, ROOT, analyze_text, codes, damage, volery
 
+from volery.check.frontend import analyze
 from volery.commands.explain import explanations
-from volery.diagnostics import Diagnostics
-from volery.formatter import format_source
-from volery.frontend import analyze
+from volery.lang.diagnostics import Diagnostics
+from volery.tools.formatter import format_source
 
 CASES = sorted((Path(__file__).parent / "diagnostics").glob("*.txt"))
 EXAMPLES = [

@@ -10,10 +10,10 @@ import pytest
 from front_support import ENVIRONMENT, EVERYTHING, ROOT, VOLERY
 from time_limit import TIME_LIMIT
 
-from volery import syntax
 from volery.check.traits import TRAITS
-from volery.check.types import TYPE_WORDS
-from volery.lsp.glossary import GLOSSARY
+from volery.lang import syntax
+from volery.model.types import TYPE_WORDS
+from volery.tools.lsp.glossary import GLOSSARY
 
 WORDS = sorted({*syntax.KEYWORDS, *syntax.MARKS, *syntax.SYSTEM_CLAUSES, *syntax.INDEX_CLAUSES, *TRAITS})
 GAME = """schema game;

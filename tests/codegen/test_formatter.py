@@ -6,8 +6,8 @@ import re
 import pytest
 from front_support import EVERYTHING, volery
 
-from volery.diagnostics import Diagnostics
-from volery.formatter import format_source
+from volery.lang.diagnostics import Diagnostics
+from volery.tools.formatter import format_source
 
 MESSY = """
 

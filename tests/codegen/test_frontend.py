@@ -5,10 +5,10 @@ import random
 import re
 
 import pytest
-from front_support import EVERYTHING, HEADER, ROOT, analyze_text, checked, codes, named
+from front_support import EVERYTHING, HEADER, analyze_text, checked, codes, named
 
-from volery.diagnostics import Diagnostics
-from volery.frontend import analyze
+from volery.check.frontend import analyze
+from volery.lang.diagnostics import Diagnostics
 from volery.model import ArrayOf, Builtin, Combine, Form, Mode, Parent, Storage, Trigger
 
 
@@ -157,14 +157,6 @@ def test_long_chains_need_no_recursion():
     )
     schema = analyze("f0.ecs", Diagnostics(), files)
     assert names(schema.phases[0].slots[1].steps) == [f"S{i}" for i in range(count, -1, -1)]
-
-
-def test_the_example_of_the_design():
-    design = ROOT.parent / "shared/design.md"
-    if not design.exists():
-        pytest.skip("../shared is absent")
-    text = re.search(r"```\n(schema show;.*?)```", design.read_text(), re.DOTALL)[1]
-    assert names(analyze("show.ecs", Diagnostics(), {"show.ecs": text, "motion.ecs": ""}).systems) == ["ApplyBoundary"]
 
 
 # A clause, how it uses the field, and whether it stays in its own row.

@@ -13,7 +13,7 @@ import pytest
 from front_support import ENVIRONMENT, EVERYTHING, HEADER, ROOT, VOLERY, volery
 
 from volery import __version__
-from volery.generate import ABI
+from volery.emit.generate import ABI
 
 GOLDEN = Path(__file__).parent / "golden"
 

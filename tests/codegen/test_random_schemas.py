@@ -10,8 +10,8 @@ from front_support import EVERYTHING, analyze_text, damage
 from random_programs import program
 from random_schemas import RandomSchema
 
-from volery.fusion import Fused
-from volery.generate import render
+from volery.emit.generate import render
+from volery.plan.fusion import Fused
 
 FIRST, LAST = map(int, os.environ.get("VOLERY_SEEDS", "0-2").split("-"))
 SEEDS = range(FIRST, LAST + 1)

@@ -8,10 +8,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from snapshot_support import DATA, FIRST, field, framed, made_up, put, run, sample, section, volery_snapshot, write
 
-from volery.snapshot.difference import differences
-from volery.snapshot.listing import world_lines
-from volery.snapshot.reader import read_snapshot
-from volery.snapshot.types import VERSION, Unreadable
+from volery.tools.snapshot.difference import differences
+from volery.tools.snapshot.listing import world_lines
+from volery.tools.snapshot.reader import read_snapshot
+from volery.tools.snapshot.types import VERSION, Unreadable
 
 ADA, BO, CY = 2 << 32, FIRST + 1, FIRST + 2
 STORED = DATA / "version-1.snap"

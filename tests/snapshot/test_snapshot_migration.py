@@ -6,9 +6,9 @@ import json
 import pytest
 from snapshot_support import DATA, FIRST, field, made_up, put, run, section, write
 
-from volery.snapshot.difference import differences
-from volery.snapshot.reader import read_snapshot
-from volery.snapshot.types import VERSION
+from volery.tools.snapshot.difference import differences
+from volery.tools.snapshot.reader import read_snapshot
+from volery.tools.snapshot.types import VERSION
 
 INTEGERS = {
     f"{letter}{bits}": (-(1 << bits - 1), (1 << bits - 1) - 1) if letter == "i" else (0, (1 << bits) - 1)

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
+from .. import model
+from ..lang import syntax
 from ..model import Access, Combine, FieldRef, Form, Mode, Parent, Storage
+from ..model.types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, spell
 from .clauses import Matcher
 from .scope import Scope
-from .types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, spell
 
 _SUMMABLE = {*INTEGER_RANGES, *FLOATS, *VECTOR_LENGTHS, "color"} - {"tick"}
 _Fault = tuple[str, str]  # a message and its hint

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from .. import model, syntax
+from .. import model
+from ..lang import syntax
 from ..model import Storage
 from .phases import MAX_INT32
 from .scope import D, Scope
@@ -57,7 +58,7 @@ def _is_well_formed(scope: Scope, clause: str, item: syntax.Item) -> bool:
 
 
 class Matcher:
-    """Gathers the components that a query, an index or a system needs and shuns, each with where it first said so."""
+    """Gathers the components that a query, index or system requires and excludes, and where each is first named."""
 
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
@@ -73,7 +74,7 @@ class Matcher:
         return True
 
     def names(self, clause: syntax.Clause, kind: type[D]) -> list[tuple[D, model.Span]]:
-        """What a clause of plain names names for the first time."""
+        """Resolves a clause that lists plain names. Reports, and leaves out, those that it has listed before."""
         found = []
         for item in clause.items:
             target, span = self.scope.find(item.path.name, kind), item.path.span

@@ -2,12 +2,14 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
-from ..parser import MAX_NESTING
+from .. import model
+from ..lang import syntax
+from ..lang.parser import MAX_NESTING
+from ..model.types import MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_of, shape_of_record, spell
 from .fields import check_field, string_argument
 from .scope import KEYWORD_OF, Scope, place
 from .traits import apply_traits
-from .types import MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, resolve_type, shape_of, shape_of_record, spell
+from .types import resolve_type
 
 _Typed = list[tuple[syntax.Field, model.Type]]
 

@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from contextlib import suppress
 
-from .. import model, syntax
-from ..json_form import REAL_LIMITS
-from ..suggest import choose
+from .. import model
+from ..lang import syntax
+from ..lang.suggest import choose
+from ..model.json_form import REAL_LIMITS
+from ..model.types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, innermost, spell
 from .scope import Scope
-from .types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, innermost, spell
 from .values import BadValue, as_stored, broken_bound, implicit_value, read_default, read_number
 
 _BOUNDS = {"min": "minimum", "max": "maximum", "above": "above"}

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .. import model, syntax
+from .. import model
+from ..lang import syntax
 from ..model import Form
 from .clauses import clause_name
 from .scope import Scope

@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
-from ..suggest import choose, did_you_mean
+from .. import model
+from ..lang import syntax
+from ..lang.suggest import choose, did_you_mean
 from .scope import Scope, place
 
 MAX_RATE = 100_000

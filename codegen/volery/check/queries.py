@@ -2,12 +2,13 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
+from .. import model
+from ..lang import syntax
 from ..model import FieldRef, Storage
+from ..model.types import builtin_name, spell
 from .clauses import Matcher, read_every, well_formed_clauses
 from .phases import find_slot
 from .scope import Scope
-from .types import builtin_name, spell
 
 MAX_BOUNDS = 256
 _CELL_RANGE = (1e-30, 1e30)  # a float holds both the size and its inverse

@@ -5,11 +5,12 @@ from __future__ import annotations
 import os
 from typing import TypeVar
 
-from .. import model, syntax
-from ..diagnostics import Diagnostics
-from ..lexer import Token
-from ..loader import Program
-from ..suggest import article, did_you_mean
+from .. import model
+from ..lang import syntax
+from ..lang.diagnostics import Diagnostics
+from ..lang.lexer import Token
+from ..lang.loader import Program
+from ..lang.suggest import article, did_you_mean
 
 D = TypeVar("D", bound=model.Declaration)
 Target = model.Declaration | model.Field | model.Slot

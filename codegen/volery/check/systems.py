@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
+from .. import model
+from ..lang import syntax
 from ..model import Form, Mode, Storage, Trigger
+from ..model.types import builtin_name
 from .accesses import AccessChecker
 from .clauses import Matcher, read_every, well_formed_clauses
 from .forms import permitted_clauses
 from .phases import find_slot
 from .scope import Scope
-from .types import builtin_name
 
 MAX_SLICES = 1 << 16
 MAX_FOUND = 32  # VY_BATCH_MOST_FOUND

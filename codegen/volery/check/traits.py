@@ -2,10 +2,11 @@
 
 from __future__ import annotations
 
-from .. import model, syntax
-from ..lexer import Token
+from .. import model
+from ..lang import syntax
+from ..lang.lexer import Token
+from ..lang.suggest import choose, one_of
 from ..model import SeedPolicy, Storage
-from ..suggest import choose, one_of
 from .scope import Scope
 
 _FLAGS = {

@@ -6,11 +6,12 @@ import math
 import struct
 from typing import NoReturn
 
-from .. import model, syntax
-from ..lexer import Token
-from ..suggest import choose
+from .. import model
+from ..lang import syntax
+from ..lang.lexer import Token
+from ..lang.suggest import choose
+from ..model.types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, innermost, spell
 from .scope import Scope
-from .types import FLOATS, INTEGER_RANGES, VECTOR_LENGTHS, builtin_name, innermost, spell
 
 _ZEROS: dict[str, model.Value] = {
     **dict.fromkeys(INTEGER_RANGES, 0),

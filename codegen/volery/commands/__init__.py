@@ -5,10 +5,10 @@ from __future__ import annotations
 import gc
 import sys
 
-from ..diagnostics import Diagnostics
-from ..frontend import analyze
+from ..check.frontend import analyze
+from ..lang.diagnostics import Diagnostics
+from ..lang.suggest import choose
 from ..model import Schema
-from ..suggest import choose
 
 
 def checked_schema(path: str, diagnostics: Diagnostics) -> Schema | None:

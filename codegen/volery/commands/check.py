@@ -5,7 +5,7 @@ from __future__ import annotations
 import argparse
 import json
 
-from ..diagnostics import Diagnostics
+from ..lang.diagnostics import Diagnostics
 from . import checked_schema, load_schema
 
 

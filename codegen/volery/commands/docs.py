@@ -3,13 +3,13 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 from pathlib import Path
 
 from ..docs import MARK
 from ..docs.json_schema import json_schema
 from ..docs.reference import reference
+from ..files import replace_all
 from . import load_schema
 
 
@@ -23,15 +23,6 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def _is_ours(path: Path) -> bool:
     return path.is_file() and MARK.encode() in path.read_bytes()[:200]
-
-
-def _replace(path: Path, data: bytes) -> None:
-    draft = path.with_name(f".{path.name}.{os.getpid()}")
-    try:
-        draft.write_bytes(data)
-        draft.replace(path)
-    finally:
-        draft.unlink(missing_ok=True)
 
 
 def _fail(paths: list[Path], message: str) -> int:
@@ -55,6 +46,5 @@ def run(args: argparse.Namespace) -> int:
     folder.mkdir(parents=True, exist_ok=True)
     for path in left_over:
         path.unlink()
-    for path in changed:
-        _replace(path, wanted[path])
+    replace_all({path: wanted[path] for path in changed})
     return 0

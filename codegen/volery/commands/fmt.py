@@ -5,14 +5,13 @@ from __future__ import annotations
 import argparse
 import errno
 import os
-import shutil
 import sys
-import tempfile
+from pathlib import Path
 
-from ..diagnostics import Diagnostics
-from ..formatter import format_source
-from ..loader import MAX_FILE_BYTES, decode_source, read_source, schema_files
-from ..model import Span
+from ..files import replace_all
+from ..lang.diagnostics import Diagnostics, Span
+from ..lang.loader import MAX_FILE_BYTES, decode_source, read_source, schema_files
+from ..tools.formatter import format_source
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -60,17 +59,6 @@ def _format_file(path: str, only_check: bool) -> bool:
 
 
 def _replace(path: str, data: bytes) -> None:
-    """Leaves either the old contents or the new."""
     if not os.path.isfile(path) or not os.access(path, os.W_OK):
         raise OSError(errno.EACCES, "it is not a writable file")
-    descriptor, temporary = tempfile.mkstemp(dir=os.path.dirname(path), prefix=".volery-fmt-")
-    try:
-        with open(descriptor, "wb") as stream:
-            stream.write(data)
-            stream.flush()
-            os.fsync(descriptor)
-        shutil.copymode(path, temporary)
-        os.replace(temporary, path)
-    except BaseException:
-        os.unlink(temporary)
-        raise
+    replace_all({Path(path): data}, is_source=True)

@@ -6,8 +6,8 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..generate import inputs, render
-from ..output import obstacles, write_depfile, write_files
+from ..emit.generate import inputs, render
+from ..emit.output import obstacles, write_depfile, write_files
 from . import load_schema
 
 

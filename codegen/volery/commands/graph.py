@@ -5,10 +5,10 @@ from __future__ import annotations
 import argparse
 import sys
 
-from .. import names
-from ..graph import notation
-from ..graph.build import flow_graph, schedule_graph
-from ..schedule import build_schedule
+from ..model import names
+from ..plan.schedule import build_schedule
+from ..tools.graph import notation
+from ..tools.graph.build import flow_graph, schedule_graph
 from . import all_known, load_schema
 
 _FORMATS = {"mermaid": notation.mermaid, "dot": notation.dot}

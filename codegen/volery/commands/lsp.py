@@ -5,8 +5,8 @@ from __future__ import annotations
 import argparse
 import sys
 
-from ..lsp.protocol import Connection
-from ..lsp.server import Server
+from ..tools.lsp.protocol import Connection
+from ..tools.lsp.server import Server
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -12,10 +12,10 @@ import sys
 from pathlib import Path
 
 from .. import __version__
-from ..diagnostics import Diagnostics
-from ..frontend import analyze
-from ..output import replace_all
-from ..templating import fill
+from ..check.frontend import analyze
+from ..emit.templating import fill
+from ..files import replace_all
+from ..lang.diagnostics import Diagnostics
 
 _FILES = (
     "meson.build",

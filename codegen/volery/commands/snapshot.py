@@ -10,10 +10,10 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..snapshot.difference import differences
-from ..snapshot.listing import entity_lines, world_lines
-from ..snapshot.reader import Snapshot, read_snapshot
-from ..snapshot.types import Unreadable
+from ..tools.snapshot.difference import differences
+from ..tools.snapshot.listing import entity_lines, world_lines
+from ..tools.snapshot.reader import Snapshot, read_snapshot
+from ..tools.snapshot.types import Unreadable
 
 
 def _entity_index(text: str) -> int:

@@ -11,9 +11,10 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .. import model, names
-from ..vectors.compiler import Command, Failure, Function, commands_of, functions_of
-from ..vectors.verdicts import Verdict, verdicts, with_loops
+from .. import model
+from ..model import names
+from ..tools.vectors.compiler import Command, Failure, Function, commands_of, functions_of
+from ..tools.vectors.verdicts import Verdict, verdicts, with_loops
 from . import all_known, load_schema
 
 Report = dict[model.System, dict[str, Verdict]]

@@ -8,9 +8,9 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
 from .. import model
-from ..check.types import innermost, spell
 from ..check.values import show
-from ..json_form import component_keys
+from ..model.json_form import component_keys
+from ..model.types import innermost, spell
 from . import MARK
 
 _Subject = model.Declaration | model.Field

@@ -1,1 +1,1 @@
-"""Works out the C that the templates lay out."""
+"""Plan to C. `generate` is the entry point; the other modules work out the text that `templates/` lays out."""

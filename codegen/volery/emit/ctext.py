@@ -7,8 +7,9 @@ import struct
 import textwrap
 from collections.abc import Iterable
 
-from .. import model, names
-from ..check.types import INTEGER_RANGES, builtin_name
+from .. import model
+from ..model import names
+from ..model.types import INTEGER_RANGES, builtin_name
 
 WIDTH = 120
 

@@ -5,10 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from .. import model, names
-from ..check.types import INTEGER_RANGES, builtin_name, innermost, spell
-from ..layout import Column, Layout
-from ..steps import Internal
+from .. import model
+from ..model import names
+from ..model.types import INTEGER_RANGES, builtin_name, innermost, spell
+from ..plan.layout import Column, Layout
+from ..plan.steps import Internal
 from .ctext import c_string, comment, declare, indented, initializers, integer, listed, size_of
 
 

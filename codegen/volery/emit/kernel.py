@@ -5,14 +5,15 @@ from __future__ import annotations
 import re
 from typing import NamedTuple
 
-from .. import model, names
-from ..layout import Layout, leaves, whole
-from ..model import Combine, Form, Mode
-from ..steps import Step, records
+from .. import model
+from ..model import Combine, Form, Mode, names
+from ..plan.layout import Layout, leaves, whole
+from ..plan.steps import Step, defers
+from .commands import add_commands
 from .ctext import comment, indented, listed
-from .frame import Frame, Function, name_hash
-from .others import Route, add_commands, add_free_lookups, add_route
-from .own import OwnComponent
+from .loop_builder import Function, LoopBuilder, name_hash
+from .other_entities import Route, add_free_lookups, add_route
+from .own_row import OwnComponent
 from .places import Binding
 from .search import add_search, batched_rows
 
@@ -33,7 +34,7 @@ class KernelView(NamedTuple):
     probe: int | None  # its place among the systems, if it can be probed
 
 
-class Kernel(Frame):
+class Kernel(LoopBuilder):
     def __init__(self, layout: Layout, step: Step) -> None:
         super().__init__(layout, step)
         if step.marks:
@@ -122,16 +123,16 @@ class Kernel(Frame):
                 self._input("const vy_space *", member, f"VY_CAST({binding.name})")
         if event := system.receives:
             member, items = names.view_member(event), f"const {names.c_name(event)} *"
-            mail = self.bind(event, "mail", Binding("INBOX")).name
+            inbox = self.bind(event, "mail", Binding("INBOX")).name
             self.inputs.inner(member).add("items", f"{items}items")
             self.inputs.inner(member).add("count", "uint32_t count")
-            self.loads.append(f"in.{member}.items = ({items})((const vy_list *){mail})[row].items;")
-            self.loads.append(f"in.{member}.count = ((const vy_list *){mail})[row].count;")
+            self.loads.append(f"in.{member}.items = ({items})((const vy_list *){inbox})[row].items;")
+            self.loads.append(f"in.{member}.count = ((const vy_list *){inbox})[row].count;")
 
     def _can_be_probed(self) -> bool:
         system = self.system
         sums = any(each.mode is Mode.ACCUMULATE and each.combine is Combine.SUM for each in system.accesses)
-        has_effects = records(system) or system.receives or system.resources_written or system.trigger
+        has_effects = defers(system) or system.receives or system.resources_written or system.trigger
         return self.per_row and sums and not has_effects
 
     def view(self) -> KernelView:

@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from dataclasses import dataclass, field
 
-from .. import model, names
-from ..layout import Layout, Part, has_columns, parts
-from ..model import Storage
+from .. import model
+from ..model import Storage, names
+from ..plan.layout import Layout, Part, has_columns, parts
 from .ctext import assign, declare, size_of
 
 

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
-from .. import model, names
+from .. import model
+from ..model import names
 from .ctext import Members, assign, declare, indented
-from .frame import ENTITY, Frame
+from .loop_builder import ENTITY, LoopBuilder
 from .world import index_columns
 
 
@@ -14,36 +15,36 @@ def _columns(index: model.Index) -> list[tuple[str, model.Type]]:
     return held + [("entity", ENTITY)] * index.carries_entity
 
 
-def add_search(frame: Frame, search: model.Search, space: str) -> None:
+def add_search(builder: LoopBuilder, search: model.Search, space: str) -> None:
     member = names.view_member(search.index)
-    members = frame.inputs.inner(member)
+    members = builder.inputs.inner(member)
     members.add("count", "uint32_t count")
     members.add("items", f"{names.c_name(search.index)}_item items[{search.limit}]")
     members.add("space", "const vy_space *space")
-    frame.setup.append(f"in.{member}.space = VY_CAST({space});")
+    builder.setup.append(f"in.{member}.space = VY_CAST({space});")
 
 
 def _loop(head: str, statements: list[str]) -> list[str]:
     return [f"for ({head}) {{", *indented(statements), "}"]
 
 
-def batched_rows(frame: Frame, search: model.Search) -> list[str]:
+def batched_rows(builder: LoopBuilder, search: model.Search) -> list[str]:
     own, columns, copies = f"in.{names.view_member(search.index)}", Members(), []
     for target, type_ in _columns(search.index):
         name = names.unused(target.replace(".", "_"), columns)
-        columns.add(name, declare(type_, f"{name}[VY_BATCH_LANES]", frame.root))
+        columns.add(name, declare(type_, f"{name}[VY_BATCH_LANES]", builder.root))
         copies.append(assign(f"{own}.items[place].{target}", f"found[place].{name}[lane]", type_))
-    ask = [*frame.loads, "vy_batch_put(&batch, row - first, search(&in, &out));"]
+    ask = [*builder.loads, "vy_batch_put(&batch, row - first, search(&in, &out));"]
 
     def run(lanes: str, count: str) -> list[str]:
         statements = [
-            *frame.loads,
+            *builder.loads,
             f"{own}.count = {count};",
             f"VY_UNROLL for (size_t place = 0; place < {search.limit}; place++) {{",
             *indented(copies),
             "}",
             "body(&in, &out);",
-            *frame.stores,
+            *builder.stores,
         ]
         return _loop(f"size_t lane = 0, row = first + done; lane < {lanes}; lane++, row++", statements)
 

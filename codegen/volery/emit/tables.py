@@ -5,12 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from .. import model, names
-from ..fusion import Kind
-from ..layout import Layout, leaves, whole
-from ..model import Form, Mode
-from ..schedule import Stage
-from ..steps import Internal, Step, outside_tables, records
+from .. import model
+from ..model import Form, Mode, names
+from ..plan.fusion import Kind
+from ..plan.layout import Layout, leaves, whole
+from ..plan.schedule import Stage
+from ..plan.steps import Internal, Step, defers, outside_tables
 from .ctext import c_string, comment, indented, listed
 from .data import component_table, holds
 from .kernel import Kernel
@@ -105,7 +105,7 @@ class _Tables:
             "slices": system.slices > 1 and system.slices,
             "budget_ms": system.budget_ms,
             "serial": bool(system.resources_written) and "true",
-            "defers": records(system) and "true",
+            "defers": defers(system) and "true",
             "watches": step.watched is not None and "true",
             "receives": system.receives and f"&{names.c_name(system.receives)}_type",
             "inbox": self.inboxes.get(step),

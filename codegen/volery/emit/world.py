@@ -4,9 +4,9 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from .. import model, names
-from ..layout import Layout, Part, leaves, parts, whole
-from ..model import Storage
+from .. import model
+from ..model import Storage, names
+from ..plan.layout import Layout, Part, leaves, parts, whole
 from .ctext import Members, assign, comment, declare
 from .places import cell, copy_out
 

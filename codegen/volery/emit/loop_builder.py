@@ -1,0 +1,104 @@
+"""Collects the pieces of one system's kernel: the members of `in` and `out`, the pointers that the runtime passes
+(its bindings), and the statements before and after the body.
+"""
+
+from __future__ import annotations
+
+import zlib
+from typing import NamedTuple
+
+from .. import model
+from ..model import Form, names
+from ..plan.layout import Layout, Part, has_columns
+from ..plan.steps import Step
+from .ctext import Members, declare, listed
+from .places import Binding, place_of
+
+ENTITY = model.Builtin("entity")
+BYTE = model.Builtin("u8")
+
+_LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy")
+_SEARCH_LOCALS = ("search", "searches", "counts", "found", "first", "lane", "lanes", "place")
+
+
+class Function(NamedTuple):
+    """A generated function that a member of `in` or `out` points to."""
+
+    signature: list[str]
+    body: list[str]
+
+
+def name_hash(name: str) -> str:
+    return f"0x{zlib.crc32(name.encode()):08x}U"
+
+
+class LoopBuilder:
+    def __init__(self, layout: Layout, step: Step) -> None:
+        self.layout = layout
+        self.root = layout.schema.name
+        self.step = step
+        self.system = step.system
+        self.name = names.c_name(step.system)
+        self.per_row = step.system.form is Form.ENTITY
+        self.inputs, self.outputs = Members(), Members()
+        self.results: dict[str, Members] = {}  # the structs that lookups return
+        self.functions: list[Function] = []
+        self.setup: list[str] = []  # before the first row
+        self.loads: list[str] = []  # before the body
+        self.stores: list[str] = []  # after it
+        self._bindings: dict[object, Binding] = {}
+        self._taken = {*_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
+
+    @property
+    def bindings(self) -> list[Binding]:
+        return sorted(self._bindings.values(), key=lambda binding: not binding.direct)
+
+    def bind(self, key: object, name: str, binding: Binding) -> Binding:
+        """Gives the earlier binding if there is one with this key, so that no two pointers lead to one column."""
+        if key not in self._bindings:
+            name = name.replace(".", "_")
+            # All of a layer's names, macros too, start with its prefix.
+            clashes = "_" in name and name.startswith(self.layout.prefixes)
+            binding.name = names.unused(f"the_{name}" if clashes else name, self._taken)
+            self._taken.add(binding.name)
+        return self._bindings.setdefault(key, binding)
+
+    def entities(self) -> Binding:
+        place = "{.size = sizeof(vy_entity)}"
+        return self.bind("entities", "entities", Binding("ENTITIES", place, direct=True, type=ENTITY))
+
+    def column(self, component: model.Component, field: model.Field | None, part: Part) -> Binding:
+        """A piece of a field of the system's own rows, or with no field the whole component."""
+        layout = self.layout
+        scratch = (field, part.name) in layout.scratch_offsets
+        plain = has_columns(component, field) if field else component.storage is model.Storage.TABLE
+        direct = plain and not scratch and (component.core or component in self.step.required)
+        binding = Binding("SCRATCH" if scratch else "FIELD", place_of(layout, component, field, part), direct)
+        binding.type = part.type
+        owner = names.snake(component.name).replace("(", "_").replace(")", "")
+        return self.bind((component, part.name), f"{owner}.{part.name}" if field else owner, binding)
+
+    def shared(self, component: model.Component) -> Binding:
+        """The vy_shared of a Table or Scene component."""
+        source = "SHARED" if component in self.layout.slots else "SCENE"
+        place = f"{{.component = {self.layout.ids[component]}, .column_id = {self.layout.slots.get(component, 0)}}}"
+        return self.bind((component, None), f"{names.snake(component.name)}_{source.lower()}", Binding(source, place))
+
+    def add_function(self, member: str, name: str, result: str, parameters: list[str], body: list[str]) -> None:
+        """Adds a function that the body calls through a member of `in` or `out`, which is also its first argument."""
+        side = "in" if member.startswith("lookup_") else "out"
+        members = self.inputs if side == "in" else self.outputs
+        parameters = [f"{'const ' * (side == 'in')}{self.name}_{side} *{side}", *parameters]
+        if "block_" not in members:
+            members.add("block_", "const vy_block *block_")
+            self.setup.append(f"{side}.block_ = block;")
+        members.add(member, f"{result} (*{member})({', '.join(parameters)})")
+        self.setup.append(f"{side}.{member} = {self.name}_{name};")
+        self.functions.append(Function(listed(f"static inline {result} {self.name}_{name}(", parameters, ") {"), body))
+
+    def parameter(self, binding: Binding) -> str:
+        if not binding.type:
+            return f"{'' if binding.writes else 'const '}void *{binding.name}"
+        # gcc does not vectorise a load of bool.
+        cells = BYTE if self.per_row and binding.type == model.Builtin("bool") else binding.type
+        return declare(cells, f"*VY_RESTRICT {binding.name}", self.root, const=not binding.writes)

@@ -1,0 +1,1 @@
+"""What the subcommands other than `gen` and `check` do with a tree, a model, a plan or a snapshot."""

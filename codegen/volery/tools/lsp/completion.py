@@ -1,0 +1,156 @@
+"""What may be typed next. It goes by the tokens before the cursor, since the text there rarely parses yet."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+
+from ... import model
+from ...check.fields import ATTRIBUTES
+from ...check.scope import KEYWORD_OF, Scope
+from ...check.traits import TRAIT_ARGUMENTS, TRAITS
+from ...lang import syntax
+from ...lang.diagnostics import Diagnostics
+from ...lang.lexer import tokenize
+from ...model.types import TYPE_WORDS, innermost, spell
+from .glossary import GLOSSARY
+from .protocol import Json
+
+# The protocol's CompletionItemKind.
+_FIELD, _CLASS, _KEYWORD, _ENUM_MEMBER = 5, 7, 14, 20
+
+_STEPS = (model.System, model.Index)
+_NAMED_BY_CLAUSE: dict[str, tuple[type[model.Declaration], ...]] = {
+    **dict.fromkeys(("accumulate", "reduce", "with", "without", "lookup", "add", "set", "remove"), (model.Component,)),
+    **dict.fromkeys(("when", "key", "carry", "group"), (model.Component,)),
+    "read": (model.Component, model.Resource, model.Index),
+    "write": (model.Component, model.Resource),
+    "assign": (model.Query,),
+    "send": (model.Event,),
+    "receive": (model.Event,),
+    "after": _STEPS,
+    "before": _STEPS,
+}
+_WORDS_FOR_ITEM = {"read": ("rank", "count"), "when": ("changed",), "carry": ("entity",)}
+_WORDS_AFTER_ITEM = {
+    "lookup": ("via",),
+    "accumulate": ("via", "by"),
+    "reduce": ("by",),
+    "every": ("ticks", "seconds"),
+    "sliced": ("ms",),
+}
+
+
+def complete(scope: Scope, before: str) -> list[Json]:
+    """`before` is the file's text up to the cursor."""
+    *tokens, end = tokenize(before, "", Diagnostics(), keep_comments=True)
+    if tokens and tokens[-1].line == end.line:
+        last = tokens[-1]
+        if last.kind == "name" and last.column + len(last.text) == end.column:
+            tokens.pop()
+        elif last.text.startswith("//"):
+            return []
+    if tokens and tokens[-1].kind == "invalid" and before.endswith(tokens[-1].text):
+        return []
+    header: list[str] = []
+    member: list[str] = []
+    depth = 0
+    for token in tokens:
+        if token.kind == "comment":
+            continue
+        (member if depth else header).append(token.text)
+        depth = max(0, depth + (token.kind == "{") - (token.kind == "}"))
+        if token.kind == ";" or (token.kind == "}" and not depth):
+            member = []
+            header = header if depth else []
+    if not depth:
+        return _in_header(scope, header)
+    if header[0] in syntax.RECORDS:
+        return _in_field(scope, header[0], member)
+    if header[0] in syntax.CLAUSES:
+        return _in_clause(scope, header[0], member)
+    return _words(["flush"]) if header[0] == "phase" and member[-2:-1] == ["="] else []
+
+
+def _item(label: str, kind: int, detail: str = "", doc: str = "") -> Json:
+    return {"label": label, "kind": kind, "detail": detail, "documentation": {"kind": "markdown", "value": doc}}
+
+
+def _words(words: Iterable[str]) -> list[Json]:
+    return [_item(word, _KEYWORD, doc=GLOSSARY.get(word, "")) for word in words]
+
+
+def _declarations(scope: Scope, *kinds: type[model.Declaration]) -> list[Json]:
+    return [_item(each.name, _CLASS, KEYWORD_OF[kind], each.doc) for kind in kinds for each in scope.all(kind)]
+
+
+def _fields(record: object) -> list[Json]:
+    fields = record.fields if isinstance(record, model.Record) else []
+    return [_item(field.name, _FIELD, spell(field.type), field.doc) for field in fields]
+
+
+def _in_header(scope: Scope, words: list[str]) -> list[Json]:
+    if len(words) < 2:
+        return [] if words else _words(syntax.KEYWORDS)
+    keyword, (previous, last) = words[0], words[-2:]
+    if keyword == "component":
+        if last == "(":
+            return _words(TRAIT_ARGUMENTS.get(previous, ()))
+        return _words(TRAITS if last in (":", ",") else ["was"] if last == "@" else [])
+    if keyword not in ("system", "index"):
+        return _words(["fixed"] if keyword == "phase" and len(words) == 2 else [])
+    if len(words) == 2:
+        return _words(["in", "per", "once", "on"] if keyword == "system" else ["in"])
+    if last == ".":
+        slots = scope.phases[previous].slots if previous in scope.phases else []
+        return [_item(slot.name, _ENUM_MEMBER, f"slot {slot.order}") for slot in slots]
+    if last == "in":
+        return [_item(phase.name, _CLASS, "phase", phase.doc) for phase in scope.phases.values()]
+    if previous == "on":
+        return _declarations(scope, model.System if last in ("init", "destroy") else model.Component)
+    following = {"per": ("block", "table"), "on": syntax.TRIGGERS, "once": ("in", "on")}
+    return _words(["in"] if previous == "per" else following.get(last, ()))
+
+
+def _in_field(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
+    if ":" not in words:
+        unused = [mark for mark in syntax.MARKS if mark not in words]
+        return _words(unused if keyword == "component" else [])
+    if words[-1] == "@":
+        return _words(ATTRIBUTES)
+    if words[-1] == "<":
+        return _declarations(scope, model.Document)
+    type_words = words[words.index(":") + 1 :]
+    if not type_words:
+        return _words(TYPE_WORDS) + _declarations(scope, model.Struct, model.Enumeration)
+    if "=" not in words or words[-1] not in ("=", "[", "{", ",", ":"):
+        return []
+    type_: object = scope.names.get(type_words[0])
+    if words[-1] == ":" and isinstance(type_, model.Record):
+        field = scope.fields.get(type_, {}).get(words[-2])
+        type_ = innermost(field.type) if field else None
+    if isinstance(type_, model.Enumeration):
+        return [_item(name, _ENUM_MEMBER, type_.name) for name in type_.enumerators]
+    if type_words[0] == "bool" or type_ == model.Builtin("bool"):
+        return _words(["true", "false"])
+    return _fields(type_) if words[-1] in ("{", ",") else []
+
+
+def _in_clause(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
+    if not words:
+        return _words(syntax.CLAUSES[keyword])
+    clause, last = words[0], words[-1]
+    previous = words[-2] if len(words) > 1 else ""
+    if last == ".":
+        return _fields(scope.names.get(previous))
+    if last == "(" and previous in ("rank", "count"):
+        return _declarations(scope, model.Query)
+    if last == "via":
+        return _declarations(scope, model.Component) + _words(["parent"])
+    if last == "by":
+        return _words(["min", "max"])
+    if clause == "search":
+        return _declarations(scope, model.Index) if last == "in" else _words(["in"] if len(words) == 2 else [])
+    if len(words) > 1 and last not in (",", "("):
+        return _words(_WORDS_AFTER_ITEM.get(clause, ()))
+    extras = ("rank", "count") if "changed" in words else _WORDS_FOR_ITEM.get(clause, ())
+    return _declarations(scope, *_NAMED_BY_CLAUSE.get(clause, ())) + _words(extras)
