@@ -121,8 +121,10 @@ def access_lines(system, access, taken):
 
 def command_lines(system):
     target = "" if system.form is Form.TABLE else ", other"
-    calls = ["spawn(out, VY_NO_COMPONENTS)"] * system.spawns
-    calls += ["destroy(out, other)"] * system.destroys + ["reparent(out, other, other - 1)"] * system.reparents
+    calls = ["spawn(out, VY_NO_COMPONENTS)"] * ("spawn" in system.bare_commands)
+    calls += ["destroy(out, other)"] * ("destroy" in system.bare_commands) + ["reparent(out, other, other - 1)"] * (
+        "reparent" in system.bare_commands
+    )
     calls += [f"add_{names.snake(each.name)}(out{target}, NULL)" for each in system.adds]
     calls += [f"set_{names.snake(each.name)}(out{target}, NULL)" for each in system.sets]
     calls += [f"remove_{names.snake(each.name)}(out{target})" for each in system.removes]

@@ -12,10 +12,12 @@ from time_limit import TIME_LIMIT
 
 from volery.check.traits import TRAITS
 from volery.lang import syntax
+from volery.lang.clauses import KEYWORDS_WITHIN
 from volery.model.types import TYPE_WORDS
 from volery.tools.lsp.glossary import GLOSSARY
 
-WORDS = sorted({*syntax.KEYWORDS, *syntax.MARKS, *syntax.SYSTEM_CLAUSES, *syntax.INDEX_CLAUSES, *TRAITS})
+CLAUSE_KEYWORDS = {keyword for keywords in KEYWORDS_WITHIN.values() for keyword in keywords}
+WORDS = sorted({*syntax.KEYWORDS, *syntax.MARKS, *CLAUSE_KEYWORDS, *TRAITS})
 GAME = """schema game;
 import "parts/rules.ecs";
 phase Logic fixed 60 { Update = 10 }
@@ -221,6 +223,14 @@ def test_textmate_patterns_know_every_word():
     ]
     for line, is_word in HIGHLIGHTS:
         assert any(pattern.match(line.replace("|", ""), line.index("|")) for pattern in patterns) == is_word, line
+
+
+def test_the_grammars_list_exactly_the_clauses_of_the_table():
+    rules = json.loads((ROOT / "editors/textmate/ecs.tmLanguage.json").read_text())["patterns"]
+    (pattern,) = [rule["match"] for rule in rules if rule.get("name") == "keyword.control.clause.ecs"]
+    assert set(re.search(r"\(\?:([\w|]+)\)", pattern)[1].split("|")) == CLAUSE_KEYWORDS
+    lists = re.findall(r"Words\('ecsClause', '(.*)'\)", (ROOT / "editors/vim/syntax/ecs.vim").read_text())
+    assert set(" ".join(lists).split()) == CLAUSE_KEYWORDS
 
 
 def test_every_word_has_a_hover():

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 
 from .. import model
+from ..lang.clauses import BARE_COMMANDS
 from ..lang.diagnostics import Diagnostics
 from ..model import Mode, names
 from ..model.reserved import HEADERS, is_reserved
@@ -36,9 +37,8 @@ def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
         yield from (name + suffix for suffix in ("_parse", "_load", "_write"))
     elif isinstance(declaration, model.System):
         yield from (name + suffix for suffix in ("_search", "_search_function", "_run_batches") if declaration.search)
-        yield from (f"{name}_{verb}_{each.name}" for verb, each in names.commands(declaration))
-        flags = {"spawn": declaration.spawns, "destroy": declaration.destroys, "reparent": declaration.reparents}
-        yield from (f"{name}_{verb}" for verb, declared in flags.items() if declared)
+        yield from (f"{name}_{verb}_{each.name}" for verb, each in declaration.named_outputs)
+        yield from (f"{name}_{verb}" for verb in BARE_COMMANDS if verb in declaration.bare_commands)
         looked_up = {each.component.name: None for each in declaration.accesses if _is_free_lookup(each)}
         yield from (f"{name}_{verb}_{each}" for each in looked_up for verb in ("lookup", "find"))
 
@@ -61,7 +61,7 @@ def _view_members(step: model.System | model.Index) -> Iterator[tuple[str, model
         if _is_free_lookup(access):
             yield f"lookup_{names.snake(access.component.name)}", access.component
     yield from ((names.view_member(each, step.form), each) for each in named)
-    yield from ((f"{verb}_{names.snake(each.name)}", each) for verb, each in names.commands(step))
+    yield from ((f"{verb}_{names.snake(each.name)}", each) for verb, each in step.named_outputs)
 
 
 class _Checker:

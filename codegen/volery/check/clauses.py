@@ -6,19 +6,14 @@ import math
 
 from .. import model
 from ..lang import syntax
+from ..lang.clauses import CLAUSES
 from ..model import Storage
 from .phases import MAX_INT32
 from .scope import D, Scope
 
-_TAKES_FIELD = ("read", "write", "accumulate", "reduce", "lookup", "when", "key", "carry", "group")
-_SINGLE = (
-    *("key", "group", "cell", "bounds", "every", "sliced"),
-    *("receive", "search", "when", "spawn", "destroy", "reparent"),
-)
 
-
-def clause_name(clause: syntax.Clause) -> str:
-    return "when changed" if clause.changed else clause.keyword.text
+def _takers(what: str) -> str:
+    return " and ".join(f"`{name}`" for name, clause in CLAUSES.items() if what in clause.takes)
 
 
 def well_formed_clauses(scope: Scope, node: syntax.Declaration) -> list[syntax.Clause]:
@@ -26,13 +21,13 @@ def well_formed_clauses(scope: Scope, node: syntax.Declaration) -> list[syntax.C
     clauses = []
     seen = set()
     for clause in node.clauses:
-        name = clause_name(clause)
-        if name in _SINGLE and name in seen:
+        name = clause.name
+        if CLAUSES[name].single and name in seen:
             scope.repeated(clause.keyword.span, f"`{name}`")
             continue
         seen.add(name)
         items = [item for item in clause.items if _is_well_formed(scope, name, item)]
-        if name in _SINGLE and len(items) > 1:
+        if CLAUSES[name].single and len(items) > 1:
             scope.error("E050", items[1].path.span, f"`{name}` takes only one name", "remove the others")
             del items[1:]
         if items or not clause.items:
@@ -41,16 +36,17 @@ def well_formed_clauses(scope: Scope, node: syntax.Declaration) -> list[syntax.C
 
 
 def _is_well_formed(scope: Scope, clause: str, item: syntax.Item) -> bool:
-    if item.function and clause not in ("read", "when changed"):
-        span, what, hint = item.function.span, f"`{item.function.text}(…)`", "only `read` and `when changed` do"
-    elif item.path.member and clause not in _TAKES_FIELD:
+    takes = CLAUSES[clause].takes
+    if item.function and "function" not in takes:
+        span, what, hint = item.function.span, f"`{item.function.text}(…)`", f"only {_takers('function')} do"
+    elif item.path.member and "field" not in takes:
         span, what, hint = item.path.span, "field", f"write `{item.path.name.text}` alone"
-    elif item.optional and clause not in ("read", "write"):
-        span, what, hint = item.optional.span, "`?`", "only `read` and `write` can be optional"
-    elif item.via and clause not in ("lookup", "accumulate"):
+    elif item.optional and "?" not in takes:
+        span, what, hint = item.optional.span, "`?`", f"only {_takers('?')} can be optional"
+    elif item.via and "via" not in takes:
         span, what, hint = item.via.span, "`via`", "reach another entity with `lookup` or `accumulate`"
-    elif item.combine and clause not in ("accumulate", "reduce"):
-        span, what, hint = item.combine.span, "`by`", "only `accumulate` and `reduce` do"
+    elif item.combine and "by" not in takes:
+        span, what, hint = item.combine.span, "`by`", f"only {_takers('by')} do"
     else:
         return True
     scope.error("E050", span, f"`{clause}` takes no {what}", hint)

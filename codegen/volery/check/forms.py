@@ -1,4 +1,4 @@
-"""Which features each form of system takes."""
+"""Applies the `forms` and `excludes` of the table of clauses to a system."""
 
 from __future__ import annotations
 
@@ -6,51 +6,24 @@ from collections.abc import Iterator
 
 from .. import model
 from ..lang import syntax
-from ..model import Form
-from .clauses import clause_name
+from ..lang.clauses import BLOCK, CLAUSES, ENTITY, HOOK, MODIFIERS, ONCE, TABLE, Clause
 from .scope import Scope
 
-_COMMANDS = ("add", "set", "remove", "spawn", "destroy", "reparent", "send")
+_RULES = CLAUSES | MODIFIERS
 
-# For each form: its name in messages, the features that it refuses, and what to do instead.
-_REFUSED = {
-    Form.ENTITY: ("a per-entity system", ("assign",), "declare the system `once`"),
-    Form.BLOCK: (
-        "a `per block` system",
-        (*_COMMANDS, "reduce", "lookup", "assign", "receive", "when", "when changed", "sliced", "via", "by", "?"),
-        "remove this, or remove `per block`",
-    ),
-    Form.TABLE: (
-        "a `per table` system",
-        ("rank", "when", "sliced", "via", "receive", "accumulate", "reduce", "spawn", "destroy", "reparent", "assign"),
-        "remove this, or remove `per table`",
-    ),
-    Form.ONCE: (
-        "a `once` system",
-        ("with", "without", "rank", "when", "when changed", "sliced", "via", "receive", "accumulate", "reduce"),
-        "it matches no entity: remove this, or remove `once`",
-    ),
+# For each form: its name in messages, and what to do about a clause that it does not allow.
+_FORMS = {
+    ENTITY: ("a per-entity system", "declare the system `once`"),
+    BLOCK: ("a `per block` system", "remove this, or remove `per block`"),
+    TABLE: ("a `per table` system", "remove this, or remove `per table`"),
+    ONCE: ("a `once` system", "it matches no entity: remove this, or remove `once`"),
+    HOOK: ("a hook", "remove this, or move the work to a system in a slot"),
 }
-_REFUSED_BY_HOOKS = (
-    "a hook",
-    ("every", "sliced", "when", "when changed", "rank", "count", "receive", "reduce", "via"),
-    "remove this, or move the work to a system in a slot",
-)
-_EXCLUSIVE = (
-    ("receive", "when"),
-    ("receive", "when changed"),
-    ("receive", "sliced"),
-    ("receive", "via parent"),
-    ("when changed", "sliced"),
-    ("when changed", "when"),
-    ("reduce", "when changed"),
-    ("reduce", "sliced"),
-    ("sliced … ms", "via parent"),
-)
 
 
 def _features(clause: syntax.Clause) -> Iterator[tuple[str, model.Span]]:
-    yield clause_name(clause), clause.keyword.span
+    """The names of the clause and of the modifiers that it uses, each with where it stands."""
+    yield clause.name, clause.keyword.span
     if clause.unit and clause.unit.text == "ms":
         yield "sliced … ms", clause.unit.span
     for item in clause.items:
@@ -66,29 +39,35 @@ def _features(clause: syntax.Clause) -> Iterator[tuple[str, model.Span]]:
                 yield "via parent", item.via.span
 
 
+def _refusal(form: str, rule: Clause) -> tuple[str, str]:
+    """The message and the hint."""
+    called, usual_hint = _FORMS[form]
+    return f"{called} takes no {rule.in_messages.removeprefix('a ')}", (
+        rule.hook_hint if form == HOOK else rule.form_hint
+    ) or usual_hint
+
+
 def permitted_clauses(scope: Scope, system: model.System, clauses: list[syntax.Clause]) -> list[syntax.Clause]:
-    """Reports, and leaves out, those that the system's form or its other clauses rule out."""
-    rules = [_REFUSED_BY_HOOKS, _REFUSED[system.form]] if system.trigger else [_REFUSED[system.form]]
+    """Reports, and leaves out, the clauses that the system's form does not allow. Reports those that exclude others."""
+    forms = [HOOK, system.form.value] if system.trigger else [system.form.value]
     permitted = []
     used: dict[str, model.Span] = {}
     for clause in clauses:
         features = list(_features(clause))
         faults = [
-            (span, f"{form} takes no {'timer' if feature == 'when' else f'`{feature}`'}", hint)
-            for feature, span in features
-            for form, refused, hint in rules
-            if feature in refused
+            (span, *_refusal(form, _RULES[name]))
+            for name, span in features
+            for form in forms
+            if form not in _RULES[name].forms
         ]
-        if clause.keyword.text == "search" and (system.trigger or system.form is not Form.ENTITY):
-            hint = "search from a system in a slot" if system.trigger else "`read` the index, and call vy_space_search"
-            faults = [(clause.keyword.span, f"{rules[0][0]} takes no `search`", hint)]
         if faults:
             scope.error("E050", *faults[0])
         else:
             permitted.append(clause)
             used.update(features)
-    for first, second in _EXCLUSIVE:
-        if first in used and second in used:
-            message = f"`{first}` does not combine with {'a timer' if second == 'when' else f'`{second}`'}"
-            scope.error("E054", used[second], message, "remove one, or split the system in two")
+    for name, span in used.items():
+        for other in _RULES[name].excludes:
+            if other in used:
+                message = f"{_RULES[other].in_messages} does not combine with {_RULES[name].in_messages}"
+                scope.error("E054", span, message, "remove one, or split the system in two")
     return permitted

@@ -11,6 +11,8 @@ from .scope import Scope
 
 S = TypeVar("S", bound=Step)
 
+ORDER_CLAUSES = ("after", "before")
+
 
 def order_steps(scope: Scope) -> list[model.System]:
     """Fills in the steps of every slot, and returns the hooks."""
@@ -27,8 +29,8 @@ def order_steps(scope: Scope) -> list[model.System]:
     return order.sort([system for system in systems if system.trigger])[0]
 
 
-def _home(step: Step) -> str | None:
-    """Steps can be ordered only where this agrees. None follows an error."""
+def _where(step: Step) -> str | None:
+    """Where a step runs, in words. Only steps that run in one place can be ordered. None after an error."""
     if isinstance(step, model.System) and step.trigger:
         return "is a hook"
     return f"runs in `{step.slot.phase.name}.{step.slot.name}`" if step.slot else None
@@ -44,14 +46,14 @@ class _Order:
 
     def _read(self, step: Step) -> None:
         scope = self.scope
-        for keyword in ("after", "before"):
+        for keyword in ORDER_CLAUSES:
             clauses = [clause for clause in scope.nodes[step].clauses if clause.keyword.text == keyword]
             for name in scope.distinct([item.path.name for clause in clauses for item in clause.items], "step"):
                 other = scope.find_any(name, (model.System, model.Index))
-                if not isinstance(other, model.System | model.Index) or not _home(step) or not _home(other):
+                if not isinstance(other, model.System | model.Index) or not _where(step) or not _where(other):
                     self.doubtful.add(step)
-                elif _home(step) != _home(other):
-                    message = f"`{step.name}` {_home(step)}, but `{other.name}` {_home(other)}"
+                elif _where(step) != _where(other):
+                    message = f"`{step.name}` {_where(step)}, but `{other.name}` {_where(other)}"
                     hint = f"remove this: `{keyword}` orders the steps of one slot, or two hooks"
                     scope.error("E062", name.span, message, hint)
                 else:

@@ -4,9 +4,11 @@ from __future__ import annotations
 
 from .. import model
 from ..lang import syntax
+from ..lang.clauses import CLAUSES, KEYWORDS_WITHIN
 from ..model import FieldRef, Storage
 from ..model.types import builtin_name, spell
 from .clauses import Matcher, read_every, well_formed_clauses
+from .ordering import ORDER_CLAUSES
 from .phases import find_slot
 from .scope import Scope
 
@@ -36,8 +38,9 @@ class _IndexChecker(Matcher):
         index.slot = find_slot(scope, node)
         for clause in well_formed_clauses(scope, node):
             self.clause(clause)
-        for keyword, example in (("key", "Transform.position"), ("cell", "100")):
-            if not node.damaged and all(clause.keyword.text != keyword for clause in node.clauses):
+        for keyword in KEYWORDS_WITHIN["index"]:
+            example = CLAUSES[keyword].required_example
+            if example and not node.damaged and all(clause.keyword.text != keyword for clause in node.clauses):
                 message = f"the index `{index.name}` has no `{keyword}`"
                 scope.error("E041", index.span, message, f"add one, as in `{keyword} {example};`")
         index.carried = [each for each in index.carried if each not in (index.key, index.group)]
@@ -47,7 +50,7 @@ class _IndexChecker(Matcher):
 
     def clause(self, clause: syntax.Clause) -> None:
         scope, index, keyword = self.scope, self.index, clause.keyword.text
-        if keyword in syntax.QUERY_CLAUSES:
+        if keyword in KEYWORDS_WITHIN["query"]:
             self.filter(clause)
         elif keyword == "key":
             index.key = self.key(clause.items[0].path)
@@ -66,6 +69,8 @@ class _IndexChecker(Matcher):
             else:
                 hint = "give a size from 1e-30 to 1e30, near the usual radius of a search"
                 scope.error("E015", clause.number.span, f"`cell` cannot be {clause.number.text}", hint)
+        else:
+            assert keyword in ORDER_CLAUSES, f"the checker has no case for `{keyword}`"
 
     def can_hold(self, component: model.Component, field: model.Field | None, path: syntax.Path) -> bool:
         if component.storage is Storage.SCENE:

@@ -1,14 +1,16 @@
-"""Systems and hooks."""
+"""Checks systems and hooks: the header, then each clause, and then what the clauses require of each other."""
 
 from __future__ import annotations
 
 from .. import model
 from ..lang import syntax
+from ..lang.clauses import BARE_COMMANDS, KEYWORDS_WITHIN
 from ..model import Form, Mode, Storage, Trigger
 from ..model.types import builtin_name
 from .accesses import AccessChecker
 from .clauses import Matcher, read_every, well_formed_clauses
 from .forms import permitted_clauses
+from .ordering import ORDER_CLAUSES
 from .phases import find_slot
 from .scope import Scope
 
@@ -17,7 +19,6 @@ MAX_FOUND = 32  # VY_BATCH_MOST_FOUND
 MAX_FOUND_BYTES = 2048  # a batch of these is on the stack
 _BUDGET_RANGE_MS = (0.001, 60_000)
 _MODES = {mode.value: mode for mode in Mode}
-_FLAGS = {"spawn": "spawns", "destroy": "destroys", "reparent": "reparents"}
 
 
 def check_systems(scope: Scope) -> None:
@@ -95,12 +96,12 @@ class _SystemChecker(Matcher):
         if keyword in _MODES:
             for item in clause.items:
                 self.access(_MODES[keyword], item)
-        elif keyword in syntax.QUERY_CLAUSES:
+        elif keyword in KEYWORDS_WITHIN["query"]:
             self.filter(clause)
         elif keyword in ("add", "set", "remove"):
             self.command(clause)
-        elif keyword in _FLAGS:
-            setattr(system, _FLAGS[keyword], True)
+        elif keyword in BARE_COMMANDS:
+            system.bare_commands.add(keyword)
         elif keyword == "assign":
             system.assigns += [query for query, _ in self.names(clause, model.Query)]
         elif keyword == "send":
@@ -118,6 +119,8 @@ class _SystemChecker(Matcher):
             system.every_ticks = read_every(self.scope, clause, system.slot)
         elif keyword == "sliced":
             self.sliced(clause)
+        else:
+            assert keyword in ORDER_CLAUSES, f"the checker has no case for `{keyword}`"
 
     def access(self, mode: Mode, item: syntax.Item) -> None:
         scope, system, span = self.scope, self.system, item.path.span

@@ -87,10 +87,9 @@ def _looks_like_once(system: model.System) -> bool:
         return False
     if any(each.mode is not Mode.READ or each.component.storage is not Storage.SCENE for each in system.accesses):
         return False
-    return bool(system.resources_written or system.spawns)
+    return bool(system.resources_written or "spawn" in system.bare_commands)
 
 
 def _output_count(system: model.System) -> int:
     fields = sum(len(access.fields) for access in system.accesses if access.mode not in (Mode.READ, Mode.LOOKUP))
-    lists = (system.resources_written, system.adds, system.sets, system.removes, system.assigns, system.sends)
-    return fields + sum(map(bool, lists)) + system.spawns + system.destroys + system.reparents
+    return fields + bool(system.resources_written) + len(system.output_keywords)

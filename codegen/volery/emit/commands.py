@@ -3,12 +3,20 @@
 from __future__ import annotations
 
 from .. import model
+from ..lang.clauses import BARE_COMMANDS
 from ..model import Form, names
 from .loop_builder import LoopBuilder
 
+# The result and the parameters of `out->KEYWORD`, which passes them on to the runtime's `vy_command_KEYWORD`.
+_BARE_SIGNATURES = {
+    "spawn": ("vy_entity", {"components": "vy_components"}),
+    "destroy": ("void", {"entity": "vy_entity"}),
+    "reparent": ("void", {"child": "vy_entity", "parent": "vy_entity"}),
+}
+
 
 def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tuple[list[str], str]:
-    """Its parameters, and the call that records it."""
+    """The parameters of the function for a clause that names a declaration, and the runtime call that it makes."""
     name = names.c_name(subject)
     if verb == "assign":
         return ["vy_components next", "vy_components previous"], f"assign(out->block_, &{name}, next, previous)"
@@ -23,17 +31,13 @@ def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tup
 
 def add_commands(builder: LoopBuilder) -> None:
     system = builder.system
-    if system.spawns:
-        body = ["return vy_command_spawn(out->block_, components);"]
-        builder.add_function("spawn", "spawn", "vy_entity", ["vy_components components"], body)
-    if system.destroys:
-        builder.add_function(
-            "destroy", "destroy", "void", ["vy_entity entity"], ["vy_command_destroy(out->block_, entity);"]
-        )
-    if system.reparents:
-        body = ["vy_command_reparent(out->block_, child, parent);"]
-        builder.add_function("reparent", "reparent", "void", ["vy_entity child", "vy_entity parent"], body)
-    for verb, subject in names.commands(system):
+    for verb in BARE_COMMANDS:
+        if verb in system.bare_commands:
+            result, c_types = _BARE_SIGNATURES[verb]
+            call = f"vy_command_{verb}({', '.join(['out->block_', *c_types])});"
+            declared = [f"{c_type} {name}" for name, c_type in c_types.items()]
+            builder.add_function(verb, verb, result, declared, [call if result == "void" else f"return {call}"])
+    for verb, subject in system.named_outputs:
         parameters, call = _command(builder, verb, subject)
         member = f"{verb}_{names.snake(subject.name)}"
         builder.add_function(member, f"{verb}_{subject.name}", "void", parameters, [f"vy_command_{call};"])

@@ -6,15 +6,13 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from . import syntax
+from .clauses import CLAUSES, KEYWORDS_WITHIN, Shape
 from .diagnostics import Diagnostics, Span
 from .lexer import Token, tokenize
 from .suggest import article, choose, one_of
 from .syntax_hints import hint_for
 
 MAX_NESTING = 32
-
-_UNITS = {"every": ("ticks", "seconds", "tick", "second"), "sliced": ("ms",), "cell": (), "bounds": ()}
-_BARE_CLAUSES = ("spawn", "destroy", "reparent")
 
 
 class _Abandon(Exception):
@@ -152,7 +150,7 @@ class _Parser(_Cursor):
         elif keyword in syntax.RECORDS:
             self.record_header(node)
             self.body(node, ";", self.field)
-        elif keyword in syntax.CLAUSES:
+        elif keyword in KEYWORDS_WITHIN:
             self.step_header(node)
             self.body(node, ";", self.clause)
         else:
@@ -292,18 +290,19 @@ class _Parser(_Cursor):
             node.place = syntax.Path(phase, self.expect("name", "a slot", hint))
 
     def clause(self, node: syntax.Declaration) -> None:
-        keyword = self.expect_word(syntax.CLAUSES[node.keyword.text], f"a clause of {article(node.keyword.text)}")
-        if keyword.text in _BARE_CLAUSES:
+        keyword = self.expect_word(KEYWORDS_WITHIN[node.keyword.text], f"a clause of {article(node.keyword.text)}")
+        definition = CLAUSES[keyword.text]
+        if definition.shape is Shape.BARE:
             clause = syntax.Clause(keyword, [])
-        elif keyword.text in _UNITS:
+        elif definition.shape is Shape.NUMBER:
             number = self.expect("number", "a number")
-            units = _UNITS[keyword.text]
+            units = definition.units
             on_same_line = self.token.kind == "name" and not self.starts_line()
-            has_unit = keyword.text == "every" or self.token.text in units or (units and on_same_line)
+            has_unit = definition.needs_unit or self.token.text in units or (units and on_same_line)
             clause = syntax.Clause(
                 keyword, [], number, self.expect_word(units, one_of(units[:2])) if has_unit else None
             )
-        elif keyword.text == "search":
+        elif definition.shape is Shape.COUNT_IN:
             hint = "write `search 16 in Space`, with the most items to find and an index"
             number = self.expect("number", "a number", hint)
             if not self.accept("in"):

@@ -5,21 +5,15 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from .clauses import KEYWORDS_WITHIN
 from .diagnostics import Span
 from .lexer import Token
 
 MARKS = ("shared", "state", "transient")
 TRIGGERS = ("add", "set", "remove", "init", "destroy")
-QUERY_CLAUSES = ("with", "without")
-INDEX_CLAUSES = (*QUERY_CLAUSES, "key", "carry", "group", "cell", "bounds", "every", "after", "before")
-SYSTEM_CLAUSES = (
-    *("read", "write", "accumulate", "reduce", "with", "without", "lookup", "add", "set", "remove", "spawn"),
-    *("destroy", "reparent", "assign", "send", "receive", "search", "when", "every", "sliced", "after", "before"),
-)
-CLAUSES = {"query": QUERY_CLAUSES, "index": INDEX_CLAUSES, "system": SYSTEM_CLAUSES}
 RECORDS = ("struct", "component", "event", "document")
 DIRECTIVES = ("schema", "import", "json_suffix")
-KEYWORDS = (*DIRECTIVES, "phase", "enum", *RECORDS, "resource", *CLAUSES)
+KEYWORDS = (*DIRECTIVES, "phase", "enum", *RECORDS, "resource", *KEYWORDS_WITHIN)
 
 
 class Value(NamedTuple):
@@ -94,6 +88,11 @@ class Clause(NamedTuple):
     number: Token | None = None
     unit: Token | None = None
     changed: bool = False  # `when changed(…)`
+
+    @property
+    def name(self) -> str:
+        """Its key in `clauses.CLAUSES`."""
+        return "when changed" if self.changed else self.keyword.text
 
 
 @dataclass(eq=False)

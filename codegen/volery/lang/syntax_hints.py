@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 
+from .clauses import BARE_COMMANDS
 from .lexer import Token
 
 _MAX_TOKENS = 40
@@ -52,7 +53,7 @@ _HINTS = {
         r"^\w+ ! :": "remove it: a clause is written `read A, B;`",
         r"(\w+) \. (\w+) ! \.": r"a field is accessed whole: write `\1.\2`",
         r"(\w+) \. ! \{ (\w+)": r"name each field in full: `\1.\2, …`",
-        r"^(spawn|destroy|reparent) ! \w": r"write `\1;` alone: the body gives the details",
+        rf"^({'|'.join(BARE_COMMANDS)}) ! \w": r"write `\1;` alone: the body gives the details",
         r"^when .* ! [<>=]": "`when` takes a timer or `changed(…)`; test other conditions in the body",
     },
 }

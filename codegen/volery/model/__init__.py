@@ -9,6 +9,7 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 from enum import Enum
 
+from ..lang.clauses import CLAUSES
 from ..lang.diagnostics import Span as Span
 
 
@@ -251,9 +252,7 @@ class System(Query):
     sets: list[Component] = field(default_factory=list)
     removes: list[Component] = field(default_factory=list)
     assigns: list[Query] = field(default_factory=list)
-    spawns: bool = False
-    destroys: bool = False
-    reparents: bool = False
+    bare_commands: set[str] = field(default_factory=set)  # the keywords of the commands that name nothing
     sends: list[Event] = field(default_factory=list)
     receives: Event | None = None
     timer: FieldRef | None = None
@@ -261,6 +260,27 @@ class System(Query):
     every_ticks: int = 1  # `every … seconds` is already in ticks
     slices: int = 1
     budget_ms: float | None = None
+
+    @property
+    def named_outputs(self) -> list[tuple[str, Declaration]]:
+        """The commands that name a declaration and the events that it sends, each with its clause's keyword."""
+        return [
+            *(("add", each) for each in self.adds),
+            *(("set", each) for each in self.sets),
+            *(("remove", each) for each in self.removes),
+            *(("send", each) for each in self.sends),
+            *(("assign", each) for each in self.assigns),
+        ]
+
+    @property
+    def output_keywords(self) -> set[str]:
+        """The keywords of all its clauses that give commands or send events."""
+        return self.bare_commands.union(keyword for keyword, _ in self.named_outputs)
+
+    @property
+    def gives_commands(self) -> bool:
+        """Sending an event is not a command."""
+        return any(CLAUSES[keyword].is_command for keyword in self.output_keywords)
 
 
 @dataclass(eq=False)

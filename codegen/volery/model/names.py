@@ -8,12 +8,13 @@ from collections.abc import Container
 from functools import cache
 
 from .. import model
+from ..lang.clauses import BARE_COMMANDS
 from .reserved import is_reserved
 
 _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z])")
 
 # What every system's `in` or `out` may hold, whatever it declares.
-_BUILT_IN_MEMBERS = frozenset(("tick", "time", "dt", "entity", "seed", "random", "spawn", "destroy", "reparent"))
+_BUILT_IN_MEMBERS = frozenset(("tick", "time", "dt", "entity", "seed", "random", *BARE_COMMANDS))
 _BLOCK_MEMBERS = frozenset(("count", "entities"))
 
 
@@ -119,14 +120,3 @@ def wrappers_in(type_: model.Type) -> list[model.OptionalOf | model.ListOf]:
     if isinstance(type_, model.OptionalOf | model.ListOf):
         return [*wrappers_in(type_.element), type_]
     return wrappers_in(type_.element) if isinstance(type_, model.ArrayOf) else []
-
-
-def commands(system: model.System) -> list[tuple[str, model.Declaration]]:
-    """The commands that name a declaration, each with its verb."""
-    return [
-        *(("add", each) for each in system.adds),
-        *(("set", each) for each in system.sets),
-        *(("remove", each) for each in system.removes),
-        *(("send", each) for each in system.sends),
-        *(("assign", each) for each in system.assigns),
-    ]

@@ -50,9 +50,7 @@ def changes_in_place(access: model.Access) -> bool:
 
 def defers(system: model.System) -> bool:
     """Whether any of its effects wait: commands, events, or values for another entity or the scene."""
-    commands = system.adds or system.sets or system.removes or system.assigns or system.sends
-    flags = system.spawns or system.destroys or system.reparents
-    return bool(commands or flags or any(map(reaches_out, system.accesses)))
+    return system.gives_commands or bool(system.sends) or any(map(reaches_out, system.accesses))
 
 
 def outside_tables(components: list[model.Component]) -> list[model.Component]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from ... import model
 from ...check.fields import ATTRIBUTES
-from ...check.scope import KEYWORD_OF, Scope
+from ...check.scope import KEYWORD_OF, KINDS, Scope
 from ...check.traits import TRAIT_ARGUMENTS, TRAITS
 from ...lang import syntax
+from ...lang.clauses import CLAUSES, KEYWORDS_WITHIN, Clause, Shape
 from ...lang.diagnostics import Diagnostics
 from ...lang.lexer import tokenize
 from ...model.types import TYPE_WORDS, innermost, spell
@@ -17,27 +18,6 @@ from .protocol import Json
 
 # The protocol's CompletionItemKind.
 _FIELD, _CLASS, _KEYWORD, _ENUM_MEMBER = 5, 7, 14, 20
-
-_STEPS = (model.System, model.Index)
-_NAMED_BY_CLAUSE: dict[str, tuple[type[model.Declaration], ...]] = {
-    **dict.fromkeys(("accumulate", "reduce", "with", "without", "lookup", "add", "set", "remove"), (model.Component,)),
-    **dict.fromkeys(("when", "key", "carry", "group"), (model.Component,)),
-    "read": (model.Component, model.Resource, model.Index),
-    "write": (model.Component, model.Resource),
-    "assign": (model.Query,),
-    "send": (model.Event,),
-    "receive": (model.Event,),
-    "after": _STEPS,
-    "before": _STEPS,
-}
-_WORDS_FOR_ITEM = {"read": ("rank", "count"), "when": ("changed",), "carry": ("entity",)}
-_WORDS_AFTER_ITEM = {
-    "lookup": ("via",),
-    "accumulate": ("via", "by"),
-    "reduce": ("by",),
-    "every": ("ticks", "seconds"),
-    "sliced": ("ms",),
-}
 
 
 def complete(scope: Scope, before: str) -> list[Json]:
@@ -66,7 +46,7 @@ def complete(scope: Scope, before: str) -> list[Json]:
         return _in_header(scope, header)
     if header[0] in syntax.RECORDS:
         return _in_field(scope, header[0], member)
-    if header[0] in syntax.CLAUSES:
+    if header[0] in KEYWORDS_WITHIN:
         return _in_clause(scope, header[0], member)
     return _words(["flush"]) if header[0] == "phase" and member[-2:-1] == ["="] else []
 
@@ -137,8 +117,8 @@ def _in_field(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
 
 def _in_clause(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
     if not words:
-        return _words(syntax.CLAUSES[keyword])
-    clause, last = words[0], words[-1]
+        return _words(KEYWORDS_WITHIN[keyword])
+    clause, last = CLAUSES.get(words[0], Clause(words[0])), words[-1]
     previous = words[-2] if len(words) > 1 else ""
     if last == ".":
         return _fields(scope.names.get(previous))
@@ -148,9 +128,9 @@ def _in_clause(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
         return _declarations(scope, model.Component) + _words(["parent"])
     if last == "by":
         return _words(["min", "max"])
-    if clause == "search":
-        return _declarations(scope, model.Index) if last == "in" else _words(["in"] if len(words) == 2 else [])
+    kinds = [KINDS[each] for each in clause.names]
+    if clause.shape is Shape.COUNT_IN:
+        return _declarations(scope, *kinds) if last == "in" else _words(["in"] if len(words) == 2 else [])
     if len(words) > 1 and last not in (",", "("):
-        return _words(_WORDS_AFTER_ITEM.get(clause, ()))
-    extras = ("rank", "count") if "changed" in words else _WORDS_FOR_ITEM.get(clause, ())
-    return _declarations(scope, *_NAMED_BY_CLAUSE.get(clause, ())) + _words(extras)
+        return _words([*(word for word in ("via", "by") if word in clause.takes), *clause.units[:2]])
+    return _declarations(scope, *kinds) + _words(("rank", "count") if "changed" in words else clause.suggests)

@@ -40,9 +40,8 @@ def _verdict(function: Function, system: model.System, root: str) -> Verdict:
         return Verdict("vector")
     if judged:
         reasons = [each.text for each in remarks if each.vectorised is None]
-        commands = (system.adds, system.sets, system.removes, system.spawns, system.destroys, system.reparents)
-        if any(commands) or system.sends:
-            reasons.insert(0, "it gives commands" if any(commands) else "it sends events")
+        if system.gives_commands or system.sends:
+            reasons.insert(0, "it gives commands" if system.gives_commands else "it sends events")
         return Verdict("partly" if True in outcomes else "scalar", reasons[0] if reasons else "no reason given")
     if loops:
         return Verdict("scalar", "the body has a loop of its own")
