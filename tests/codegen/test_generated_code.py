@@ -74,6 +74,11 @@ WORKING = [
         "component Memcpy { x: f32[2]; } system Locals in Logic.Update { read Body, Rows, Memcpy; write Block_; }",
         "sizeof(game_Block_) == 8",
     ),
+    (
+        "component Id { x: vec2; x_y: f32; VY_game_COLUMN_Id: f32; } component Id_x { y: f32; } component Id_ {}"
+        "component entities {} struct COMPONENT_Id {} system Ids in Logic.Update { write Id, Id_x; }",
+        "VY_game_COLUMN_Id_x_y == VY_game_COLUMN_Id + 2 && VY_game_COLUMN_entities == 0",
+    ),
 ]
 
 

@@ -125,6 +125,14 @@ def test_two_schemas_cannot_overwrite_each_others_layer(tmp_path):
     assert generate(tmp_path, 'schema first; import "engine.ecs";', "moved.ecs").returncode == 0
 
 
+def test_tables_name_their_ids(tmp_path):
+    assert generate(tmp_path, EVERYTHING).returncode == 0
+    text = "".join(path.read_text(encoding="utf-8") for path in sorted((tmp_path / "out/game").iterdir()))
+    members = r"\.(?:id|component|column_id|first|inbox) = "
+    assert re.findall(rf"(?:{members}|VY_IDS\(|\.place = \{{|columns_?\[|&\w+\[|_schema, )\d.*", text) == []
+    assert re.search(r"/\* \d+: Body.position.x via Ship.target \*/", text)
+
+
 def test_versions_agree():
     base = (ROOT / "runtime/include/volery/base.h").read_text()
     assert f'#define VY_VERSION "{__version__}"' in base

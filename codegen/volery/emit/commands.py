@@ -21,8 +21,8 @@ def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tup
     if verb == "assign":
         return ["vy_components next", "vy_components previous"], f"assign(out->block_, &{name}, next, previous)"
     if verb == "send":
-        number = builder.layout.positions[subject]
-        return ["vy_entity target", f"const {name} *event"], f"send(out->block_, {number}, target, event)"
+        event_id = builder.layout.declaration_ids[subject]
+        return ["vy_entity target", f"const {name} *event"], f"send(out->block_, {event_id}, target, event)"
     parameters, entity = ([], "0") if builder.system.form is Form.TABLE else (["vy_entity entity"], "entity")
     if verb == "remove":
         return parameters, f"remove(out->block_, {entity}, &{name}_component)"

@@ -138,7 +138,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "ONE_SHOT": component.one_shot,
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
         "CREATION_TIME": component.has_creation_time,
-        "SHARED": component in layout.slots and any(field.shared for field in kept),
+        "SHARED": component in layout.shared_column_ids and any(field.shared for field in kept),
         "STRINGS": any(holds(field.type, "string") for field in kept),
         "ENTITIES": any(holds(field.type, "entity") for field in component.fields),
         "WATCHED": component in layout.watched and not isinstance(component, Internal),
@@ -149,14 +149,14 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         table = [f'.type = &(const vy_type){{{head}, .size = 1, .alignment = 1, .defaults = ""}},']
     else:
         table = [f".type = {type_reference(component, root)},"]
-    table.append(f".id = {layout.ids[component]},")
+    table.append(f".id = {layout.component_ids[component]},")
     if any(traits.values()):
         table.append(f".traits = {' | '.join(f'VY_TRAIT_{name}' for name, is_set in traits.items() if is_set)},")
     table.append(f".storage = VY_STORAGE_{component.storage.name},")
     if component.was:
         table.append(f".was = {c_string(component.was)},")
-    if component in layout.slots:
-        table.append(f".column_id = {layout.slots[component]},")
+    if component in layout.shared_column_ids:
+        table.append(f".column_id = {layout.shared_column_ids[component]},")
     if columns := layout.columns.get(component):
         entries = [line for column in columns for line in _column_entry(component, column, root)]
         table += [f".column_count = {len(columns)},", ".columns = (const vy_column[]){", *indented(entries), "},"]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Combine, Form, Mode, names
+from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.steps import Step, defers
 from .commands import add_commands
@@ -31,7 +32,7 @@ class KernelView(NamedTuple):
     loop: list[str]
     call: list[str]
     searches: bool
-    probe: int | None  # its place among the systems, if it can be probed
+    probe: Id | None  # the system's id, if it can be probed
 
 
 class Kernel(LoopBuilder):
@@ -101,7 +102,7 @@ class Kernel(LoopBuilder):
             self.setup.append(f"in.{name}.count = *(const uint32_t *){count.name};")
 
     def _object(self, source: str, declaration: model.Declaration) -> tuple[str, Binding]:
-        binding = Binding(source, extras=[f".id = {self.layout.positions[declaration]}"])
+        binding = Binding(source, extras=[f".id = {self.layout.declaration_ids[declaration]}"])
         member = names.view_member(declaration, self.system.form)
         return member, self.bind(declaration, names.snake(declaration.name), binding)
 

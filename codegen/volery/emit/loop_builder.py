@@ -12,7 +12,7 @@ from ..model import Form, names
 from ..plan.layout import Layout, Part, has_columns
 from ..plan.steps import Step
 from .ctext import Members, declare, listed
-from .places import Binding, place_of
+from .places import ENTITY_PLACE, Binding, Place, place_of, spell_part
 
 ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
@@ -64,8 +64,7 @@ class LoopBuilder:
         return self._bindings.setdefault(key, binding)
 
     def entities(self) -> Binding:
-        place = "{.size = sizeof(vy_entity)}"
-        return self.bind("entities", "entities", Binding("ENTITIES", place, direct=True, type=ENTITY))
+        return self.bind("entities", "entities", Binding("ENTITIES", ENTITY_PLACE, direct=True, type=ENTITY))
 
     def column(self, component: model.Component, field: model.Field | None, part: Part) -> Binding:
         """A piece of a field of the system's own rows, or with no field the whole component."""
@@ -74,15 +73,16 @@ class LoopBuilder:
         plain = has_columns(component, field) if field else component.storage is model.Storage.TABLE
         direct = plain and not scratch and (component.core or component in self.step.required)
         binding = Binding("SCRATCH" if scratch else "FIELD", place_of(layout, component, field, part), direct)
-        binding.type = part.type
+        binding.type, binding.subject = part.type, spell_part(component, part)
         owner = names.snake(component.name).replace("(", "_").replace(")", "")
         return self.bind((component, part.name), f"{owner}.{part.name}" if field else owner, binding)
 
     def shared(self, component: model.Component) -> Binding:
         """The vy_shared of a Table or Scene component."""
-        source = "SHARED" if component in self.layout.slots else "SCENE"
-        place = f"{{.component = {self.layout.ids[component]}, .column_id = {self.layout.slots.get(component, 0)}}}"
-        return self.bind((component, None), f"{names.snake(component.name)}_{source.lower()}", Binding(source, place))
+        source = "SHARED" if component in self.layout.shared_column_ids else "SCENE"
+        place = Place(self.layout.component_ids[component], self.layout.shared_column_ids.get(component))
+        binding = Binding(source, place, subject=component.name)
+        return self.bind((component, None), f"{names.snake(component.name)}_{source.lower()}", binding)
 
     def add_function(self, member: str, name: str, result: str, parameters: list[str], body: list[str]) -> None:
         """Adds a function that the body calls through a member of `in` or `out`, which is also its first argument."""

@@ -5,10 +5,10 @@ from __future__ import annotations
 from .. import model
 from ..model import Mode, Storage, names
 from ..plan.layout import parts, whole
-from .ctext import Members, assign, declare
+from .ctext import Members, assign, declare, listed
 from .loop_builder import BYTE, ENTITY, LoopBuilder
 from .own_row import combine_elsewhere, declare_fields
-from .places import Binding, copy_out, place_of
+from .places import ENTITY_PLACE, Binding, Place, copy_out, place_of, spell_part
 
 Route = model.FieldRef | model.Parent
 
@@ -26,13 +26,13 @@ def _lookups_via(builder: LoopBuilder, name: str, ids: Binding, accesses: list[m
     found = names.unused("found", [names.view_member(each) for each in looked_up])
     members.add("entity", "vy_entity entity")
     members.add(found, f"bool {found}")
-    alive = builder.bind((name, "alive"), f"{name}_alive", Binding("TARGETS", "{.size = 1}", via=ids, type=BYTE))
+    alive = builder.bind((name, "alive"), f"{name}_alive", Binding("TARGETS", Place(size="1"), via=ids, type=BYTE))
     builder.loads.append(f"in.{name}.entity = {ids.name}[row];")
     conditions = [f"{alive.name}[row]"]
     for component, fields in looked_up.items():
         has, member, present = f"has_{names.snake(component.name)}", names.view_member(component), alive
         if not component.core:
-            place = f"{{.component = {layout.ids[component]}, .size = 1}}"
+            place = Place(layout.component_ids[component], size="1")
             present = builder.bind((name, has), f"{name}_{has}", Binding("HAS", place, via=ids, type=BYTE))
             conditions.append(f"{present.name}[row]")
         members.add(has, f"bool {has}")
@@ -42,6 +42,7 @@ def _lookups_via(builder: LoopBuilder, name: str, ids: Binding, accesses: list[m
         for field in fields:
             for part in parts(component, field):
                 binding = Binding("LOOKUP", place_of(layout, component, field, part), via=ids, type=part.type)
+                binding.subject = spell_part(component, part)
                 column = builder.bind((name, component, part.name), f"{name}_{member}.{part.name}", binding)
                 builder.loads.append(assign(f"in.{name}.{member}.{part.path}", f"{column.name}[row]", part.type))
     builder.loads.append(f"in.{name}.{found} = {' & '.join(conditions)};")
@@ -51,7 +52,7 @@ def add_route(builder: LoopBuilder, route: Route, accesses: list[model.Access]) 
     """Adds the accesses that go `via` one field. Call it last: a route is renamed if another member has its name."""
     if isinstance(route, model.Parent):
         wanted = "parent"
-        ids = builder.bind("parents", "parents", Binding("PARENTS", "{.size = sizeof(vy_entity)}", type=ENTITY))
+        ids = builder.bind("parents", "parents", Binding("PARENTS", ENTITY_PLACE, type=ENTITY))
     else:
         wanted, ids = route.field.name, builder.column(route.component, route.field, whole(route.field))
     name = names.unused(wanted, {*builder.inputs.items, *builder.outputs.items})
@@ -77,12 +78,13 @@ def add_free_lookups(builder: LoopBuilder, accesses: list[model.Access]) -> None
         body = [f"{result} value = VY_ZERO;"]
         if component.storage is Storage.TABLE:
             body.append("vy_location at = vy_locate(vy_directory_of(in->block_->world), entity);")
-            body.append(f"if (!at.columns[{layout.slots[component]}]) return value;")
+            body.append(f"if (!at.columns[{layout.shared_column_ids[component]}]) return value;")
             body += [f"value.{found} = true;", *copy_out(layout, component, fields, "value.")]
         else:
             body.append(f"value.{found} = {names.c_name(component)}_has(in->block_->world, entity);")
             for number, field in enumerate(fields):
-                body.append(f"const vy_place place{number} = {place_of(layout, component, field, whole(field))};")
+                place = place_of(layout, component, field, whole(field))
+                body += listed(f"const vy_place place{number} = {{", place.positional(), "};", margin=4)
                 body.append(f"vy_place_get(in->block_->world, entity, &place{number}, &value.{names.member(field)});")
         member = f"lookup_{names.snake(component.name)}"
         builder.add_function(member, f"find_{component.name}", result, ["vy_entity entity"], [*body, "return value;"])

@@ -8,7 +8,7 @@ from ..model.types import INTEGER_RANGES, builtin_name
 from ..plan.layout import Part, has_columns, leaves, whole
 from .ctext import Members, assign, declare, indented
 from .loop_builder import BYTE, LoopBuilder, name_hash
-from .places import Binding, place_of
+from .places import Binding, Place, place_of, spell_part
 
 Accessed = list[tuple[model.Access, model.Field]]
 
@@ -45,6 +45,7 @@ def combine_elsewhere(
         extras += [".resets = true"] * (access.mode is Mode.REDUCE)
         place = place_of(builder.layout, access.component, field, part)
         binding = Binding("REMOTE" if via else "REDUCE", place, writes=True, via=via, extras=extras, type=part.type)
+        binding.subject = spell_part(access.component, part)
         column = builder.bind((path, part.name, "out"), f"for_{path}.{part.name}", binding)
         builder.loads.append(f"out.{path}.{part.path} = {identity(part.type, access.combine)};")
         builder.stores.append(f"{column.name}[row] = out.{path}.{part.path};")
@@ -77,7 +78,7 @@ class OwnComponent:
         self.by_struct = self._goes_by_struct()
 
     def _goes_by_struct(self) -> bool:
-        """Where values are structs, one column of them takes one search or none, and not one for each scalar."""
+        """Whether to bind the component as one column of structs, which costs one fetch a row and not one a scalar."""
         component, system = self.component, self.builder.system
         if not self.builder.per_row or not (component.packed or component.storage in (Storage.SPARSE, Storage.MAP)):
             return False
@@ -182,7 +183,7 @@ class OwnComponent:
         has = f"has_{names.snake(component.name)}"
         builder.inputs.add(has, f"bool {has}")
         if component.storage is not Storage.TABLE:
-            place = f"{{.component = {builder.layout.ids[component]}, .size = 1}}"
+            place = Place(builder.layout.component_ids[component], size="1")
             present = builder.bind((component, "has "), has, Binding("PRESENT", place, type=BYTE))
             builder.loads.append(f"in.{has} = {present.name}[row];")
             return

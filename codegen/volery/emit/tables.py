@@ -8,13 +8,14 @@ from typing import NamedTuple
 from .. import model
 from ..model import Form, Mode, names
 from ..plan.fusion import Kind
+from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.schedule import Stage
 from ..plan.steps import Internal, Step, defers, outside_tables
 from .ctext import c_string, comment, indented, listed
 from .data import component_table, holds
 from .kernel import Kernel
-from .places import Binding, place_of
+from .places import ENTITY_PLACE, Binding, place_of, spell_part
 from .world import index_columns
 
 _FORMS = {Form.ENTITY: "ROWS", Form.BLOCK: "ROWS", Form.TABLE: "TABLE", Form.ONCE: "ONCE"}
@@ -26,7 +27,7 @@ class ScheduleView(NamedTuple):
     schema: list[str]
 
 
-def _ids(name: str, ids: Iterable[int]) -> list[str]:
+def _ids(name: str, ids: Iterable[Id]) -> list[str]:
     items = [str(each) for each in dict.fromkeys(ids)]
     return listed(f"{name} = VY_IDS(", items, "),", margin=12) if items else []
 
@@ -41,10 +42,13 @@ def _array(member: str, c_type: str, count_member: str, count: int, lines: list[
 
 
 def _bindings(bindings: list[Binding]) -> list[str]:
+    """The number in each comment is what `.via` and a kernel's `block->data[]` refer to."""
     numbers = {binding: number for number, binding in enumerate(bindings)}
     lines = []
-    for binding in bindings:
-        items = [f".source = VY_BIND_{binding.source}", *[f".place = {binding.place}"] * bool(binding.place)]
+    for binding, number in numbers.items():
+        route = f" via {binding.via.subject or binding.via.name}" if binding.via else ""
+        lines.append(f"/* {number}: {binding.subject or binding.name}{route} */")
+        items = [f".source = VY_BIND_{binding.source}", *binding.place.designated()]
         items += [f".via = {numbers[binding.via]}"] if binding.via else []
         items += [".writes = true"] * (binding.writes and binding.type is not None)
         lines += listed("{", [*items, *binding.extras], "},", margin=12)
@@ -55,17 +59,14 @@ class _Tables:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.schedule = layout.schedule
-        self.internal = {each: number for number, each in enumerate(layout.schedule.internal)}
-        receivers = [step for step in layout.schedule.steps if step.system.receives]
-        self.inboxes = {step: number for number, step in enumerate(receivers)}
 
     def reference(self, component: model.Component) -> str:
         if isinstance(component, Internal):
-            return f"&internal[{self.internal[component]}]"
+            return f"&internal[{self.layout.internal_ids[component]}]"
         return f"&{names.c_name(component)}_component"
 
     def query(self, matcher: model.Query | Step) -> list[str]:
-        ids = self.layout.ids
+        ids = self.layout.component_ids
         lines = [f".id = {self.layout.query_ids[matcher]},"]
         lines += _ids(".required", (ids[each] for each in matcher.required if not each.core))
         lines += _ids(".excluded", (ids[each] for each in matcher.excluded))
@@ -76,9 +77,15 @@ class _Tables:
 
     def index(self, index: model.Index) -> list[str]:
         assert index.key and index.slot
-        places = (place_of(self.layout, held.component, held.field, part) for held, part in index_columns(index))
-        columns = [Binding("FIELD", place) for place in places]
-        columns += [Binding("ENTITIES", "{.size = sizeof(vy_entity)}")] * index.carries_entity
+        columns = [
+            Binding(
+                "FIELD",
+                place_of(self.layout, held.component, held.field, part),
+                subject=spell_part(held.component, part),
+            )
+            for held, part in index_columns(index)
+        ]
+        columns += [Binding("ENTITIES", ENTITY_PLACE, name="entities")] * index.carries_entity
         dimensions = len(leaves(index.key.field))
         return [
             f".name = {c_string(index.name)},",
@@ -108,20 +115,21 @@ class _Tables:
             "defers": defers(system) and "true",
             "watches": step.watched is not None and "true",
             "receives": system.receives and f"&{names.c_name(system.receives)}_type",
-            "inbox": self.inboxes.get(step),
+            "inbox": layout.inbox_ids.get(step),
             "marks": step.marks and self.reference(step.marks),
         }
+        lines += [f".{name} = {value}," for name, value in values.items() if value]
         if timer := system.timer:
             place = place_of(layout, timer.component, timer.field, whole(timer.field))
-            values["timer"] = f"&(const vy_binding){{.place = {place}}}"
-        lines += [f".{name} = {value}," for name, value in values.items() if value]
+            lines.append(f"/* {timer.component.name}.{timer.field.name} */")
+            lines += listed(".timer = &(const vy_binding){", place.designated(), "},", margin=8)
         written = (
             access.component
             for access in system.accesses
             if access.mode not in (Mode.READ, Mode.LOOKUP) and not access.via
             if not all(field.transient for field in access.fields)
         )
-        return lines + _ids(".touches", (layout.ids[each] for each in written if each in layout.watchers))
+        return lines + _ids(".touches", (layout.component_ids[each] for each in written if each in layout.watchers))
 
     def stage(self, stage: Stage, scratch: int) -> list[str]:
         layout = self.layout
@@ -132,14 +140,14 @@ class _Tables:
             f".kind = VY_STAGE_{stage.kind.name},",
         ]
         if stage.index:
-            lines.append(f".first = {layout.positions[stage.index]},")
+            lines.append(f".first = {layout.declaration_ids[stage.index]},")
         elif stage.steps:
             lines += [f".first = {layout.system_ids[stage.steps[0]]},", f".count = {len(stage.steps)},"]
         lines += [f".scratch = {scratch},"] * bool(scratch)
         systems = [step.system for step in stage.steps]
         named = (each for system in systems for each in (*system.ranks, *system.counts, *system.changed))
         lines += _ids(".ranked", (layout.query_ids[each] for each in named if isinstance(each, model.Query)))
-        lines += _ids(".expired", (layout.ids[each] for each in stage.expired))
+        lines += _ids(".expired", (layout.component_ids[each] for each in stage.expired))
         note = f"Here {stage.reason}." if stage.kind is Kind.FLUSH else f"Ends because {stage.reason}."
         return [*comment(note), *_block("{", lines)]
 
@@ -149,7 +157,7 @@ class _Tables:
         watchers = [
             line
             for component, steps in layout.watchers.items()
-            for line in _ids(f"[{layout.ids[component]}]", (layout.query_ids[step] for step in steps))
+            for line in _ids(f"[{layout.component_ids[component]}]", (layout.query_ids[step] for step in steps))
         ]
         references = [f"{self.reference(each)}," for each in layout.components]
         lines = _array("components", "const vy_component *const", "component_count", count, references)
@@ -158,8 +166,8 @@ class _Tables:
     def schema(self) -> list[str]:
         layout, schedule, schema = self.layout, self.schedule, self.layout.schema
         queries = [f"&{names.c_name(each)}," for each in schema.queries]
-        queries += [f"&indexes[{number}].query," for number in range(len(schema.indexes))]
-        queries += [f"&systems[{number}].query," for number in range(len(schedule.steps))]
+        queries += [f"&indexes[{layout.declaration_ids[each]}].query," for each in schema.indexes]
+        queries += [f"&systems[{each}].query," for each in layout.system_ids.values()]
         stages = [
             line for pair in zip(schedule.stages, layout.scratch_sizes, strict=True) for line in self.stage(*pair)
         ]
@@ -168,12 +176,12 @@ class _Tables:
             clocks.append(f"{{.rate = {clock.rate or 0}, .first_stage = {first}, .stage_count = {len(clock.stages)}}},")
             first += len(clock.stages)
         hooks = [
-            f"{{VY_ON_{hook.trigger}, {layout.ids[hook.component] if hook.component else 0}, "
-            f"{layout.system_ids[hook.step]}}}, /* {hook.step.system.name} */"
+            f"{{VY_ON_{hook.trigger}, {layout.component_ids[hook.component] if hook.component else 0}, "
+            f"{layout.system_ids[hook.step]}}},"
             for hook in schedule.hooks
         ]
-        receivers: dict[model.Event | None, list[int]] = {}
-        for step in self.inboxes:
+        receivers: dict[model.Event | None, list[Id]] = {}
+        for step in layout.inbox_ids:
             receivers.setdefault(step.system.receives, []).append(layout.system_ids[step])
         events = []
         for event in schema.events:
@@ -182,7 +190,7 @@ class _Tables:
         resources = [f"{c_string(each.name)}," for each in schema.resources]
         return [
             *self.components(),
-            f".column_id_count = {layout.slot_count},",
+            f".column_id_count = {len(layout.id_spaces['COLUMN'].ids)},",
             *_array("queries", "const vy_query *const", "query_count", len(queries), queries),
             *[f".system_count = {len(schedule.steps)},", ".systems = systems,"] * bool(schedule.steps),
             *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),
@@ -191,7 +199,7 @@ class _Tables:
             *_array("hooks", "const vy_hook", "hook_count", len(hooks), hooks),
             *_array("events", "const vy_event", "event_count", len(schema.events), events),
             *_array("resources", "const char *const", "resource_count", len(resources), resources),
-            f".inbox_count = {len(self.inboxes)},",
+            f".inbox_count = {len(layout.inbox_ids)},",
         ]
 
 

@@ -7,6 +7,14 @@ from pathlib import Path
 
 import jinja2
 
+from ..plan.ids import IdSpace
+
+
+def _enum(space: IdSpace, comment: str) -> str:
+    """With a blank line after it. C has no empty enums."""
+    enumerators = "".join(f"    {each.name} = {each.number},\n" for each in space.ids)
+    return f"/* {comment} */\nenum {{\n{enumerators}}};\n\n" if enumerators else ""
+
 
 def _lines(lines: list[str], depth: int = 0) -> str:
     margin = "    " * depth
@@ -24,6 +32,7 @@ def _environment() -> jinja2.Environment:
         optimized=False,
     )
     environment.filters["lines"] = _lines
+    environment.filters["enum"] = _enum
     return environment
 
 

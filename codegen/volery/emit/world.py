@@ -6,14 +6,15 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Storage, names
+from ..plan.ids import Id
 from ..plan.layout import Layout, Part, leaves, parts, whole
 from .ctext import Members, assign, comment, declare
 from .places import cell, copy_out
 
 
 class TableView(NamedTuple):
-    slot: int
-    probe: int  # a slot that `get` reads anyway, and that only tables with the component fill
+    shared_column_id: Id
+    probe: Id  # a column that `get` reads anyway, and that only tables with the component fill
     get: list[str]
     members: list[str]  # of its struct of columns; none for a tag
     columns: list[str]  # the statements that fill that
@@ -25,16 +26,16 @@ class ComponentView(NamedTuple):
     table: TableView | None
 
 
-class Numbered(NamedTuple):
+class DeclarationView(NamedTuple):
     name: str
     comment: list[str]
-    number: int
+    id: Id
 
 
 class IndexView(NamedTuple):
     name: str
     comment: list[str]
-    number: int
+    id: Id
     members: list[str]
     targets: list[str]  # where each of its columns goes in an item
 
@@ -42,22 +43,26 @@ class IndexView(NamedTuple):
 class WorldView(NamedTuple):
     components: list[ComponentView]
     scenes: list[str]
-    queries: list[Numbered]
-    events: list[Numbered]
-    resources: list[Numbered]
+    queries: list[DeclarationView]
+    events: list[DeclarationView]
+    resources: list[DeclarationView]
     indexes: list[IndexView]
 
 
 def _columns(layout: Layout, component: model.Component, kept: list[model.Field]) -> tuple[list[str], list[str]]:
     root, members, statements = layout.schema.name, Members(), []
 
-    def array(path: str, type_: model.Type, slot: int) -> None:
+    def array(path: str, type_: model.Type, column_id: Id) -> None:
         members.add_array(path, type_, root, const=False)
-        statements.append(f"columns.{path} = ({declare(type_, '*', root)})span.columns_[{slot}] + span.first_row_;")
+        statements.append(
+            f"columns.{path} = ({declare(type_, '*', root)})span.columns_[{column_id}] + span.first_row_;"
+        )
 
     if component.packed and not all(field.shared for field in kept):
         array(
-            names.unused("rows", [field.name for field in kept if field.shared]), component, layout.slots[component] + 1
+            names.unused("rows", [field.name for field in kept if field.shared]),
+            component,
+            layout.packed_column_id(component),
         )
     for field in kept:
         if field.shared:
@@ -67,18 +72,19 @@ def _columns(layout: Layout, component: model.Component, kept: list[model.Field]
             statements.append(assign(f"columns.{part.path}", source, part.type))
         elif not component.packed:
             for part in leaves(field):
-                array(part.path, part.type, layout.column_slots[field, part.name])
+                array(part.path, part.type, layout.field_column_ids[field, part.name])
     return members.lines() if statements else [], statements
 
 
 def _tabled(layout: Layout, component: model.Component) -> TableView:
-    name, slot = names.c_name(component), layout.slots[component]
+    name, shared_column_id = names.c_name(component), layout.shared_column_ids[component]
     kept = [field for field in component.fields if not field.transient]
     if component.packed and kept and not any(field.shared for field in kept):
-        get = [f"*value = ((const {name} *)at.columns[{slot + 1}])[at.row];"]
+        get = [f"*value = ((const {name} *)at.columns[{layout.packed_column_id(component)}])[at.row];"]
     else:
         get = copy_out(layout, component, kept, "value->") or [f"*value = {name}_defaults;"]
-    return TableView(slot, slot + bool(layout.columns[component]), get, *_columns(layout, component, kept))
+    probe = next((column.id for column in layout.columns[component]), shared_column_id)
+    return TableView(shared_column_id, probe, get, *_columns(layout, component, kept))
 
 
 def index_columns(index: model.Index) -> list[tuple[model.FieldRef, Part]]:
@@ -100,24 +106,26 @@ def _index(layout: Layout, index: model.Index) -> IndexView:
         targets.append("entity")
     name = names.c_name(index)
     lines = members.lines(f"{name}_holds", names.place(index))
-    return IndexView(name, comment(index.doc), layout.positions[index], lines, targets)
+    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets)
 
 
 def world_view(layout: Layout) -> WorldView:
     schema = layout.schema
 
-    def numbered(declaration: model.Declaration) -> Numbered:
-        return Numbered(names.c_name(declaration), comment(declaration.doc), layout.positions.get(declaration, 0))
+    def declared(declaration: model.Declaration, id_: Id) -> DeclarationView:
+        return DeclarationView(names.c_name(declaration), comment(declaration.doc), id_)
 
     return WorldView(
         components=[
-            ComponentView(names.c_name(each), each.core, _tabled(layout, each) if each in layout.slots else None)
+            ComponentView(
+                names.c_name(each), each.core, _tabled(layout, each) if each in layout.shared_column_ids else None
+            )
             for each in schema.components
             if each.storage is not Storage.SCENE
         ],
         scenes=[names.c_name(each) for each in schema.components if each.storage is Storage.SCENE],
-        queries=[numbered(each) for each in schema.queries],
-        events=[numbered(each) for each in schema.events],
-        resources=[numbered(each) for each in schema.resources],
+        queries=[declared(each, layout.query_ids[each]) for each in schema.queries],
+        events=[declared(each, layout.declaration_ids[each]) for each in schema.events],
+        resources=[declared(each, layout.declaration_ids[each]) for each in schema.resources],
         indexes=[_index(layout, each) for each in schema.indexes],
     )

@@ -1,14 +1,20 @@
-"""Where data lives: the ids of components and queries, and the slots and columns of tables."""
+"""Where data lives, and the id of everything that the generated tables refer to.
+
+A table finds each of its arrays by a column id, which is the same in every table of a schema. Column id 0 holds the
+entities. Each Table component then has one for its `vy_shared` (its shared fields and creation time), followed by one
+for each of its columns.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import model
 from ..model import Storage, names
 from ..model.json_form import PART_NAMES
 from ..model.types import builtin_name, builtin_size
+from .ids import Id, IdSpace
 from .schedule import Schedule
 from .steps import Internal, Step
 
@@ -43,7 +49,7 @@ def leaves(field: model.Field) -> list[Part]:
 
 
 def _most_bytes(type_: model.Type) -> int:
-    """No less than its size in any C."""
+    """An upper bound on its size, whatever the C compiler."""
     if isinstance(type_, model.Builtin):
         return builtin_size(type_.name)
     if isinstance(type_, model.ArrayOf):
@@ -57,7 +63,8 @@ def _most_bytes(type_: model.Type) -> int:
 
 class Column(NamedTuple):
     part: Part
-    saved: bool
+    saved: bool  # in snapshots; a transient field is not
+    id: Id
 
 
 class Layout:
@@ -67,11 +74,15 @@ class Layout:
         self.schedule = schedule
         self.prefixes = tuple(f"{layer}_" for layer in names.layers(schema))
         self.components: list[model.Component] = [*schema.components, *schedule.internal]
-        self.ids = {component: number for number, component in enumerate(self.components)}
-        self.slots: dict[model.Component, int] = {}
+        kinds = ("COMPONENT", "INTERNAL", "COLUMN", "QUERY", "SYSTEM", "INBOX", "EVENT", "RESOURCE", "INDEX")
+        self.id_spaces = spaces = {kind: IdSpace(schema.name, kind) for kind in kinds}
+        self.component_ids = {each: spaces["COMPONENT"].add(each.name) for each in self.components}
+        self.internal_ids = {each: spaces["INTERNAL"].add(each.name) for each in schedule.internal}
+
+        self.shared_column_ids: dict[model.Component, Id] = {}  # of each Table component's vy_shared
         self.columns: dict[model.Component, list[Column]] = {}
-        self.column_slots: dict[tuple[model.Field, str], int] = {}  # by field and part name
-        self.slot_count = 1  # the entities' ids are in slot 0
+        self.field_column_ids: dict[tuple[model.Field, str], Id] = {}  # by field and part name
+        spaces["COLUMN"].add("entities")
         for component in self.components:
             if component.storage is Storage.TABLE:
                 self._place(component)
@@ -79,11 +90,19 @@ class Layout:
         self.scratch_offsets: dict[tuple[model.Field, str], int] = {}
         self.scratch_sizes = [self._place_scratch(stage.scratch) for stage in schedule.stages]
 
-        matchers: list[model.Query | Step] = [*schema.queries, *schema.indexes, *schedule.steps]
-        self.query_ids = {matcher: number for number, matcher in enumerate(matchers)}
-        self.system_ids = {step: number for number, step in enumerate(schedule.steps)}
-        kinds: list[Sequence[model.Declaration]] = [schema.events, schema.resources, schema.indexes]
-        self.positions = {each: number for kind in kinds for number, each in enumerate(kind)}
+        self.query_ids: dict[model.Query | Step, Id] = {
+            each: spaces["QUERY"].add(each.name) for each in (*schema.queries, *schema.indexes)
+        }
+        self.query_ids.update({step: spaces["QUERY"].add(step.system.name) for step in schedule.steps})
+        self.system_ids = {step: spaces["SYSTEM"].add(step.system.name) for step in schedule.steps}
+        self.inbox_ids = {
+            step: spaces["INBOX"].add(step.system.name) for step in schedule.steps if step.system.receives
+        }
+        self.declaration_ids: dict[model.Declaration, Id] = {
+            **{each: spaces["EVENT"].add(each.name) for each in schema.events},
+            **{each: spaces["RESOURCE"].add(each.name) for each in schema.resources},
+            **{each: spaces["INDEX"].add(each.name) for each in schema.indexes},
+        }
 
         self.watchers: dict[model.Component, list[Step]] = {}
         for step in schedule.steps:
@@ -96,18 +115,23 @@ class Layout:
             elif hook.component:
                 self.watched.add(hook.component)
 
+    def packed_column_id(self, component: model.Component) -> Id:
+        """That of the one column of structs in which a Packed component is kept."""
+        assert component.packed
+        return self.columns[component][0].id
+
     def _place(self, component: model.Component) -> None:
-        slot = self.slots[component] = self.slot_count
+        space = self.id_spaces["COLUMN"]
+        self.shared_column_ids[component] = space.add(component.name)
         columns = self.columns[component] = []
         per_entity = [field for field in component.fields if not field.shared]
         if component.packed and not all(field.transient for field in per_entity):
-            columns.append(Column(Part("", "", component), True))
+            columns.append(Column(Part("", "", component), True, space.add(f"{component.name}.rows")))
         for field in per_entity:
             held = isinstance(component, Internal) or self.schedule.holders.get(field) is component
             for part in leaves(field) if (held if field.transient else not component.packed) else ():
-                self.column_slots[field, part.name] = slot + 1 + len(columns)
-                columns.append(Column(part, not field.transient))
-        self.slot_count += 1 + len(columns)
+                column_id = self.field_column_ids[field, part.name] = space.add(f"{component.name}.{part.name}")
+                columns.append(Column(part, not field.transient, column_id))
 
     def _place_scratch(self, fields: list[model.Field]) -> int:
         size = 0

@@ -12,6 +12,12 @@
 
 VY_BEGIN_C
 
+/* System ids, in running order, and then the hooks. */
+enum {
+    VY_game_SYSTEM_Thrust = 0,
+    VY_game_SYSTEM_Move = 1,
+};
+
 /* Thrust */
 
 #define game_Thrust_body game_Thrust_body_see_game_ecs_line_15
@@ -72,7 +78,7 @@ VY_LOOP void game_Thrust_run(const vy_block *block, game_Thrust_function *body) 
 }
 
 static inline vy_status game_Thrust_probe(vy_world *world, vy_entity entity, game_Thrust_out *out) {
-    return vy_system_probe(world, &game_schema, 0, entity, out);
+    return vy_system_probe(world, &game_schema, VY_game_SYSTEM_Thrust, entity, out);
 }
 
 /* Move */

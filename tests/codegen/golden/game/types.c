@@ -42,10 +42,10 @@ const vy_type game_Engine_type = {
 
 const vy_component game_Body_component = {
     .type = &game_Body_type,
-    .id = 0,
+    .id = VY_game_COMPONENT_Body,
     .traits = VY_TRAIT_CORE,
     .storage = VY_STORAGE_TABLE,
-    .column_id = 1,
+    .column_id = VY_game_COLUMN_Body,
     .column_count = 2,
     .columns = (const vy_column[]){
         {"position.x", &vy_builtin_types[VY_KIND_F32], offsetof(game_Body, position.x), sizeof(float)},
@@ -55,10 +55,10 @@ const vy_component game_Body_component = {
 
 const vy_component game_Engine_component = {
     .type = &game_Engine_type,
-    .id = 1,
+    .id = VY_game_COMPONENT_Engine,
     .traits = VY_TRAIT_SHARED,
     .storage = VY_STORAGE_TABLE,
-    .column_id = 4,
+    .column_id = VY_game_COLUMN_Engine,
     .column_count = 1,
     .columns = (const vy_column[]){
         {"side", &game_Side_type, offsetof(game_Engine, side), sizeof(game_Side)},

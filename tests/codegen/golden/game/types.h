@@ -58,5 +58,21 @@ static inline vy_status game_Engine_write(
     return vy_json_write(&game_Engine_type, value, options, text);
 }
 
+/* Component ids. All VY_ ids are for generated code, and change with the schema. */
+enum {
+    VY_game_COMPONENT_Body = 0,
+    VY_game_COMPONENT_Engine = 1,
+};
+
+/* Column ids. The one named for a component alone holds its shared fields and creation time. */
+enum {
+    VY_game_COLUMN_entities = 0,
+    VY_game_COLUMN_Body = 1,
+    VY_game_COLUMN_Body_position_x = 2,
+    VY_game_COLUMN_Body_position_y = 3,
+    VY_game_COLUMN_Engine = 4,
+    VY_game_COLUMN_Engine_side = 5,
+};
+
 VY_END_C
 #endif

@@ -22,9 +22,9 @@ static inline vy_status game_Body_get(const vy_world *world, vy_entity entity, g
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.columns[2]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
-    value->position.x = ((const float *)at.columns[2])[at.row];
-    value->position.y = ((const float *)at.columns[3])[at.row];
+    if (!at.columns[VY_game_COLUMN_Body_position_x]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
+    value->position.x = ((const float *)at.columns[VY_game_COLUMN_Body_position_x])[at.row];
+    value->position.y = ((const float *)at.columns[VY_game_COLUMN_Body_position_y])[at.row];
     return VY_OK;
 }
 
@@ -41,8 +41,8 @@ typedef struct game_Body_columns {
 
 static inline game_Body_columns game_Body_columns_of(vy_span span) {
     game_Body_columns columns = VY_ZERO;
-    columns.position.x = (float *)span.columns_[2] + span.first_row_;
-    columns.position.y = (float *)span.columns_[3] + span.first_row_;
+    columns.position.x = (float *)span.columns_[VY_game_COLUMN_Body_position_x] + span.first_row_;
+    columns.position.y = (float *)span.columns_[VY_game_COLUMN_Body_position_y] + span.first_row_;
     return columns;
 }
 
@@ -66,9 +66,9 @@ static inline vy_status game_Engine_get(const vy_world *world, vy_entity entity,
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
     vy_location at = vy_locate(directory, entity);
-    if (!at.columns[5]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
-    value->thrust = ((const game_Engine *)vy_shared_value(at.columns[4]))->thrust;
-    value->side = ((const game_Side *)at.columns[5])[at.row];
+    if (!at.columns[VY_game_COLUMN_Engine_side]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
+    value->thrust = ((const game_Engine *)vy_shared_value(at.columns[VY_game_COLUMN_Engine]))->thrust;
+    value->side = ((const game_Side *)at.columns[VY_game_COLUMN_Engine_side])[at.row];
     return VY_OK;
 }
 
@@ -83,9 +83,9 @@ typedef struct game_Engine_columns {
 
 static inline game_Engine_columns game_Engine_columns_of(vy_span span) {
     game_Engine_columns columns = VY_ZERO;
-    if (vy_span_lacks(span, 4)) return columns;
-    columns.thrust = ((const game_Engine *)vy_shared_value(span.columns_[4]))->thrust;
-    columns.side = (game_Side *)span.columns_[5] + span.first_row_;
+    if (vy_span_lacks(span, VY_game_COLUMN_Engine)) return columns;
+    columns.thrust = ((const game_Engine *)vy_shared_value(span.columns_[VY_game_COLUMN_Engine]))->thrust;
+    columns.side = (game_Side *)span.columns_[VY_game_COLUMN_Engine_side] + span.first_row_;
     return columns;
 }
 
