@@ -1,40 +1,74 @@
 /* Structural changes, applied at once. Each reserves all that it needs, runs the hooks of what leaves, commits, and
- * runs the hooks of what arrived. Commands that hooks give wait in the world's queue. */
-#ifndef VOLERY_CHANGE_H
-#define VOLERY_CHANGE_H
+ * runs the hooks of what arrived. So a change that fails has changed nothing. Commands that hooks give wait in the
+ * world's queue, and so no change starts inside another. */
+#ifndef VOLERY_CHANGE_CHANGE_H
+#define VOLERY_CHANGE_CHANGE_H
 
+#include "../command/command.h"
 #include "../storage/store.h"
-#include "../storage/table.h"
 
-typedef enum vy_give {
-    VY_GIVE_AFRESH, /* adds or resets it, created now */
-    VY_GIVE_VALUE,  /* sets it, if it is there */
-    VY_GIVE_SHARED, /* sets its shared fields, if it is there */
-    VY_GIVE_COPY,   /* as afresh, but runs no `on add` or `on set` hook */
-} vy_give;
+/* One component's part in a change. */
+typedef struct vy_edit {
+    const vy_component *component;
+    const void *value; /* null to remove it */
+    bool had;          /* the rows that are being changed have it */
+} vy_edit;
 
-typedef struct vy_change {
-    vy_components give;
-    vy_components take; /* but never what is given, Core or Scene */
+/* A change that has been checked: at most one edit for each component, in order of id, with defaults filled in and
+ * strings interned. It lasts until the next is prepared. */
+typedef struct vy_edits {
+    vy_edit *items;
+    size_t count;
     vy_give how;
     vy_tick created;
-    bool catching_up; /* leaves out OneShot and Scene components */
-} vy_change;
+} vy_edits;
 
-/* edit.c: a change becomes world->edits, sorted by component. */
-bool vy_components_known(const vy_world *world, vy_components components);
-vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_core);
-/* Fills world->key with that of `table`, which may be null, after the edits. */
-bool vy_edits_key(vy_world *world, const vy_table *table, const vy_change *change);
-bool vy_edits_in_tables(const vy_world *world);
-bool vy_edits_reserve_stores(vy_world *world, uint32_t index);
+enum { VY_PLAN_COMPONENTS = 16, VY_PLANS = 64 };
+
+/* Remembers where spawning these components leads, when that does not depend on their values. */
+typedef struct vy_spawn_plan {
+    uint64_t primary_version;
+    vy_table *table;
+    uint32_t given, count; /* the Core components that were not given come last */
+    const vy_component *components[VY_PLAN_COMPONENTS];
+} vy_spawn_plan;
+
+/* The entities that a table held when a command for it was given. */
+typedef struct vy_capture {
+    const vy_command *command;
+    uint64_t row_version;
+    size_t first, count; /* in `captured` */
+} vy_capture;
+
+/* Working memory, kept so that a steady tick allocates nothing. */
+typedef struct vy_changes {
+    vy_spawn_plan plans[VY_PLANS];
+    vy_edit *edits; /* room for one of each component */
+    char *value;    /* room for any component */
+    vy_bytes key, edit_values;
+    vy_bytes applying; /* the commands of this round of a flush */
+    VY_ARRAY(vy_component_value) decoded;
+    VY_ARRAY(vy_capture) captures;
+    vy_entities listed, captured;
+} vy_changes;
+
+/* edit.c */
+vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_core, vy_edits *edits);
+/* The key of `table`, which may be null, after the edits. It lasts until the next call. */
+bool vy_edits_key(vy_world *world, const vy_edits *edits, const vy_table *table, vy_key *key);
+bool vy_edits_in_tables(const vy_edits *edits);
+bool vy_edits_reserve_stores(vy_world *world, const vy_edits *edits, uint32_t index);
 /* Puts the edits' values in the stores, which have been reserved, or takes them out again. */
-void vy_edits_write_stores(vy_world *world, vy_entity entity, bool put);
-void vy_edits_note_had(vy_world *world, vy_rows rows);
+void vy_edits_write_stores(vy_world *world, const vy_edits *edits, vy_entity entity, bool put);
+void vy_edits_note_had(const vy_world *world, const vy_edits *edits, vy_rows rows);
 /* Writes the edits' values to rows that are already in the right table. Stores take one row at a time. */
-void vy_edits_write(vy_world *world, vy_rows rows, const vy_change *change);
-void vy_edits_write_scene(vy_world *world, const vy_change *change);
-void vy_touch_all(const vy_world *world, uint32_t component);
+void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows);
+void vy_edits_write_scene(vy_world *world, const vy_edits *edits);
+
+/* Whether this edit gives a value to the rows that are being changed. */
+static inline bool vy_edit_gives(const vy_edits *edits, const vy_edit *edit) {
+    return edit->value && (edit->had || edits->how == VY_GIVE_AFRESH || edits->how == VY_GIVE_COPY);
+}
 
 /* change.c */
 vy_status vy_change_entity(vy_world *world, vy_entity entity, const vy_change *change);
@@ -42,31 +76,19 @@ vy_status vy_change_entities(vy_world *world, const vy_entity *entities, size_t 
 vy_status vy_change_table(vy_world *world, vy_table *table, const vy_change *change);
 vy_status vy_change_query(vy_world *world, const vy_query *query, const vy_change *change);
 
-/* entity.c. `reserved` is an id that was taken for it, or null. */
+/* lifetime.c. `reserved` is an id that was taken for it, or null. */
 vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity reserved, vy_entity *entity);
+vy_status vy_entities_create(vy_world *world, vy_components components, uint32_t count, vy_entity *entities);
+/* With its descendants, children first. */
 void vy_entity_destroy(vy_world *world, vy_entity entity);
 
-/* hooks.c. These follow world->edits. */
-void vy_hooks_leaving(vy_world *world, vy_rows rows, const vy_change *change);
-void vy_hooks_arrived(vy_world *world, vy_rows rows, const vy_change *change);
+/* hooks.c */
+void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows);
+void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows);
 void vy_hooks_dying(vy_world *world, vy_rows rows);
 void vy_hooks_world(vy_world *world, vy_trigger trigger);
 
-/* hierarchy.c */
-vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent);
-/* Makes a root the last child of `parent`, unchecked. */
-void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent);
-void vy_family_detach(vy_world *world, uint32_t index);
-bool vy_levels_refresh(vy_world *world);
-
-static inline const vy_family *vy_family_of(const vy_world *world, uint32_t index) {
-    static const vy_family alone = {VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX};
-    return index < world->hierarchy.families.count ? &world->hierarchy.families.items[index] : &alone;
-}
-
-/* Whether this edit does anything to an entity that had, or had not, its component. */
-static inline bool vy_edit_gives(const vy_edit *edit, const vy_change *change) {
-    return edit->value && (edit->had || change->how == VY_GIVE_AFRESH || change->how == VY_GIVE_COPY);
-}
+/* flush.c. Removes the OneShot components in `expired`, and then applies the queue until it is empty. */
+void vy_flush(vy_world *world, vy_ids expired);
 
 #endif

@@ -1,29 +1,31 @@
+/* Decides which hooks a change sets off. Hooks run in the schema's order, each over all of the change's rows. */
 #include "../exec/run.h"
 #include "change.h"
 
-static const vy_edit *edit_of(const vy_world *world, uint32_t component) {
-    for (size_t k = 0; k < world->edits.count; k++) {
-        if (world->edits.items[k].component->id == component) return &world->edits.items[k];
+static const vy_edit *edit_of(const vy_edits *edits, uint32_t component) {
+    for (size_t k = 0; k < edits->count; k++) {
+        if (edits->items[k].component->id == component) return &edits->items[k];
     }
     return NULL;
 }
 
-static bool edits_are_watched(const vy_world *world) {
+static bool edits_are_watched(const vy_edits *edits) {
     uint32_t traits = 0;
-    for (size_t k = 0; k < world->edits.count; k++) traits |= world->edits.items[k].component->traits;
+    for (size_t k = 0; k < edits->count; k++) traits |= edits->items[k].component->traits;
     return traits & VY_TRAIT_WATCHED;
 }
 
-static bool edits_end_match(const vy_world *world, const vy_query *query, const vy_change *change) {
-    for (size_t k = 0; k < world->edits.count; k++) {
-        const vy_edit *edit = &world->edits.items[k];
-        if (vy_edit_gives(edit, change) && vy_ids_have(query->excluded, edit->component->id)) return true;
+static bool edits_end_match(const vy_edits *edits, const vy_query *query) {
+    for (size_t k = 0; k < edits->count; k++) {
+        const vy_edit *edit = &edits->items[k];
+        if (vy_edit_gives(edits, edit) && vy_ids_have(query->excluded, edit->component->id)) return true;
         if (!edit->value && vy_ids_have(query->required, edit->component->id)) return true;
     }
     return false;
 }
 
-/* The last VY_ON_STOP hook of a lifecycle names the system that marks the started, and stands for undoing that. */
+/* An entity whose `on init` hooks have run has an internal tag. The last VY_ON_STOP hook names the system that gives
+ * that tag, and stands for taking it away. */
 static void fire(vy_world *world, const vy_system *system, vy_rows rows) {
     if (!system->marks) {
         vy_run_hook(world, system, rows);
@@ -31,29 +33,29 @@ static void fire(vy_world *world, const vy_system *system, vy_rows rows) {
     }
     const vy_entity *entities = vy_table_entities(rows.table) + rows.first;
     for (uint32_t k = 0; k < rows.count; k++)
-        vy_store_erase(world, &world->stores[system->marks->id], vy_index_of(entities[k]));
+        vy_store_erase(world, &world->stores.by_id[system->marks->id], vy_index_of(entities[k]));
 }
 
-void vy_hooks_leaving(vy_world *world, vy_rows rows, const vy_change *change) {
+void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows) {
     const vy_schema *schema = world->directory.schema;
-    for (uint32_t k = 0, count = edits_are_watched(world) ? schema->hook_count : 0; k < count; k++) {
+    for (uint32_t k = 0, count = edits_are_watched(edits) ? schema->hook_count : 0; k < count; k++) {
         const vy_hook *hook = &schema->hooks[k];
         const vy_system *system = &schema->systems[hook->system];
-        const vy_edit *edit = hook->trigger == VY_ON_REMOVE ? edit_of(world, hook->component) : NULL;
-        if ((edit && !edit->value) || (hook->trigger == VY_ON_STOP && edits_end_match(world, &system->query, change))) {
+        const vy_edit *edit = hook->trigger == VY_ON_REMOVE ? edit_of(edits, hook->component) : NULL;
+        if ((edit && !edit->value) || (hook->trigger == VY_ON_STOP && edits_end_match(edits, &system->query))) {
             fire(world, system, rows);
         }
     }
 }
 
-void vy_hooks_arrived(vy_world *world, vy_rows rows, const vy_change *change) {
+void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows) {
     const vy_schema *schema = world->directory.schema;
-    if (change->how == VY_GIVE_COPY || !edits_are_watched(world)) return;
+    if (edits->how == VY_GIVE_COPY || !edits_are_watched(edits)) return;
     for (uint32_t k = 0; k < schema->hook_count; k++) {
         const vy_hook *hook = &schema->hooks[k];
         const vy_edit *edit =
-            hook->trigger == VY_ON_ADD || hook->trigger == VY_ON_SET ? edit_of(world, hook->component) : NULL;
-        if (edit && vy_edit_gives(edit, change) && (hook->trigger == VY_ON_SET || !edit->had)) {
+            hook->trigger == VY_ON_ADD || hook->trigger == VY_ON_SET ? edit_of(edits, hook->component) : NULL;
+        if (edit && vy_edit_gives(edits, edit) && (hook->trigger == VY_ON_SET || !edit->had)) {
             fire(world, &schema->systems[hook->system], rows);
         }
     }

@@ -1,9 +1,26 @@
-/* Commands: changes that wait for a flush. Workers log them; the end of a stage moves them to the world's queue in
- * system and row order. */
-#ifndef VOLERY_COMMAND_H
-#define VOLERY_COMMAND_H
+/* Commands are changes that wait for a flush. Each thread writes those of its bodies to a command buffer of its own.
+ * The end of a stage moves them to the world's queue by system and then by row, so their order never depends on which
+ * thread ran what. */
+#ifndef VOLERY_COMMAND_COMMAND_H
+#define VOLERY_COMMAND_COMMAND_H
 
-#include "../change/change.h"
+#include "../storage/table.h"
+
+typedef enum vy_give {
+    VY_GIVE_AFRESH, /* adds or resets it, created now */
+    VY_GIVE_VALUE,  /* sets it, if it is there */
+    VY_GIVE_SHARED, /* sets its shared fields, if it is there */
+    VY_GIVE_COPY,   /* as afresh, but runs no `on add` or `on set` hook */
+} vy_give;
+
+/* What an entity is to gain and lose. */
+typedef struct vy_change {
+    vy_components give;
+    vy_components take; /* but never what is given, Core or Scene */
+    vy_give how;
+    vy_tick created;
+    bool catching_up; /* leaves out OneShot and Scene components */
+} vy_change;
 
 typedef enum vy_command_kind {
     VY_COMMAND_SPAWN,
@@ -44,55 +61,47 @@ static inline vy_command_item *vy_item_after(vy_command_item *item) {
     return item + 1 + item->size / sizeof *item;
 }
 
-/* A provisional id holds, from the top: this flag, the epoch, the worker and that worker's count of spawns. */
-#define VY_PROVISIONAL (UINT64_C(1) << 63)
-enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_WORKER_SHIFT = 32 };
+/* A stretch of a command buffer that one system wrote. */
+typedef struct vy_segment {
+    const vy_system *system;
+    vy_command_buffer *buffer;
+    size_t begin, end;
+} vy_segment;
 
-/* command.c. These return null when memory runs out. */
-vy_command *vy_command_append(const vy_world *world, vy_bytes *log, vy_command command, size_t payload);
-vy_command *vy_command_append_change(const vy_world *world, vy_bytes *log, vy_command command, const vy_change *change);
+struct vy_command_buffer {
+    _Alignas(VY_CACHE_LINE) vy_world *world;
+    uint32_t thread;
+    vy_table *table; /* under the running kernel */
+    vy_bytes bytes;
+    VY_ARRAY(vy_segment) segments;
+    vy_entities spawned; /* in this epoch: each provisional id, until the real one replaces it */
+    vy_status failure;
+};
+
+typedef struct vy_commands {
+    vy_command_buffer *buffers; /* by thread */
+    vy_bytes queue;
+    bool ids_at_once; /* a hook runs on the calling thread alone, so what it spawns needs no provisional id */
+} vy_commands;
+
+/* queue.c. These two return null when memory runs out. */
+vy_command *vy_command_append(const vy_world *world, vy_bytes *bytes, vy_command command, size_t payload);
+vy_command *vy_command_append_change(const vy_world *world, vy_bytes *bytes, vy_command command, const vy_change *change);
 /* Queues a change that was asked for between vy_defer_begin and vy_defer_end. */
 vy_status vy_defer(vy_world *world, vy_command command, const vy_change *change);
-/* Takes up a stretch of a worker's log. */
-void vy_commands_collect(vy_world *world, char *begin, const char *end);
+/* Queues a segment's commands, posts its events, and adds up its sums. */
+void vy_commands_collect(vy_world *world, vy_segment segment);
+/* Empties the buffers, once all their segments are collected. */
+void vy_commands_reset(vy_world *world);
 
-/* log.c */
+/* buffer.c */
 void vy_command_combine(const vy_block *block, const vy_binding *binding, vy_entity target, const void *value);
 
 /* provisional.c */
 /* Gives each queued spawn its real id, and puts those in place of the provisional ones that were stored. */
 void vy_provisional_resolve(vy_world *world, vy_bytes commands);
-/* A provisional id that the next flush will replace, not one that was kept past its own. */
-bool vy_is_promised(const vy_world *world, vy_entity entity);
 vy_entity vy_resolve(const vy_world *world, vy_entity entity);
 void vy_resolve_value(const vy_world *world, const vy_type *type, void *value);
 void vy_provisional_forget(vy_world *world);
-
-/* flush.c */
-void vy_flush(vy_world *world, vy_ids expired);
-
-/* Ends a public call: applies what its hooks asked for, and returns the first failure. */
-static inline vy_status vy_settle(vy_world *world, vy_status status) {
-    if (world->queue.count) vy_flush(world, (vy_ids){0});
-    if (status == VY_OK) status = world->failure;
-    world->failure = VY_OK;
-    return status;
-}
-
-/* Alive, or, while changes are deferred, waiting to be spawned. */
-static inline bool vy_addressable(const vy_world *world, vy_entity entity) {
-    return vy_find(world, entity).table ||
-           (world->defer && entity && vy_index_of(entity) < world->directory.record_count &&
-            vy_entity_at(world, vy_index_of(entity)) == entity);
-}
-
-/* events.c */
-bool vy_event_post(vy_world *world, uint32_t event, vy_entity target, const void *value);
-/* Empties a system's inbox into world->list and world->mail: each live target, by index, and its events in order. */
-bool vy_inbox_open(vy_world *world, const vy_system *system);
-
-static inline size_t vy_event_size(const vy_type *type) {
-    return sizeof(vy_entity) + vy_round_up(type->size, 8);
-}
 
 #endif

@@ -1,17 +1,15 @@
 /* Ids that depended on which thread ran first would differ from run to run. So a body's spawn returns a provisional id,
  * and the flush gives out the real ones in the queue's order. */
+#include "../storage/inbox.h"
+#include "../storage/store.h"
 #include "../storage/value.h"
 #include "command.h"
 
 static vy_entity *entry_of(const vy_world *world, vy_entity entity) {
     uint32_t worker = entity >> VY_WORKER_SHIFT & (VY_MAX_THREADS - 1);
-    if ((entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) != world->epoch || worker >= world->options.threads) return NULL;
-    const vy_entities *spawned = &world->workers[worker].spawned;
+    if ((entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) != world->clock.epoch || worker >= world->options.threads) return NULL;
+    const vy_entities *spawned = &world->commands->buffers[worker].spawned;
     return vy_index_of(entity) < spawned->count ? &spawned->items[vy_index_of(entity)] : NULL;
-}
-
-bool vy_is_promised(const vy_world *world, vy_entity entity) {
-    return entity & VY_PROVISIONAL && entry_of(world, entity);
 }
 
 vy_entity vy_resolve(const vy_world *world, vy_entity entity) {
@@ -42,22 +40,22 @@ static void resolve_values(const vy_world *world, const vy_type *type, char *val
         for (size_t k = 0; k < count; k++) {
             if (entities[k] & VY_PROVISIONAL) entities[k] = vy_resolve(world, entities[k]);
         }
-    } else if (type->kind > VY_KIND_ENUM) {
+    } else if (type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL) {
         for (size_t k = 0; k < count; k++) vy_resolve_value(world, type, values + k * type->size);
     }
 }
 
 static void resolve_component(const vy_world *world, const vy_component *component) {
-    const vy_store *store = &world->stores[component->id];
+    const vy_store *store = &world->stores.by_id[component->id];
     if (component->storage == VY_STORAGE_SCENE) vy_resolve_value(world, component->type, store->scene + 1);
     if (component->storage == VY_STORAGE_SPARSE) resolve_values(world, component->type, store->values, store->count);
     for (size_t k = 0; component->storage == VY_STORAGE_MAP && k < store->pages.count; k++) {
         vy_map_page *page = store->pages.items[k];
         if (page) resolve_values(world, component->type, page->values, (size_t)__builtin_popcountll(page->present));
     }
-    for (vy_table *table = world->first_table; component->storage == VY_STORAGE_TABLE && table; table = table->next) {
-        for (uint32_t k = 0; table->label.columns[component->column_id] && k < component->column_count; k++) {
-            resolve_values(world, component->columns[k].type, table->label.columns[component->column_id + 1 + k],
+    for (vy_table *table = world->tables.first; component->storage == VY_STORAGE_TABLE && table; table = table->next) {
+        for (uint32_t k = 0; table->archetype.columns[component->column_id] && k < component->column_count; k++) {
+            resolve_values(world, component->columns[k].type, table->archetype.columns[component->column_id + 1 + k],
                            table->count);
         }
     }
@@ -70,7 +68,7 @@ static void resolve_stored(const vy_world *world) {
     }
     for (uint32_t k = 0; schema->inbox_count && k < schema->system_count; k++) {
         const vy_type *type = schema->systems[k].receives;
-        const vy_bytes *inbox = &world->inboxes[schema->systems[k].inbox];
+        const vy_bytes *inbox = &world->inboxes.by_id[schema->systems[k].inbox];
         for (size_t at = 0; type && at < inbox->count; at += vy_event_size(type)) {
             vy_entity *target = (void *)(inbox->items + at);
             *target = vy_resolve(world, *target);
@@ -86,7 +84,7 @@ void vy_provisional_resolve(vy_world *world, vy_bytes commands) {
         at += command->size;
         if (command->kind != VY_COMMAND_SPAWN || !(command->entity & VY_PROVISIONAL)) continue;
         vy_status status = vy_ids_reserve(world, 1);
-        vy_note(world, status);
+        vy_fail(world, status);
         vy_entity *entry = entry_of(world, command->entity);
         *entry = command->entity = status == VY_OK ? vy_id_take(world) : 0;
         any = true;
@@ -95,6 +93,6 @@ void vy_provisional_resolve(vy_world *world, vy_bytes commands) {
 }
 
 void vy_provisional_forget(vy_world *world) {
-    for (uint32_t k = 0; k < world->options.threads; k++) world->workers[k].spawned.count = 0;
-    world->epoch = (world->epoch + 1) & VY_EPOCH_MASK;
+    for (uint32_t k = 0; k < world->options.threads; k++) world->commands->buffers[k].spawned.count = 0;
+    world->clock.epoch = (world->clock.epoch + 1) & VY_EPOCH_MASK;
 }

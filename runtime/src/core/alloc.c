@@ -1,3 +1,4 @@
+/* Allocation through a user's allocator, or else the C library's. A failure never changes what was there. */
 #include "alloc.h"
 
 #include <stdlib.h>

@@ -29,6 +29,10 @@ typedef VY_ARRAY(char) vy_bytes;
 
 bool vy_grow(const vy_allocator *allocator, void *items, size_t count, size_t *capacity, size_t wanted, size_t size);
 
+static inline size_t vy_max_size(size_t a, size_t b) {
+    return a > b ? a : b;
+}
+
 static inline size_t vy_round_up(size_t size, size_t step) {
     return (size + step - 1) / step * step;
 }

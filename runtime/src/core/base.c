@@ -26,25 +26,3 @@ const vy_type vy_builtin_types[] = {
     BUILTIN(STRING, "string", const char *),
     BUILTIN(OPAQUE, "opaque", void *),
 };
-
-bool vy_isa_supported(vy_isa isa) {
-#if VY_DISPATCH
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    if (isa == VY_ISA_AVX2) return avx2;
-    if (isa == VY_ISA_AVX512) {
-        return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
-    }
-#endif
-    return isa == VY_ISA_BEST || isa == VY_ISA_BASELINE;
-}
-
-const char *vy_isa_name(vy_isa isa) {
-    switch (isa) {
-    case VY_ISA_BEST: return "best";
-    case VY_ISA_BASELINE: return "baseline";
-    case VY_ISA_AVX2: return "avx2";
-    case VY_ISA_AVX512: return "avx512";
-    }
-    return "unknown";
-}

@@ -1,3 +1,4 @@
+/* Huge pages through mmap and mremap, where the system has them. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif

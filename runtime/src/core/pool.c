@@ -9,9 +9,9 @@
 #include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <time.h>
 
 #include "alloc.h"
+#include "machine.h"
 
 /* Long enough to bridge the gap between two stages, and far shorter than a frame. */
 enum { SPIN_NS = 200000, SPINS_PER_YIELD = 64 };
@@ -26,7 +26,7 @@ typedef struct worker {
 struct vy_pool {
     vy_allocator allocator;
     uint32_t threads;
-    vy_job *job;
+    vy_pool_job *job;
     void *user;
     atomic_uint run, inside, sleepers;
     atomic_bool closing;
@@ -34,12 +34,6 @@ struct vy_pool {
     pthread_cond_t wake;
     worker workers[];
 };
-
-uint64_t vy_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
-}
 
 static void relax(uint32_t spins) {
     if (spins % SPINS_PER_YIELD == 0) sched_yield();
@@ -58,19 +52,19 @@ static void take_jobs(vy_pool *pool, uint32_t self) {
     }
 }
 
-static bool has_news(vy_pool *pool, uint32_t seen) {
+static bool has_changed(vy_pool *pool, uint32_t seen) {
     return atomic_load(&pool->run) != seen || atomic_load(&pool->closing);
 }
 
-static void await_news(vy_pool *pool, uint32_t seen) {
+static void await_change(vy_pool *pool, uint32_t seen) {
     uint64_t deadline = vy_now_ns() + SPIN_NS;
     for (uint32_t spins = 1; spins % SPINS_PER_YIELD || vy_now_ns() < deadline; spins++) {
-        if (has_news(pool, seen)) return;
+        if (has_changed(pool, seen)) return;
         relax(spins + 1);
     }
     pthread_mutex_lock(&pool->mutex);
     atomic_fetch_add(&pool->sleepers, 1);
-    while (!has_news(pool, seen)) pthread_cond_wait(&pool->wake, &pool->mutex);
+    while (!has_changed(pool, seen)) pthread_cond_wait(&pool->wake, &pool->mutex);
     atomic_fetch_sub(&pool->sleepers, 1);
     pthread_mutex_unlock(&pool->mutex);
 }
@@ -78,7 +72,7 @@ static void await_news(vy_pool *pool, uint32_t seen) {
 static void *work(void *argument) {
     worker *self = argument;
     vy_pool *pool = self->pool;
-    for (uint32_t seen = 0; !atomic_load(&pool->closing); await_news(pool, seen)) {
+    for (uint32_t seen = 0; !atomic_load(&pool->closing); await_change(pool, seen)) {
         atomic_fetch_add(&pool->inside, 1);
         seen = atomic_load(&pool->run);
         if (seen % 2) take_jobs(pool, (uint32_t)(self - pool->workers));
@@ -128,7 +122,7 @@ uint32_t vy_pool_threads(const vy_pool *pool) {
     return pool->threads;
 }
 
-void vy_pool_run(vy_pool *pool, uint32_t count, vy_job *job, void *user) {
+void vy_pool_run(vy_pool *pool, uint32_t count, vy_pool_job *job, void *user) {
     if (pool->threads == 1 || count < 2) {
         for (uint32_t k = 0; k < count; k++) job(user, k, 0);
         return;

@@ -7,7 +7,7 @@
 typedef struct vy_pool vy_pool;
 
 /* `worker` is below vy_pool_threads, and 0 on the calling thread. */
-typedef void vy_job(void *user, uint32_t job, uint32_t worker);
+typedef void vy_pool_job(void *user, uint32_t job, uint32_t worker);
 
 /* `threads` counts the caller. Returns null when memory or threads run out. */
 vy_pool *vy_pool_create(uint32_t threads, const vy_allocator *allocator);
@@ -16,8 +16,6 @@ uint32_t vy_pool_threads(const vy_pool *pool);
 
 /* Returns when jobs 0 to `count` - 1 are done. Each thread starts on the same share of them in every run, so that rows
  * stay in one core's cache, and then helps the others. */
-void vy_pool_run(vy_pool *pool, uint32_t count, vy_job *job, void *user);
-
-uint64_t vy_now_ns(void);
+void vy_pool_run(vy_pool *pool, uint32_t count, vy_pool_job *job, void *user);
 
 #endif

@@ -1,3 +1,4 @@
+/* A slab is one mapping with a bit for each piece. It is unmapped when its last piece comes back. */
 #include "slab.h"
 
 #include <stdlib.h>

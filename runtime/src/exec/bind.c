@@ -1,12 +1,43 @@
 /* Gives a kernel dense columns. Consecutive rows of plain columns are used where they lie; all else is gathered into
  * the worker's staging memory, and scattered back if the kernel writes it. */
-#include "../command/command.h"
+#include "../storage/hierarchy.h"
+#include "../storage/query.h"
+#include "../storage/store.h"
+#include "index.h"
 #include "../storage/value.h"
 #include "run.h"
 
+typedef enum shape {
+    STORED_COLUMN, /* it may be used where it lies */
+    MADE_COLUMN,   /* it is put together for each block */
+    ONE_POINTER,   /* the same for every row */
+} shape;
+
+static shape shape_of(vy_source source) {
+    switch (source) {
+    case VY_BIND_FIELD:
+    case VY_BIND_SCRATCH:
+    case VY_BIND_ENTITIES: return STORED_COLUMN;
+    case VY_BIND_PARENTS:
+    case VY_BIND_PRESENT:
+    case VY_BIND_INBOX:
+    case VY_BIND_TARGETS:
+    case VY_BIND_HAS:
+    case VY_BIND_LOOKUP:
+    case VY_BIND_REMOTE:
+    case VY_BIND_REDUCE: return MADE_COLUMN;
+    case VY_BIND_SHARED:
+    case VY_BIND_SCENE:
+    case VY_BIND_RESOURCE:
+    case VY_BIND_INDEX:
+    case VY_BIND_COUNT: break;
+    }
+    return ONE_POINTER;
+}
+
 static size_t staged_size(const vy_binding *binding) {
     /* The extra line keeps staged columns off each other's cache sets. */
-    return binding->source < VY_BIND_SHARED ? (size_t)binding->place.size * VY_BLOCK_ROWS + VY_CACHE_LINE : 0;
+    return shape_of(binding->source) != ONE_POINTER ? (size_t)binding->place.size * VY_BLOCK_ROWS + VY_CACHE_LINE : 0;
 }
 
 size_t vy_staging_size(const vy_system *system) {
@@ -65,13 +96,13 @@ static cells cells_of(const vy_worker *worker, const vy_binding *binding, const 
     }
     if (binding->source == VY_BIND_ENTITIES)
         return (cells){(char *)vy_table_entities(rows->table), sizeof(vy_entity), 0};
-    char *column = place->column_id ? rows->table->label.columns[place->column_id] : NULL;
+    char *column = place->column_id ? rows->table->archetype.columns[place->column_id] : NULL;
     return (cells){column ? column + place->offset : NULL, place->stride, 0};
 }
 
 static void transfer_stored(const vy_world *world, const vy_place *place, const vy_selection *rows, char *staged,
                             bool scatter) {
-    const vy_store *store = &world->stores[place->component];
+    const vy_store *store = &world->stores.by_id[place->component];
     for (uint32_t k = 0; k < rows->count; k++, staged += place->size) {
         char *value = vy_store_find(store, vy_index_of(entity_at(rows, k)));
         if (value) {
@@ -98,10 +129,10 @@ static void *bind_column(const vy_worker *worker, const vy_binding *binding, con
 
 static void bind_present(const vy_world *world, const vy_component *component, const vy_selection *rows, char *staged) {
     if (component->storage == VY_STORAGE_TABLE) {
-        memset(staged, rows->table->label.columns[component->column_id] != NULL, rows->count);
+        memset(staged, rows->table->archetype.columns[component->column_id] != NULL, rows->count);
         return;
     }
-    const vy_store *store = &world->stores[component->id];
+    const vy_store *store = &world->stores.by_id[component->id];
     for (uint32_t k = 0; k < rows->count; k++) staged[k] = (char)vy_store_has(store, vy_index_of(entity_at(rows, k)));
 }
 
@@ -143,17 +174,17 @@ static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_sel
     case VY_BIND_ENTITIES: return bind_column(worker, binding, rows, staged);
     case VY_BIND_PARENTS: bind_parents(world, rows, (void *)staged); break;
     case VY_BIND_PRESENT: bind_present(world, vy_component_by_id(world, binding->place.component), rows, staged); break;
-    case VY_BIND_INBOX: return (void *)rows->mail;
+    case VY_BIND_INBOX: return (void *)rows->events;
     case VY_BIND_TARGETS:
     case VY_BIND_HAS:
     case VY_BIND_LOOKUP: bind_others(worker, binding, rows->count, staged); break;
     case VY_BIND_REMOTE:
     case VY_BIND_REDUCE: break;
-    case VY_BIND_SHARED: return rows->table->label.columns[binding->place.column_id];
-    case VY_BIND_SCENE: return world->stores[binding->place.component].scene;
-    case VY_BIND_RESOURCE: return world->resources[binding->id];
-    case VY_BIND_INDEX: return world->spaces[binding->id];
-    case VY_BIND_COUNT: return &world->queries[binding->id].count;
+    case VY_BIND_SHARED: return rows->table->archetype.columns[binding->place.column_id];
+    case VY_BIND_SCENE: return world->stores.by_id[binding->place.component].scene;
+    case VY_BIND_RESOURCE: return world->executor->resources[binding->id];
+    case VY_BIND_INDEX: return world->indexes->spaces[binding->id];
+    case VY_BIND_COUNT: return &world->queries.by_id[binding->id].count;
     }
     return staged;
 }
@@ -161,24 +192,23 @@ static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_sel
 bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride) {
     const vy_selection start = {.table = table};
     *stride = 0;
-    if (binding->source >= VY_BIND_SHARED) {
+    if (shape_of(binding->source) == ONE_POINTER) {
         *data = bind_one(worker, binding, &start, NULL);
         return true;
     }
-    if (binding->source > VY_BIND_ENTITIES) return false;
+    if (shape_of(binding->source) == MADE_COLUMN) return false;
     cells from = cells_of(worker, binding, &start);
     *data = from.base;
     if (binding->source != VY_BIND_SCRATCH) *stride = from.stride;
     return from.base && from.stride == binding->place.size;
 }
 
-/* Returns whether any column that the kernel writes was staged. */
-static bool bind_all(vy_worker *worker, const vy_system *system, const vy_selection *rows) {
+bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *rows) {
     const vy_binding *bindings = system->bindings;
     void **data = worker->data;
     uint32_t k = 0;
     for (uint32_t direct = rows->picked ? 0 : system->direct_count; k < direct; k++) {
-        data[k] = (char *)rows->table->label.columns[bindings[k].place.column_id] +
+        data[k] = (char *)rows->table->archetype.columns[bindings[k].place.column_id] +
                   (size_t)rows->first * bindings[k].place.size;
     }
     bool staged_writes = false;
@@ -191,7 +221,7 @@ static bool bind_all(vy_worker *worker, const vy_system *system, const vy_select
     return staged_writes;
 }
 
-static void record_totals(const vy_block *block, const vy_binding *binding, const char *column) {
+static void defer_totals(const vy_block *block, const vy_binding *binding, const char *column) {
     uint64_t identity = 0;
     vy_combine_identity(binding->scalar, binding->combine, &identity);
     if (binding->source == VY_BIND_REDUCE) {
@@ -213,7 +243,7 @@ static void write_back(vy_worker *worker, const vy_block *block, const vy_select
         const vy_binding *binding = &block->system->bindings[k];
         if (worker->data[k] != staged) continue;
         if (binding->source == VY_BIND_REMOTE || binding->source == VY_BIND_REDUCE) {
-            record_totals(block, binding, staged);
+            defer_totals(block, binding, staged);
         } else if (binding->writes) {
             cells to = cells_of(worker, binding, rows);
             if (to.base) transfer(rows, to, staged, binding->place.size, true);
@@ -224,44 +254,17 @@ static void write_back(vy_worker *worker, const vy_block *block, const vy_select
     }
 }
 
-void vy_bind_and_run(vy_worker *worker, const vy_turn *turn, vy_selection selection) {
-    vy_block block = turn->block;
+void vy_bind_and_run(vy_worker *worker, const vy_task *task, vy_selection selection) {
+    vy_block block = task->block;
     block.count = selection.count;
     block.data = worker->data;
-    block.worker = worker;
-    worker->table = selection.table;
+    block.commands = worker->commands;
+    block.commands->table = selection.table;
     if (block.system->touches.count && selection.table)
-        vy_bit_set_atomic(selection.table->label.visited, block.system->query.id);
-    bool staged_writes = bind_all(worker, block.system, &selection);
-    turn->kernel(&block);
+        vy_bit_set_atomic(selection.table->archetype.visited, block.system->query.id);
+    bool staged_writes = vy_bind(worker, block.system, &selection);
+    task->kernel(&block);
     if (staged_writes) write_back(worker, &block, &selection);
-}
-
-vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity, void *out) {
-    if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
-    if (world->running) return VY_ERROR_BUSY;
-    const vy_system *probed = &schema->systems[system];
-    vy_rows rows = vy_find(world, entity);
-    if (!rows.table) return VY_ERROR_STALE;
-    if (!vy_table_matches(rows.table, &probed->query) || !vy_stores_match(world, &probed->query, entity))
-        return VY_ERROR_ABSENT;
-    if (!vy_has_resources(world, probed)) return VY_ERROR_ARGUMENT;
-
-    vy_worker *worker = &world->workers[0];
-    memset(worker->scratch, 0, world->scratch_size);
-    bind_all(worker, probed, &(vy_selection){rows.table, rows.first, 1, &rows.first, NULL});
-    for (uint32_t k = 0; k < probed->binding_count; k++) {
-        if (probed->bindings[k].accumulates) memset(worker->data[k], 0, probed->bindings[k].place.size);
-    }
-    vy_turn turn = vy_turn_make(world, probed, vy_world_moment(world));
-    turn.block.count = 1;
-    turn.block.data = worker->data;
-    turn.kernel(&turn.block);
-    for (uint32_t k = 0; k < probed->binding_count; k++) {
-        const vy_binding *binding = &probed->bindings[k];
-        if (binding->accumulates) memcpy((char *)out + binding->result, worker->data[k], binding->place.size);
-    }
-    return VY_OK;
 }
 
 void vy_clear_kernel(const vy_block *block) {
@@ -271,7 +274,7 @@ void vy_clear_kernel(const vy_block *block) {
 }
 
 void vy_mark_kernel(const vy_block *block) {
-    uint64_t *bits = block->world->stores[block->system->marks->id].bits.items;
+    uint64_t *bits = block->world->stores.by_id[block->system->marks->id].bits.items;
     const vy_entity *entities = block->data[0];
     for (uint32_t k = 0; k < block->count; k++) vy_bit_set_atomic(bits, vy_index_of(entities[k]));
 }

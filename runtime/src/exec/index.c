@@ -1,8 +1,16 @@
-/* Feeds a schema's index to the spatial module. */
-#include "../change/change.h"
+/* Hands each index's columns to the spatial module, and rolls indexes back.
+ *
+ * Rollback copies an index's memory, which costs far less than building it again. That memory is full of pointers into
+ * itself, so an index whose buffers have moved since is built again from the items that were copied. */
+#include "index.h"
+
+#include "../spatial/index.h"
+#include "../storage/part.h"
+#include "../storage/query.h"
+#include "../storage/store.h"
 #include "run.h"
 
-vy_space *vy_index_create(const vy_world *world, const vy_index *index) {
+static vy_space *create_space(const vy_world *world, const vy_index *index) {
     uint32_t *sizes = vy_allocate(VY_MEMORY(world), index->column_count * sizeof *sizes);
     if (!sizes) return NULL;
     for (uint32_t k = 0; k < index->column_count; k++) sizes[k] = index->columns[k].place.size;
@@ -35,40 +43,138 @@ static const void *column_of(const vy_world *world, const vy_binding *column, vy
 }
 
 static bool list_sources(vy_world *world, const vy_index *index) {
-    const vy_query_state *state = &world->queries[index->query.id];
+    const vy_query_state *state = &world->queries.by_id[index->query.id];
     size_t copies = 1;
     for (uint32_t k = 0; k < index->column_count; k++) copies += copy_size(&index->columns[k], state->count);
-    if (!VY_RESERVE(VY_MEMORY(world), world->index_copies, copies)) return false;
+    if (!VY_RESERVE(VY_MEMORY(world), world->indexes->copies, copies)) return false;
 
     for (vy_iter iter = vy_query_iter(world, &index->query); vy_iter_next(&iter);) {
         const uint32_t *ranks =
             (const uint32_t *)iter.span.columns_[index->query.rank->column_id + 1] + iter.span.first_row_;
         vy_space_source source = {NULL, iter.span.count, ranks[0], state->counts_up ? NULL : ranks};
-        if (!VY_PUSH(VY_MEMORY(world), world->sources, source)) return false;
-        char *copy = world->index_copies.items;
+        if (!VY_PUSH(VY_MEMORY(world), world->indexes->sources, source)) return false;
+        char *copy = world->indexes->copies.items;
         for (const vy_binding *column = index->columns; column < index->columns + index->column_count; column++) {
-            if (!VY_PUSH(VY_MEMORY(world), world->source_columns, column_of(world, column, iter.span, copy)))
+            if (!VY_PUSH(VY_MEMORY(world), world->indexes->source_columns, column_of(world, column, iter.span, copy)))
                 return false;
             copy += copy_size(column, state->count);
         }
     }
-    for (size_t k = 0; k < world->sources.count; k++)
-        world->sources.items[k].columns = world->source_columns.items + k * index->column_count;
+    for (size_t k = 0; k < world->indexes->sources.count; k++)
+        world->indexes->sources.items[k].columns = world->indexes->source_columns.items + k * index->column_count;
     return true;
 }
 
 void vy_index_build(vy_world *world, uint32_t index) {
     const vy_index *built = &world->directory.schema->indexes[index];
     vy_query_refresh(world, &built->query);
-    world->sources.count = world->source_columns.count = 0;
+    world->indexes->sources.count = world->indexes->source_columns.count = 0;
     if (!list_sources(world, built)) {
-        vy_note(world, VY_ERROR_MEMORY);
-        world->sources.count = 0;
+        vy_fail(world, VY_ERROR_MEMORY);
+        world->indexes->sources.count = 0;
     }
-    vy_note(world,
-            vy_space_build(world->spaces[index], world->sources.items, (uint32_t)world->sources.count, world->pool));
+    vy_fail(world,
+            vy_space_build(world->indexes->spaces[index], world->indexes->sources.items, (uint32_t)world->indexes->sources.count, world->executor->pool));
 }
 
 const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index) {
-    return schema == world->directory.schema ? world->spaces[index] : NULL;
+    return schema == world->directory.schema ? world->indexes->spaces[index] : NULL;
 }
+
+static bool init(vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    vy_indexes *indexes = world->indexes;
+    bool fits = VY_ALLOCATE(world, indexes->spaces, schema->index_count) && VY_ALLOCATE(world, indexes->rebuilt, schema->index_count);
+    for (uint32_t k = 0; fits && k < schema->index_count; k++) {
+        indexes->spaces[k] = create_space(world, &schema->indexes[k]);
+        fits = indexes->spaces[k] != NULL;
+    }
+    return fits;
+}
+
+static void release(vy_world *world) {
+    for (uint32_t k = 0; world->indexes->spaces && k < world->directory.schema->index_count; k++)
+        vy_space_destroy(world->indexes->spaces[k]);
+}
+
+typedef struct space_note {
+    const vy_space *address;
+    space_buffer common, sorting;
+    uint32_t count;
+} space_note;
+
+static bool same_buffer(space_buffer a, space_buffer b) {
+    return a.memory == b.memory && a.size == b.size;
+}
+
+static bool refill(vy_world *world, vy_space *space, const vy_space *saved, const char *common) {
+    uint32_t count = saved->items.count, column_count = space->options.column_count;
+    const uint32_t *sizes = space->options.column_sizes;
+    size_t size = column_count * sizeof(void *);
+    for (uint32_t k = 0; k < column_count; k++) size += vy_round_up((size_t)count * sizes[k], sizeof(uint64_t));
+    const void **columns = vy_allocate(VY_MEMORY(world), size);
+    if (!columns) return false;
+    char *to = (char *)(columns + column_count);
+    for (uint32_t k = 0; k < column_count; k++) {
+        const char *from = common + ((uintptr_t)saved->columns[k].base - (uintptr_t)saved->common.memory);
+        for (size_t item = 0; item < count; item++)
+            vy_copy(to + item * sizes[k], from + item * saved->columns[k].stride, sizes[k]);
+        columns[k] = to;
+        to += vy_round_up((size_t)count * sizes[k], sizeof(uint64_t));
+    }
+    vy_status status = vy_space_build(space, &(vy_space_source){.columns = columns, .count = count}, 1, world->executor->pool);
+    vy_release(VY_MEMORY(world), (void *)columns);
+    return status == VY_OK;
+}
+
+static bool rebuild(vy_pass *pass, uint32_t index, const vy_space *saved, const char *common) {
+    vy_world *world = pass->world;
+    const vy_schema *schema = world->directory.schema;
+    pass->world->indexes->rebuilt[index] = create_space(world, &schema->indexes[index]);
+    return pass->world->indexes->rebuilt[index] && refill(world, pass->world->indexes->rebuilt[index], saved, common);
+}
+
+static void pass_space(vy_pass *pass, uint32_t index) {
+    vy_space *space = pass->world->indexes->spaces[index];
+    space_note now = {space, space->common, space->sorting, vy_space_count(space)};
+    const space_note *note = vy_pass_note(pass, &now, sizeof now);
+    if (!note->count) {
+        if (pass->purpose == VY_RESTORE) (void)vy_space_build(space, NULL, 0, pass->world->executor->pool);
+        return;
+    }
+    size_t head_size = sizeof *space + space->options.column_count * sizeof *space->columns;
+    if (note->address == space && same_buffer(note->common, now.common) && same_buffer(note->sorting, now.sorting)) {
+        vy_pass_memory(pass, space, head_size);
+        vy_pass_memory(pass, now.common.memory, now.common.size);
+        vy_pass_memory(pass, now.sorting.memory, now.sorting.size);
+        return;
+    }
+    const vy_space *saved = vy_pass_note(pass, space, head_size);
+    const char *common = vy_pass_note(pass, now.common.memory, note->common.size);
+    vy_pass_claim(pass, note->sorting.size);
+    if (pass->purpose == VY_PREPARE && !pass->failed) pass->failed = !rebuild(pass, index, saved, common);
+    if (pass->purpose == VY_RESTORE) {
+        pass->world->indexes->spaces[index] = pass->world->indexes->rebuilt[index];
+        pass->world->indexes->rebuilt[index] = space;
+    }
+}
+
+static void roll_back(vy_pass *pass) {
+    for (uint32_t k = 0; k < pass->world->directory.schema->index_count && !pass->failed; k++) pass_space(pass, k);
+}
+
+static void end_rollback(vy_world *world) {
+    for (uint32_t k = 0; k < world->directory.schema->index_count; k++) {
+        vy_space_destroy(world->indexes->rebuilt[k]);
+        world->indexes->rebuilt[k] = NULL;
+    }
+}
+
+const vy_part vy_indexes_part = {
+    VY_POINTED_PART(indexes),
+    VY_MEMBERS(VY_OWNED(vy_indexes, spaces), VY_OWNED(vy_indexes, rebuilt), VY_OWNED(vy_indexes, sources), VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies)),
+    .init = init,
+    .release = release,
+    .rollback = roll_back,
+    .end_rollback = end_rollback,
+};

@@ -1,8 +1,30 @@
-/* Running systems: a stage is cut into jobs, a job into blocks, and a block is bound to a kernel's columns. */
-#ifndef VOLERY_RUN_H
-#define VOLERY_RUN_H
+/* Running systems. A stage is cut into jobs for the threads, and a job into blocks. For each block, each system's
+ * bindings are turned into pointers, and its kernel is called with them. */
+#ifndef VOLERY_EXEC_RUN_H
+#define VOLERY_EXEC_RUN_H
 
-#include "../storage/state.h"
+#include "../command/command.h"
+#include "../core/machine.h"
+#include "../core/pool.h"
+#include "volery/profile.h"
+
+/* Few rows may still be heavy work, so they go in small jobs. */
+enum { VY_JOB_ROWS = 2 * VY_BLOCK_ROWS, VY_SMALL_JOB_ROWS = VY_BLOCK_ROWS / 2 };
+/* The threads get at most this many jobs at once, so that running a stage needs no more memory as the world grows. */
+enum { VY_MAX_JOBS = 1024 };
+
+/* What a tick of one clock tells its systems. */
+typedef struct vy_timestep {
+    vy_tick tick;
+    double dt, time;
+} vy_timestep;
+
+/* A system that is due in the running stage, with what its kernel is told. */
+typedef struct vy_task {
+    vy_block block;
+    vy_kernel *kernel;
+    bool filters; /* it runs on only some rows of a table */
+} vy_task;
 
 /* At most a block of one table's rows: `count` from `first`, or else those in `picked`. A stage's scratch columns start
  * at `first` either way. */
@@ -10,92 +32,134 @@ typedef struct vy_selection {
     vy_table *table;
     uint32_t first, count;
     const uint32_t *picked;
-    const vy_list *mail; /* for each picked row */
+    const vy_list *events; /* for each picked row */
 } vy_selection;
 
-/* What a tick of one clock tells its systems. */
-typedef struct vy_moment {
-    vy_tick tick;
-    double dt, time;
-} vy_moment;
+typedef struct vy_job {
+    vy_rows rows;              /* with no table, a stretch of the run's `entities`, or else the world as a whole */
+    vy_command_buffer *buffer; /* of the thread that ran it, and the segments that it wrote there */
+    size_t first_segment, segment_end;
+} vy_job;
 
-/* One go of the pool over some systems. */
+/* One stage, or one hook, while it runs. */
 typedef struct vy_run {
     vy_world *world;
-    vy_turn *turns;
-    uint32_t turn_count;
+    vy_task *tasks;
+    uint32_t task_count;
     uint32_t scratch;
     bool serial, defers, roots_only;
+    vy_job *jobs; /* that wait to be run; there is room for VY_MAX_JOBS */
+    uint32_t job_count;
+    size_t waiting_rows;
     const vy_entity *entities; /* in place of the tables' rows */
-    const vy_list *mail;
-    size_t entity_count;
-    size_t first_output; /* those of earlier goes wait with this one's, until they are collected */
+    const vy_list *events;     /* for each of them */
 } vy_run;
 
-/* A turn that wants a table. Where its kernel can work on the columns as they lie, `data` is what it is given. */
-typedef struct vy_leg {
-    const vy_turn *turn;
+/* A task that matches a table. Where its kernel can work on the columns as they lie, `data` is what it is given. */
+typedef struct vy_call {
+    const vy_task *task;
     void **data;
-} vy_leg;
+} vy_call;
 
-/* One worker's way through the blocks of one table, for one go of the pool. */
-typedef struct vy_route {
+/* The calls that one thread makes for each block of one table. */
+typedef struct vy_calls {
     const vy_table *table;
-    uint64_t dispatch;
-    uint32_t first; /* the row that `data` points at */
-    uint32_t leg_count, data_count;
-    vy_leg *legs;
+    uint64_t dispatch; /* the executor's count when the list was made */
+    uint32_t first;    /* the row that `data` points at */
+    uint32_t call_count, data_count;
+    vy_call *calls;
     void **data;
     size_t *strides; /* for each of `data`: bytes a row, or 0 for what does not move */
-} vy_route;
+} vy_calls;
 
-static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {
-    return system->slices ? tick / (system->every ? system->every : 1) % system->slices : 0;
-}
+/* The working memory of one thread. */
+typedef struct vy_worker {
+    _Alignas(VY_CACHE_LINE) vy_world *world;
+    vy_command_buffer *commands;
+    char *scratch;        /* the transient columns of a block */
+    char *staging;        /* columns that had to be gathered */
+    void **data;          /* what the kernel is given */
+    vy_location *targets; /* of the `via` that is being bound */
+    vy_calls *calls;
+    uint64_t *system_ns; /* null unless profiling */
+    uint64_t busy_from, busy_until;
+} vy_worker;
+
+typedef struct vy_trace_event {
+    const char *name;
+    uint32_t thread;
+    uint64_t from, until;
+} vy_trace_event;
+
+typedef struct vy_profile {
+    vy_profile_mode mode;
+    uint64_t started, flush_ns;
+    uint64_t *index_ns;
+    VY_ARRAY(vy_trace_event) trace;
+} vy_profile;
+
+/* executor.c: the threads, and all else that belongs to the program and not to the world's state. */
+typedef struct vy_executor {
+    vy_pool *pool;
+    vy_worker *workers;  /* by thread */
+    size_t scratch_size; /* of each */
+    uint64_t dispatches; /* how often jobs have been handed to the threads */
+    void **resources;
+    vy_profile profile;
+    vy_task *tasks;
+    vy_job *jobs;
+    VY_ARRAY(vy_segment) segments; /* of the running stage, by job */
+    vy_entities listed; /* of the Map store that a stage runs over */
+    VY_ARRAY(vy_span) spans;       /* of a parallel visit */
+} vy_executor;
+
+/* Logs the one that is not bound. */
+bool vy_has_resources(const vy_world *world, const vy_system *system);
 
 /* bind.c */
 size_t vy_staging_size(const vy_system *system);
-void vy_bind_and_run(vy_worker *worker, const vy_turn *turn, vy_selection selection);
+/* Fills the worker's `data`, and returns whether any column that the kernel writes was staged. */
+bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *rows);
+void vy_bind_and_run(vy_worker *worker, const vy_task *task, vy_selection selection);
 /* Where a binding is for a table's first row. False for one that has to be staged. */
 bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride);
 
-/* route.c */
-size_t vy_route_size(const vy_schema *schema);
-vy_route *vy_route_init(const vy_schema *schema, void *memory);
-/* Makes the worker's route that of these rows' table. */
-void vy_route_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
-void vy_route_move(vy_route *route, uint32_t first);
+/* calls.c */
+size_t vy_calls_size(const vy_schema *schema);
+vy_calls *vy_calls_init(const vy_schema *schema, void *memory);
+/* Makes the worker's list that of these rows' table. */
+void vy_calls_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
+void vy_calls_move(vy_calls *list, uint32_t first);
 
-/* select.c. Narrows a selection to the rows that a turn is for; `picked` and `mail` have room for a block. */
-vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection rows, bool roots_only,
-                            uint32_t *picked, vy_list *mail);
+/* select.c. Narrows a selection to the rows that a task is for; `picked` and `events` have room for a block. */
+vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, bool roots_only,
+                            uint32_t *picked, vy_list *events);
 
-/* job.c. Each of these leaves what the kernels recorded in the workers' logs, for vy_run_collect. */
-vy_turn vy_turn_make(const vy_world *world, const vy_system *system, vy_moment moment);
-bool vy_turn_wants(const vy_turn *turn, const vy_table *table);
-/* Runs the rows in world->jobs. */
+/* job.c. What kernels defer stays in the command buffers until vy_run_collect. */
+vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep step);
+/* Cuts rows into jobs, which have all run once vy_run_jobs returns. */
+void vy_run_add(vy_run *run, vy_rows rows);
 void vy_run_jobs(vy_run *run);
 void vy_run_tables(vy_run *run);
 void vy_run_entities(vy_run *run, const vy_entity *entities, size_t count);
 void vy_run_once(vy_run *run);
 void vy_run_collect(vy_run *run);
-bool vy_jobs_add(vy_world *world, vy_rows rows);
+
+static inline bool vy_task_wants(const vy_task *task, const vy_table *table) {
+    const vy_system *system = task->block.system;
+    return vy_table_matches(table, &system->query) &&
+           (!system->watches || vy_bit(table->archetype.dirty, system->query.id));
+}
 
 /* stage.c */
-void vy_stage_run(vy_world *world, const vy_stage *stage, vy_moment moment);
-/* Logs the one that is not bound. */
-bool vy_has_resources(const vy_world *world, const vy_system *system);
+void vy_run_systems(vy_world *world, const vy_stage *stage, vy_timestep step);
+/* With no table, it runs once for the world. */
 void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows);
 
-/* rank.c. Brings a query's count, and its ranks if it has them, up to date. */
-void vy_query_refresh(vy_world *world, const vy_query *query);
-
-/* index.c */
-vy_space *vy_index_create(const vy_world *world, const vy_index *index);
-void vy_index_build(vy_world *world, uint32_t index);
-
-/* clock.c. The present, by the first fixed phase. */
-vy_moment vy_world_moment(const vy_world *world);
+/* The present, by the first fixed phase. */
+static inline vy_timestep vy_world_timestep(const vy_world *world) {
+    return (vy_timestep){world->clock.now, 1.0 / world->clock.rate, (double)world->clock.now / world->clock.rate};
+}
 
 /* profile.c */
 void vy_profile_stage(vy_world *world, const vy_stage *stage, uint64_t from);

@@ -1,5 +1,8 @@
-#include "../change/change.h"
-#include "run.h"
+/* Picks the rows of a block that a system is for: those whose timer has come, that are in this tick's slice, or that
+ * have the right components in stores. Picked rows keep their order. */
+#include "../storage/hierarchy.h"
+#include "../storage/store.h"
+#include "rates.h"
 
 #if defined(__SSE2__) || VY_DISPATCH
 #include <immintrin.h>
@@ -91,40 +94,40 @@ static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32
     return count;
 }
 
-static bool is_due(const vy_world *world, const vy_turn *turn, const vy_table *table, uint32_t row) {
-    const vy_place *place = &turn->block.system->timer->place;
+static bool is_due(const vy_world *world, const vy_task *task, const vy_table *table, uint32_t row) {
+    const vy_place *place = &task->block.system->timer->place;
     vy_tick due;
-    memcpy(&due, vy_place_at(world, (vy_location){table->label.columns, row}, vy_table_entities(table)[row], place),
+    memcpy(&due, vy_place_at(world, (vy_location){table->archetype.columns, row}, vy_table_entities(table)[row], place),
            sizeof due);
-    return due <= turn->block.tick;
+    return due <= task->block.tick;
 }
 
-vy_selection vy_select_rows(const vy_world *world, const vy_turn *turn, vy_selection rows, bool roots_only,
-                            uint32_t *picked, vy_list *mail) {
-    const vy_system *system = turn->block.system;
+vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, bool roots_only,
+                            uint32_t *picked, vy_list *events) {
+    const vy_system *system = task->block.system;
     const vy_selection all = rows;
     bool timed = system->timer != NULL;
     if (timed && !rows.picked && system->timer->place.column_id && system->timer->place.stride == sizeof(vy_tick)) {
-        rows.count = pick_due(world->options.isa, rows.table->label.columns[system->timer->place.column_id],
-                              turn->block.tick, rows.first, rows.first + rows.count, picked);
+        rows.count = pick_due(world->options.isa, rows.table->archetype.columns[system->timer->place.column_id],
+                              task->block.tick, rows.first, rows.first + rows.count, picked);
         rows.picked = picked;
         timed = false;
     }
     if (timed || system->slices || system->query.mixed || roots_only) {
         const vy_entity *entities = vy_table_entities(rows.table);
-        uint32_t slice = vy_slice_of(system, turn->block.tick);
+        uint32_t slice = vy_slice_of(system, task->block.tick);
         uint32_t kept = 0;
         for (uint32_t k = 0; k < rows.count; k++) {
             uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;
             uint32_t index = vy_index_of(entities[row]);
             picked[kept] = row;
-            if (rows.mail) mail[kept] = rows.mail[k];
+            if (rows.events) events[kept] = rows.events[k];
             kept += (!system->slices || index % system->slices == slice) &&
                     (!system->query.mixed || vy_stores_match(world, &system->query, entities[row])) &&
                     (!roots_only || vy_family_of(world, index)->parent == VY_NO_INDEX) &&
-                    (!timed || is_due(world, turn, rows.table, row));
+                    (!timed || is_due(world, task, rows.table, row));
         }
-        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.mail ? mail : NULL};
+        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.events ? events : NULL};
     }
     return rows.count == all.count ? all : rows;
 }

@@ -18,9 +18,9 @@ static vy_status check_hooks(const vy_snapshot_options *options, vy_error *probl
 vy_status vy_snapshot_begin(const vy_world *world, const vy_snapshot_options *options, vy_error *problem) {
     problem->status = VY_OK;
     if (!world) return vy_error_set(problem, VY_ERROR_ARGUMENT, NULL, "only the options and the error can be null");
-    if (world->running || world->defer) {
+    if (world->activity.running || world->activity.defer_depth) {
         return vy_error_set(problem, VY_ERROR_BUSY, NULL, "%s",
-                            world->running ? "the world is running its systems; wait for the step to end"
+                            world->activity.running ? "the world is running its systems; wait for the step to end"
                                            : "changes are deferred; call vy_defer_end first");
     }
     return options ? check_hooks(options, problem) : VY_OK;

@@ -42,11 +42,11 @@ static void get_fields(vy_reader *reader, const char *key, vy_stored *stored, ui
     stored->type = (vy_type){.kind = VY_KIND_STRUCT, .count = (uint32_t)count};
     for (size_t k = 0; stored->parts && k < count && vy_sound(reader); k++) {
         vy_stored *field = &stored->parts[k];
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         *field = (vy_stored){.name = get_name(reader, "name"), .parent = stored};
         get_type(reader, field, depth + 1);
         require_content(reader, field);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
     }
     vy_get_close(reader, VY_LIST);
 }
@@ -55,13 +55,13 @@ static void get_element(vy_reader *reader, vy_stored *stored, uint32_t depth) {
     stored->parts = vy_reader_allocate(reader, 1, sizeof *stored->parts);
     if (!stored->parts) return;
     stored->parts->parent = stored;
-    vy_get_open(reader, "of", VY_RECORD);
+    vy_get_open(reader, "of", VY_OBJECT);
     get_type(reader, stored->parts, depth + 1);
     if (stored->type.kind == VY_KIND_ARRAY || stored->parts->type.kind == VY_KIND_ARRAY)
         require_content(reader, stored->parts);
     if (stored->type.kind == VY_KIND_OPTIONAL && stored->parts->type.kind == VY_KIND_OPTIONAL)
         vy_refuse(reader, stored, VY_ERROR_SYNTAX, "the field is optional twice over");
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
 }
 
 static void get_type(vy_reader *reader, vy_stored *stored, uint32_t depth) {
@@ -79,13 +79,13 @@ static void get_type(vy_reader *reader, vy_stored *stored, uint32_t depth) {
 
 static void get_section(vy_reader *reader, vy_stored_section *section) {
     uint32_t kind = 0;
-    vy_get_open(reader, NULL, VY_RECORD);
+    vy_get_open(reader, NULL, VY_OBJECT);
     section->shared.name = section->own.name = get_name(reader, "name");
     if (vy_get_choice(reader, "kind", &vy_section_kinds, &kind)) section->kind = (vy_section_kind)kind;
     section->dated = vy_get_integer(reader, "dated", VY_BUILTIN(BOOL));
     get_fields(reader, "shared", &section->shared, 0);
     get_fields(reader, "fields", &section->own, 0);
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
     if (section->kind == VY_SECTION_INDEX) require_content(reader, &section->own);
     if (section->kind != VY_SECTION_TABLE && section->shared.type.count)
         vy_refuse(reader, &section->own, VY_ERROR_SYNTAX, "only Table storage has shared fields");
@@ -98,7 +98,7 @@ static void check_schema_name(vy_reader *reader, const char *name) {
 }
 
 void vy_get_schema(vy_reader *reader) {
-    vy_get_open(reader, "schema", VY_RECORD);
+    vy_get_open(reader, "schema", VY_OBJECT);
     check_schema_name(reader, get_name(reader, "name"));
     size_t count = vy_get_limited(reader, "sections", VY_SNAPSHOT_MAX_NAMES);
     reader->sections = vy_reader_allocate(reader, count, sizeof *reader->sections);
@@ -110,5 +110,5 @@ void vy_get_schema(vy_reader *reader) {
     reader->section_names = enum_of("section", names, count);
     vy_get_close(reader, VY_LIST);
     reader->watchers = get_names(reader, "watchers", "watcher");
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
 }

@@ -30,11 +30,11 @@ static vy_json_writer *start(vy_sink *sink, const char *key, size_t tokens) {
 
 static void put_open(vy_sink *sink, const char *key, vy_group group, size_t count) {
     (void)count;
-    vy_json_put_open(start(sink, key, 1), group == VY_RECORD ? '{' : '[');
+    vy_json_put_open(start(sink, key, 1), group == VY_OBJECT ? '{' : '[');
 }
 
 static void put_close(vy_sink *sink, vy_group group) {
-    vy_json_put_close(&((exporter *)sink)->json, group == VY_RECORD ? '}' : ']');
+    vy_json_put_close(&((exporter *)sink)->json, group == VY_OBJECT ? '}' : ']');
 }
 
 static void put_optional(vy_sink *sink, const char *key, bool present) {

@@ -25,7 +25,7 @@ enum {
 #define VY_BUILTIN(KIND) (&vy_builtin_types[VY_KIND_##KIND])
 
 /* A list says how long it is, and an array's length is known. */
-typedef enum vy_group { VY_RECORD, VY_LIST, VY_FIXED } vy_group;
+typedef enum vy_group { VY_OBJECT, VY_LIST, VY_FIXED } vy_group;
 
 typedef struct vy_blob {
     const char *bytes;

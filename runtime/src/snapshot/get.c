@@ -171,9 +171,9 @@ static void get_value(vy_reader *reader, const char *key, const vy_stored *store
     case VY_KIND_ARRAY: get_array(reader, key, stored->parts, value, stored->type.count); return;
     case VY_KIND_OPTIONAL: get_optional(reader, key, stored, value); return;
     case VY_KIND_STRUCT:
-        vy_get_open(reader, key, VY_RECORD);
+        vy_get_open(reader, key, VY_OBJECT);
         vy_get_fields(reader, stored, value);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
         return;
     default: break;
     }

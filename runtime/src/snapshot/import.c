@@ -55,7 +55,7 @@ static bool expect(importer *self, uint32_t token, vy_json_kind kind) {
 static size_t get_open(vy_input *input, const char *key, vy_group group, size_t count) {
     importer *self = (importer *)input;
     uint32_t token = find(self, key, true);
-    if (!expect(self, token, group == VY_RECORD ? VY_JSON_OBJECT : VY_JSON_ARRAY)) return 0;
+    if (!expect(self, token, group == VY_OBJECT ? VY_JSON_OBJECT : VY_JSON_ARRAY)) return 0;
     size_t size = self->tree.tokens[token].size;
     if (group == VY_FIXED && size != count)
         return vy_input_fail(input, VY_ERROR_TYPE, "expected an array of %zu, but found one of %zu", count, size);
@@ -67,7 +67,7 @@ static void get_close(vy_input *input, vy_group group) {
     importer *self = (importer *)input;
     if (input->error.status) return;
     self->last = self->frames[--self->depth].container;
-    if (group != VY_RECORD) return;
+    if (group != VY_OBJECT) return;
     VY_JSON_EACH(&self->tree, self->last, key) {
         if (vy_bit(self->taken, key)) continue;
         self->last = key;
@@ -156,7 +156,7 @@ static vy_blob get_blob(vy_input *input, const char *key, bool is_text) {
 }
 
 static void finish(vy_input *input) {
-    get_close(input, VY_RECORD);
+    get_close(input, VY_OBJECT);
 }
 
 static void check_version(importer *self) {

@@ -28,11 +28,11 @@ static const vy_section_kind KIND_BY_STORAGE[] = {
     [VY_STORAGE_BITSET] = VY_SECTION_BITSET, [VY_STORAGE_SCENE] = VY_SECTION_SCENE,
 };
 
-bool vy_type_is_hollow(const vy_type *type) {
-    if (type->kind == VY_KIND_ARRAY) return vy_type_is_hollow(type->element);
+bool vy_type_is_empty(const vy_type *type) {
+    if (type->kind == VY_KIND_ARRAY) return vy_type_is_empty(type->element);
     if (type->kind != VY_KIND_STRUCT) return type->kind == VY_KIND_OPAQUE;
     for (uint32_t k = 0; k < type->count; k++) {
-        if (!vy_type_is_hollow(type->fields[k].type)) return false;
+        if (!vy_type_is_empty(type->fields[k].type)) return false;
     }
     return true;
 }

@@ -51,16 +51,11 @@ void vy_layout_release(vy_layout *layout);
 void *vy_layout_allocate(vy_layout *layout, size_t count, size_t size);
 
 /* Whether a value holds nothing to save. Such fields are left out, so each that is saved takes a byte at least. */
-bool vy_type_is_hollow(const vy_type *type);
+bool vy_type_is_empty(const vy_type *type);
 
-/* Whether `when changed` compares a query's ranks or size with those of its last turn. */
+/* Whether `when changed` compares a query's ranks or size with those of its last task. */
 static inline bool vy_query_is_watched(const vy_schema *schema, const vy_query *query) {
     return query->rank && schema->watchers[query->rank->id].count;
-}
-
-static inline uint32_t vy_turn_end_count(const vy_world *world, uint32_t system) {
-    uint32_t slices = world->directory.schema->systems[system].slices;
-    return !world->turn_ends[system] ? 0 : slices ? slices : 1;
 }
 
 #endif

@@ -119,7 +119,7 @@ static bool match_type(matcher self, vy_stored *stored, const vy_type *type) {
     vy_kind kind = stored->type.kind;
     bool fits = kind == type->kind;
     if (kind == VY_KIND_STRUCT) {
-        fits = (fits || (!stored->type.count && vy_type_is_hollow(type))) && match_fields(self, stored, NULL, type);
+        fits = (fits || (!stored->type.count && vy_type_is_empty(type))) && match_fields(self, stored, NULL, type);
         if (fits) warn_of_dropped(self, stored);
     } else if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL) {
         fits = fits && (kind == VY_KIND_OPTIONAL || stored->type.count == type->count) &&
@@ -144,7 +144,7 @@ static vy_stored_section *section_named(const vy_reader *reader, const char *nam
 
 static bool has_every_field(const vy_stored *stored, const vy_type *type) {
     uint32_t missing = 0;
-    for (uint32_t k = 0; k < type->count; k++) missing += !vy_type_is_hollow(type->fields[k].type);
+    for (uint32_t k = 0; k < type->count; k++) missing += !vy_type_is_empty(type->fields[k].type);
     for (uint32_t k = 0; k < stored->type.count; k++) missing -= stored->parts[k].target != NULL;
     return !missing;
 }

@@ -24,7 +24,7 @@ void vy_put_limited(vy_writer *writer, const char *key, size_t count, size_t lim
 }
 
 static bool is_saved(const vy_field *field) {
-    return field->type->kind < VY_KIND_OPAQUE || !vy_type_is_hollow(field->type);
+    return field->type->kind < VY_KIND_OPAQUE || !vy_type_is_empty(field->type);
 }
 
 void vy_put_fields(vy_writer *writer, const vy_type *type, const void *value) {
@@ -46,7 +46,7 @@ static void put_optional(vy_writer *writer, const char *key, const vy_type *elem
 }
 
 static vy_kind saved_kind(const vy_type *type) {
-    return type->kind >= VY_KIND_OPAQUE && vy_type_is_hollow(type) ? VY_KIND_STRUCT : type->kind;
+    return type->kind >= VY_KIND_OPAQUE && vy_type_is_empty(type) ? VY_KIND_STRUCT : type->kind;
 }
 
 void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const void *value) {
@@ -56,9 +56,9 @@ void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const
     case VY_KIND_ARRAY: put_array(writer, key, type->element, value, type->count); break;
     case VY_KIND_OPTIONAL: put_optional(writer, key, type->element, value); break;
     case VY_KIND_STRUCT:
-        vy_put_open(writer, key, VY_RECORD, 0);
+        vy_put_open(writer, key, VY_OBJECT, 0);
         vy_put_fields(writer, type, value);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
         break;
     default: writer->sink->scalar(writer->sink, key, type, value);
     }
@@ -79,10 +79,10 @@ static void describe_fields(vy_writer *writer, const char *key, const vy_type *t
     vy_put_limited(writer, key, count, VY_SNAPSHOT_MAX_FIELDS);
     for (uint32_t k = 0; k < all; k++) {
         if (!is_saved(&type->fields[k])) continue;
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_name(writer, "name", type->fields[k].name);
         describe_type(writer, type->fields[k].type);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -96,28 +96,28 @@ static void describe_type(vy_writer *writer, const vy_type *type) {
     if (kind == VY_KIND_STRUCT) describe_fields(writer, "fields", type);
     if (kind == VY_KIND_ARRAY) VY_PUT(writer, "length", U32, uint32_t, type->count);
     if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL) {
-        vy_put_open(writer, "of", VY_RECORD, 0);
+        vy_put_open(writer, "of", VY_OBJECT, 0);
         describe_type(writer, type->element);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
 }
 
 void vy_put_schema(vy_writer *writer) {
-    vy_put_open(writer, "schema", VY_RECORD, 0);
+    vy_put_open(writer, "schema", VY_OBJECT, 0);
     vy_put_name(writer, "name", writer->world->directory.schema->name);
     vy_put_limited(writer, "sections", writer->sections.count, VY_SNAPSHOT_MAX_NAMES);
     for (uint32_t k = 0; k < writer->layout.count; k++) {
         const vy_section *section = &writer->layout.sections[k];
         if (!section->saved) continue;
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_name(writer, "name", section->name);
         vy_put_value(writer, "kind", &vy_section_kinds, &(uint32_t){section->kind});
         VY_PUT(writer, "dated", BOOL, bool, section->dated);
         describe_fields(writer, "shared", &section->shared);
         describe_fields(writer, "fields", &section->own);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
     put_names(writer, "watchers", &writer->watchers);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }

@@ -1,15 +1,17 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
-#include "../command/command.h"
+#include "../exec/rates.h"
+#include "../storage/query.h"
+#include "../world/parts.h"
 #include "reader.h"
 
 static void check_clock(vy_reader *reader, uint32_t rate) {
     const vy_world *world = reader->world;
-    if (rate != world->rate) {
+    if (rate != world->clock.rate) {
         vy_input_fail(reader->input, VY_ERROR_TYPE,
                       "the snapshot counts %u ticks a second and the schema %u; change the first fixed phase back",
-                      rate, world->rate);
+                      rate, world->clock.rate);
     }
-    if (!(world->lag > -0.001 && world->lag < 1 && world->time >= 0) || world->epoch > VY_EPOCH_MASK)
+    if (!(world->clock.lag > -0.001 && world->clock.lag < 1 && world->clock.time >= 0) || world->clock.epoch > VY_EPOCH_MASK)
         vy_input_fail(reader->input, VY_ERROR_RANGE, "the clock's lag, time or epoch is out of range");
 }
 
@@ -18,15 +20,15 @@ static void set_clocks(vy_reader *reader) {
     vy_world *world = reader->world;
     const vy_schema *schema = world->directory.schema;
     for (uint32_t k = 0; k < schema->clock_count; k++) {
-        uint64_t ticks = (uint64_t)world->tick * schema->clocks[k].rate / world->rate;
+        uint64_t ticks = (uint64_t)world->clock.tick * schema->clocks[k].rate / world->clock.rate;
         if (ticks > UINT32_MAX) vy_input_fail(reader->input, VY_ERROR_LIMIT, "a phase would have run out of ticks");
-        world->ticks[k] = (vy_tick)(schema->clocks[k].rate ? ticks : world->frames);
+        world->clock.ticks[k] = (vy_tick)(schema->clocks[k].rate ? ticks : world->clock.frames);
     }
 }
 
 /* Makes the new world. */
 static void get_clock(vy_reader *reader) {
-    vy_get_open(reader, "clock", VY_RECORD);
+    vy_get_open(reader, "clock", VY_OBJECT);
     vy_world_options options = reader->live->options;
     options.threads = 1;
     options.seed = vy_get_integer(reader, "seed", VY_BUILTIN(U64));
@@ -36,13 +38,13 @@ static void get_clock(vy_reader *reader) {
     }
     vy_world *world = reader->world;
     uint32_t rate = (uint32_t)vy_get_integer(reader, "rate", VY_BUILTIN(U32));
-    world->tick = world->now = (vy_tick)vy_get_integer(reader, "tick", VY_BUILTIN(TICK));
-    world->lag = vy_get_real(reader, "lag");
-    world->frames = vy_get_integer(reader, "frames", VY_BUILTIN(U64));
-    world->time = vy_get_real(reader, "time");
-    world->began = vy_get_integer(reader, "began", VY_BUILTIN(BOOL));
-    world->epoch = (uint32_t)vy_get_integer(reader, "epoch", VY_BUILTIN(U32));
-    vy_get_close(reader, VY_RECORD);
+    world->clock.tick = world->clock.now = (vy_tick)vy_get_integer(reader, "tick", VY_BUILTIN(TICK));
+    world->clock.lag = vy_get_real(reader, "lag");
+    world->clock.frames = vy_get_integer(reader, "frames", VY_BUILTIN(U64));
+    world->clock.time = vy_get_real(reader, "time");
+    world->clock.began = vy_get_integer(reader, "began", VY_BUILTIN(BOOL));
+    world->clock.epoch = (uint32_t)vy_get_integer(reader, "epoch", VY_BUILTIN(U32));
+    vy_get_close(reader, VY_OBJECT);
     check_clock(reader, rate);
     set_clocks(reader);
 }
@@ -50,14 +52,14 @@ static void get_clock(vy_reader *reader) {
 static void get_counts(vy_reader *reader) {
     const vy_schema *schema = reader->world->directory.schema;
     for (size_t left = vy_get_limited(reader, "counts", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
         uint32_t count = (uint32_t)vy_get_integer(reader, "count", VY_BUILTIN(U32));
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
         for (uint32_t id = 0; id < schema->query_count; id++) {
             const vy_query *query = schema->queries[id];
             if (vy_query_is_watched(schema, query) && strcmp(query->rank->type->name, name) == 0)
-                reader->world->queries[id] = (vy_query_state){.count = count};
+                reader->world->queries.by_id[id] = (vy_query_state){.count = count};
         }
     }
     vy_get_close(reader, VY_LIST);
@@ -67,22 +69,22 @@ static void get_turns(vy_reader *reader) {
     vy_world *world = reader->world;
     const vy_schema *schema = world->directory.schema;
     for (size_t left = vy_get_limited(reader, "turns", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
         uint32_t id = 0;
         while (id < schema->system_count && strcmp(schema->systems[id].name, name) != 0) id++;
-        vy_sweep sweep = {.cursor = (uint32_t)vy_get_integer(reader, "cursor", VY_BUILTIN(U32))};
-        sweep.ticks = (uint32_t)vy_get_integer(reader, "ticks", VY_BUILTIN(U32));
-        sweep.last_ticks = (uint32_t)vy_get_integer(reader, "last_ticks", VY_BUILTIN(U32));
-        if (id < schema->system_count) world->sweeps[id] = sweep;
+        vy_budget budget = {.cursor = (uint32_t)vy_get_integer(reader, "cursor", VY_BUILTIN(U32))};
+        budget.ticks = (uint32_t)vy_get_integer(reader, "ticks", VY_BUILTIN(U32));
+        budget.last_ticks = (uint32_t)vy_get_integer(reader, "last_ticks", VY_BUILTIN(U32));
+        if (id < schema->system_count) world->rates->budgets[id] = budget;
         size_t count = vy_get_open(reader, "ends", VY_LIST);
-        bool kept = id < schema->system_count && count == vy_turn_end_count(world, id);
+        bool kept = id < schema->system_count && count == vy_last_run_count(world, id);
         for (size_t k = 0; k < count && vy_sound(reader); k++) {
             double end = vy_get_real(reader, NULL);
-            if (kept) world->turn_ends[id][k] = end;
+            if (kept) world->rates->last_runs[id][k] = end;
         }
         vy_get_close(reader, VY_LIST);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
     }
     vy_get_close(reader, VY_LIST);
 }
@@ -91,10 +93,10 @@ static void get_turns(vy_reader *reader) {
 static void get_hooks(vy_reader *reader, vy_blob *saved) {
     const vy_snapshot_options *options = &reader->options;
     for (size_t left = vy_get_limited(reader, "hooks", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
         vy_blob blob = reader->input->blob(reader->input, "bytes", false);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
         uint32_t k = 0;
         while (k < options->hook_count && strcmp(options->hooks[k].name, name) != 0) k++;
         if (k == options->hook_count) {
@@ -119,29 +121,11 @@ static void ask_hooks(vy_reader *reader, const vy_blob *saved) {
     }
 }
 
-#define KEEP(member) (live->member = old.member, loaded->member = made.member)
-
-/* Exchanges the two, but for what belongs to the program and not to the state. */
-static void exchange(vy_world *live, vy_world *loaded) {
-    const vy_world old = *live, made = *loaded;
-    *live = made;
-    *loaded = old;
-    KEEP(options);
-    KEEP(strings);
-    KEEP(resources);
-    KEEP(pool);
-    KEEP(workers);
-    KEEP(dispatches); /* the workers' routes are stamped with it */
-    KEEP(profile);
-    live->options.seed = made.options.seed;
-    live->structure = old.structure + 1;
-}
-
 /* With no rows and no beginning, destroying it runs no hook. */
 static void discard(vy_world *world) {
     if (!world) return;
-    while (world->first_table) vy_table_destroy(world, world->first_table);
-    world->began = false;
+    while (world->tables.first) vy_table_destroy(world, world->tables.first);
+    world->clock.began = false;
     vy_world_destroy(world);
 }
 
@@ -161,7 +145,7 @@ static void read_world(vy_reader *reader) {
     reader->input->finish(reader->input);
     ask_hooks(reader, saved);
     if (!vy_sound(reader)) return;
-    exchange(reader->live, reader->world);
+    vy_parts_exchange(reader->live, reader->world);
     for (uint32_t k = 0; k < reader->options.hook_count; k++)
         reader->options.hooks[k].load(reader->options.hooks[k].user, saved[k].bytes, saved[k].size);
 }

@@ -1,6 +1,6 @@
 /* A vy_snapshot is one block: the world's memory, and then what the hooks saved. */
 #include "format.h"
-#include "pass.h"
+#include "../world/parts.h"
 
 struct vy_snapshot {
     vy_allocator allocator;
@@ -72,10 +72,10 @@ vy_status vy_snapshot_take(const vy_world *world, const vy_snapshot_options *opt
 
     /* These two purposes only read the world. */
     vy_pass pass = {.world = (vy_world *)world, .purpose = VY_MEASURE};
-    vy_pass_world(&pass);
+    vy_parts_rollback(&pass);
     if (!save_hooks(&pass, options, SIZE_MAX / 4) || !reserve(snapshot, pass.at)) return VY_ERROR_MEMORY;
     pass = (vy_pass){.world = (vy_world *)world, .purpose = VY_TAKE, .bytes = snapshot->bytes};
-    vy_pass_world(&pass);
+    vy_parts_rollback(&pass);
     snapshot->hooks_at = pass.at;
     snapshot->hook_count = options ? options->hook_count : 0;
     if (!save_hooks(&pass, options, snapshot->capacity)) return VY_ERROR_ARGUMENT;
@@ -91,7 +91,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
     uint32_t hook_count = options ? options->hook_count : 0;
 
     vy_pass pass = {.world = world, .purpose = VY_PREPARE, .bytes = snapshot->bytes};
-    vy_pass_world(&pass);
+    vy_parts_rollback(&pass);
     vy_status status = pass.failed ? VY_ERROR_MEMORY : VY_OK;
     for (uint32_t k = 0; k < hook_count && status == VY_OK; k++) {
         const vy_snapshot_hook *hook = &options->hooks[k];
@@ -101,9 +101,9 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
     if (status == VY_OK) {
         pass.purpose = VY_RESTORE;
         pass.at = 0;
-        vy_pass_world(&pass);
+        vy_parts_rollback(&pass);
     }
-    vy_pass_release(&pass);
+    vy_parts_end_rollback(world);
     for (uint32_t k = 0; k < hook_count && status == VY_OK; k++) {
         vy_blob saved = saved_by(snapshot, &options->hooks[k]);
         options->hooks[k].load(options->hooks[k].user, saved.bytes, saved.size);

@@ -1,6 +1,7 @@
 /* Reads which ids are in use, the tables, the order of creation and the hierarchy. All that the world counts on is
  * checked: each index is listed once, and nothing is its own ancestor. */
-#include "../change/change.h"
+#include "../storage/hierarchy.h"
+#include "../storage/table.h"
 #include "../storage/value.h"
 #include "reader.h"
 
@@ -56,7 +57,7 @@ vy_entity vy_get_living(vy_reader *reader, const char *key) {
 
 static void get_ids(vy_reader *reader, table_reader *self) {
     vy_world *world = reader->world;
-    vy_get_open(reader, "ids", VY_RECORD);
+    vy_get_open(reader, "ids", VY_OBJECT);
     uint32_t count = (uint32_t)vy_get_integer(reader, "count", VY_BUILTIN(U32));
     if (count > VY_MAX_ENTITIES)
         vy_input_fail(reader->input, VY_ERROR_LIMIT, "%u entities are past the limit of %d", count, VY_MAX_ENTITIES);
@@ -73,14 +74,14 @@ static void get_ids(vy_reader *reader, table_reader *self) {
         if (!entity) return;
         records[vy_index_of(entity)] = vy_record_make(entity >> 32, 0, VY_NO_INDEX);
         if (last) records[vy_index_of(last)] = vy_record_make(last >> 32, 0, vy_index_of(entity));
-        if (!last) world->first_free = vy_index_of(entity);
+        if (!last) world->entities.first_free = vy_index_of(entity);
         last = entity;
     }
     vy_get_close(reader, VY_LIST);
     for (size_t left = vy_get_open(reader, "retired", VY_LIST); left && vy_sound(reader); left--)
         claim(reader, self, (uint32_t)vy_get_integer(reader, NULL, VY_BUILTIN(U32)));
     vy_get_close(reader, VY_LIST);
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
 }
 
 static void get_seen(vy_reader *reader, table_reader *self) {
@@ -103,7 +104,7 @@ static void join(table_reader *self, const vy_component *component, vy_tick crea
 
 static void get_component(vy_reader *reader, table_reader *self) {
     uint32_t number = 0;
-    vy_get_open(reader, NULL, VY_RECORD);
+    vy_get_open(reader, NULL, VY_OBJECT);
     if (!vy_get_choice(reader, "$name", &reader->section_names, &number)) return;
     vy_stored_section *stored = &reader->sections[number];
     if (stored->kind != VY_SECTION_TABLE || stored->last_table == self->number) {
@@ -114,7 +115,7 @@ static void get_component(vy_reader *reader, table_reader *self) {
     stored->last_table = self->number;
     vy_tick created = stored->dated ? (vy_tick)vy_get_integer(reader, "$created", VY_BUILTIN(TICK)) : 0;
     vy_get_section(reader, stored, &stored->shared);
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
     if (stored->target) join(self, stored->target->component, created, reader->value);
     if (stored->own.type.count) self->with_fields[self->with_fields_count++] = stored;
 }
@@ -128,8 +129,8 @@ static const void *defaults_of(vy_reader *reader, const vy_component *component)
 
 static vy_table *create_table(vy_reader *reader, table_reader *self) {
     vy_world *world = reader->world;
-    for (size_t k = 0; k < world->core.count; k++) {
-        const vy_component *core = world->core.items[k];
+    for (size_t k = 0; k < world->stores.core.count; k++) {
+        const vy_component *core = world->stores.core.items[k];
         const void *value = self->members[core->id].present ? NULL : defaults_of(reader, core);
         if (value) join(self, core, 0, value);
     }
@@ -143,18 +144,18 @@ static vy_table *create_table(vy_reader *reader, table_reader *self) {
     }
     vy_table *table = NULL;
     if (vy_sound(reader))
-        vy_fits(reader, vy_table_create(world, reader->key.items, reader->key.count, &table) == VY_OK);
+        vy_fits(reader, vy_table_create(world, (vy_key){reader->key.items, reader->key.count}, &table) == VY_OK);
     return table;
 }
 
 static void get_cells(vy_reader *reader, const vy_stored_section *stored, const vy_table *table, size_t row) {
-    vy_get_open(reader, stored->own.name, VY_RECORD);
+    vy_get_open(reader, stored->own.name, VY_OBJECT);
     vy_get_section(reader, stored, &stored->own);
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
     const vy_section *section = stored->target;
     for (uint32_t k = 0; section && k < section->component->column_count; k++) {
         size_t size = section->component->columns[k].size;
-        char *cells = table->label.columns[section->component->column_id + 1 + k];
+        char *cells = table->archetype.columns[section->component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(cells + row * size, reader->value + section->offsets[k], size);
     }
 }
@@ -169,15 +170,15 @@ static void get_rows(vy_reader *reader, table_reader *self, vy_table *table, uin
         if (value) vy_table_fill(rows, component, value, true);
     }
     for (uint32_t row = 0; row < count; row++) {
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         vy_entity entity = get_new_id(reader, self, "$id");
         if (!entity) return;
         vy_table_entities(table)[row] = entity;
         vy_record_place(world, entity, table, row);
         for (size_t k = 0; k < self->with_fields_count; k++) get_cells(reader, self->with_fields[k], table, row);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
     }
-    world->alive += count;
+    world->entities.alive += count;
 }
 
 static void get_table(vy_reader *reader, table_reader *self) {
@@ -185,8 +186,8 @@ static void get_table(vy_reader *reader, table_reader *self) {
     self->number++;
     self->with_fields_count = 0;
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) self->members[id].present = false;
-    vy_get_open(reader, NULL, VY_RECORD);
-    bool home = vy_get_integer(reader, "home", VY_BUILTIN(BOOL));
+    vy_get_open(reader, NULL, VY_OBJECT);
+    bool primary = vy_get_integer(reader, "home", VY_BUILTIN(BOOL));
     bool grew = vy_get_integer(reader, "grew", VY_BUILTIN(BOOL));
     get_seen(reader, self);
     for (size_t left = vy_get_open(reader, "components", VY_LIST); left && vy_sound(reader); left--)
@@ -200,13 +201,13 @@ static void get_table(vy_reader *reader, table_reader *self) {
     if (table) {
         get_rows(reader, self, table, (uint32_t)count);
         table->grew = grew;
-        memcpy(table->label.dirty, self->dirty, vy_query_words(world) * sizeof *self->dirty);
-        /* A migration may give two homes one key; the later then becomes an orphan, to be merged. */
-        if (home) vy_home_claim(world, table);
-        world->orphans += !home;
+        memcpy(table->archetype.dirty, self->dirty, vy_query_words(world) * sizeof *self->dirty);
+        /* A migration may give two primary tables one key; the later then becomes a duplicate, to be merged. */
+        if (primary) vy_primary_claim(world, table);
+        world->tables.duplicates += !primary;
     }
     vy_get_close(reader, VY_LIST);
-    vy_get_close(reader, VY_RECORD);
+    vy_get_close(reader, VY_OBJECT);
 }
 
 static bool prepare(vy_reader *reader, table_reader *self) {
@@ -233,8 +234,8 @@ static bool prepare(vy_reader *reader, table_reader *self) {
 static void get_births(vy_reader *reader) {
     vy_world *world = reader->world;
     size_t count = vy_get_open(reader, "births", VY_LIST);
-    if (count && count != world->alive)
-        vy_input_fail(reader->input, VY_ERROR_RANGE, "`births` lists %zu entities of %u", count, world->alive);
+    if (count && count != world->entities.alive)
+        vy_input_fail(reader->input, VY_ERROR_RANGE, "`births` lists %zu entities of %u", count, world->entities.alive);
     uint64_t *born = vy_reader_allocate(reader, world->directory.record_count / 64 + 1, sizeof *born);
     if (!born) return;
     for (size_t k = 0; k < count; k++) {
@@ -243,12 +244,12 @@ static void get_births(vy_reader *reader) {
         if (vy_bit(born, vy_index_of(entity)))
             vy_input_fail(reader->input, VY_ERROR_SYNTAX, VY_ENTITY_FORMAT " is born twice", VY_ENTITY_PARTS(entity));
         vy_bit_set(born, vy_index_of(entity));
-        if (world->keeps_order) vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->births, entity));
+        if (world->entities.keeps_order) vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->entities.births, entity));
     }
     vy_get_close(reader, VY_LIST);
-    for (uint32_t index = 0; !count && world->keeps_order && index < world->directory.record_count; index++) {
+    for (uint32_t index = 0; !count && world->entities.keeps_order && index < world->directory.record_count; index++) {
         if (vy_record_table(world->directory.records[index]))
-            vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->births, vy_entity_at(world, index)));
+            vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->entities.births, vy_entity_at(world, index)));
     }
 }
 
@@ -266,7 +267,7 @@ static void get_families(vy_reader *reader) {
     vy_world *world = reader->world;
     size_t children = 0;
     for (size_t left = vy_get_open(reader, "families", VY_LIST); left; left--) {
-        vy_get_open(reader, NULL, VY_RECORD);
+        vy_get_open(reader, NULL, VY_OBJECT);
         vy_entity parent = vy_get_living(reader, "parent");
         if (!reserve_family(reader, parent)) return;
         for (size_t k = vy_get_open(reader, "children", VY_LIST); k; k--, children++) {
@@ -280,7 +281,7 @@ static void get_families(vy_reader *reader) {
             vy_family_attach(world, vy_index_of(child), vy_index_of(parent));
         }
         vy_get_close(reader, VY_LIST);
-        vy_get_close(reader, VY_RECORD);
+        vy_get_close(reader, VY_OBJECT);
     }
     vy_get_close(reader, VY_LIST);
     if (vy_sound(reader) && vy_fits(reader, vy_levels_refresh(world)) && world->hierarchy.levels.count != children)

@@ -1,5 +1,9 @@
 /* Writes a world as a snapshot's tree. read.c mirrors it. */
-#include "../command/command.h"
+#include "../exec/index.h"
+#include "../exec/rates.h"
+#include "../storage/inbox.h"
+#include "../storage/query.h"
+#include "../storage/store.h"
 #include "writer.h"
 
 static void put_entity(vy_writer *writer, const char *key, vy_entity entity) {
@@ -8,16 +12,16 @@ static void put_entity(vy_writer *writer, const char *key, vy_entity entity) {
 
 static void put_clock(vy_writer *writer) {
     const vy_world *world = writer->world;
-    vy_put_open(writer, "clock", VY_RECORD, 0);
-    VY_PUT(writer, "seed", U64, uint64_t, world->options.seed);
-    VY_PUT(writer, "rate", U32, uint32_t, world->rate);
-    VY_PUT(writer, "tick", TICK, vy_tick, world->tick);
-    VY_PUT(writer, "lag", F64, double, world->lag);
-    VY_PUT(writer, "frames", U64, uint64_t, world->frames);
-    VY_PUT(writer, "time", F64, double, world->time);
-    VY_PUT(writer, "began", BOOL, bool, world->began);
-    VY_PUT(writer, "epoch", U32, uint32_t, world->epoch);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_open(writer, "clock", VY_OBJECT, 0);
+    VY_PUT(writer, "seed", U64, uint64_t, world->clock.seed);
+    VY_PUT(writer, "rate", U32, uint32_t, world->clock.rate);
+    VY_PUT(writer, "tick", TICK, vy_tick, world->clock.tick);
+    VY_PUT(writer, "lag", F64, double, world->clock.lag);
+    VY_PUT(writer, "frames", U64, uint64_t, world->clock.frames);
+    VY_PUT(writer, "time", F64, double, world->clock.time);
+    VY_PUT(writer, "began", BOOL, bool, world->clock.began);
+    VY_PUT(writer, "epoch", U32, uint32_t, world->clock.epoch);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_ids(vy_writer *writer) {
@@ -26,12 +30,12 @@ static void put_ids(vy_writer *writer) {
     size_t retired = 0;
     for (uint32_t index = 0; index < world->directory.record_count; index++) retired += !records[index];
     size_t free = 0;
-    for (uint32_t index = world->first_free; index != VY_NO_INDEX; index = vy_record_row(records[index])) free++;
+    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index])) free++;
 
-    vy_put_open(writer, "ids", VY_RECORD, 0);
+    vy_put_open(writer, "ids", VY_OBJECT, 0);
     VY_PUT(writer, "count", U32, uint32_t, world->directory.record_count);
     vy_put_open(writer, "free", VY_LIST, free);
-    for (uint32_t index = world->first_free; index != VY_NO_INDEX; index = vy_record_row(records[index]))
+    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index]))
         put_entity(writer, NULL, vy_entity_at(world, index));
     vy_put_close(writer, VY_LIST);
     vy_put_open(writer, "retired", VY_LIST, retired);
@@ -39,16 +43,16 @@ static void put_ids(vy_writer *writer) {
         if (!records[index]) VY_PUT(writer, NULL, U32, uint32_t, index);
     }
     vy_put_close(writer, VY_LIST);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_seen(vy_writer *writer, const vy_table *table) {
     size_t count = 0;
     for (uint32_t k = 0; k < writer->watchers.count; k++)
-        count += !vy_bit(table->label.dirty, writer->watcher_queries[k]);
+        count += !vy_bit(table->archetype.dirty, writer->watcher_queries[k]);
     vy_put_open(writer, "seen", VY_LIST, count);
     for (uint32_t k = 0; k < writer->watchers.count; k++) {
-        if (!vy_bit(table->label.dirty, writer->watcher_queries[k])) vy_put_value(writer, NULL, &writer->watchers, &k);
+        if (!vy_bit(table->archetype.dirty, writer->watcher_queries[k])) vy_put_value(writer, NULL, &writer->watchers, &k);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -57,7 +61,7 @@ static void put_cells(vy_writer *writer, const vy_section *section, const vy_tab
     const vy_component *component = section->component;
     for (uint32_t k = 0; k < component->column_count; k++) {
         size_t size = component->columns[k].size;
-        const char *cells = table->label.columns[component->column_id + 1 + k];
+        const char *cells = table->archetype.columns[component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(writer->value + section->offsets[k], cells + row * size, size);
     }
     vy_put_value(writer, section->name, &section->own, writer->value);
@@ -68,47 +72,47 @@ static size_t put_table_components(vy_writer *writer, const vy_table *table) {
     size_t count = 0;
     for (uint32_t id = 0; id < writer->world->directory.schema->component_count; id++) {
         const vy_section *section = &writer->layout.sections[id];
-        if (section->saved && section->kind == VY_SECTION_TABLE && table->label.columns[section->component->column_id])
+        if (section->saved && section->kind == VY_SECTION_TABLE && table->archetype.columns[section->component->column_id])
             writer->in_table[count++] = section;
     }
     size_t with_fields = 0;
     vy_put_open(writer, "components", VY_LIST, count);
     for (size_t k = 0; k < count; k++) {
         const vy_section *section = writer->in_table[k];
-        const void *shared = table->label.columns[section->component->column_id];
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        const void *shared = table->archetype.columns[section->component->column_id];
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_value(writer, "$name", &writer->sections, &writer->numbers[section->id]);
         if (section->dated) VY_PUT(writer, "$created", TICK, vy_tick, vy_created(shared));
         vy_put_fields(writer, &section->shared, vy_shared_value(shared));
-        vy_put_close(writer, VY_RECORD);
-        if (!vy_type_is_hollow(&section->own)) writer->in_table[with_fields++] = section;
+        vy_put_close(writer, VY_OBJECT);
+        if (!vy_type_is_empty(&section->own)) writer->in_table[with_fields++] = section;
     }
     vy_put_close(writer, VY_LIST);
     return with_fields;
 }
 
 static void put_table(vy_writer *writer, const vy_table *table) {
-    vy_put_open(writer, NULL, VY_RECORD, 0);
-    VY_PUT(writer, "home", BOOL, bool, table->home);
+    vy_put_open(writer, NULL, VY_OBJECT, 0);
+    VY_PUT(writer, "home", BOOL, bool, table->primary);
     VY_PUT(writer, "grew", BOOL, bool, table->grew);
     put_seen(writer, table);
     size_t count = put_table_components(writer, table);
     vy_put_open(writer, "entities", VY_LIST, table->count);
     for (size_t row = 0; row < table->count; row++) {
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         put_entity(writer, "$id", vy_table_entities(table)[row]);
         for (size_t k = 0; k < count; k++) put_cells(writer, writer->in_table[k], table, row);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_births(vy_writer *writer) {
     const vy_world *world = writer->world;
-    vy_put_open(writer, "births", VY_LIST, world->keeps_order ? world->alive : 0);
-    for (size_t k = 0; k < world->births.count; k++) {
-        if (vy_find(world, world->births.items[k]).table) put_entity(writer, NULL, world->births.items[k]);
+    vy_put_open(writer, "births", VY_LIST, world->entities.keeps_order ? world->entities.alive : 0);
+    for (size_t k = 0; k < world->entities.births.count; k++) {
+        if (vy_find(world, world->entities.births.items[k]).table) put_entity(writer, NULL, world->entities.births.items[k]);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -123,28 +127,27 @@ static void put_families(vy_writer *writer) {
         size_t count = 0;
         for (uint32_t child = families[index].first_child; child != VY_NO_INDEX; child = families[child].next) count++;
         if (!count) continue;
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         put_entity(writer, "parent", vy_entity_at(world, index));
         vy_put_open(writer, "children", VY_LIST, count);
         for (uint32_t child = families[index].first_child; child != VY_NO_INDEX; child = families[child].next)
             put_entity(writer, NULL, vy_entity_at(world, child));
         vy_put_close(writer, VY_LIST);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
 }
 
 static void put_owned(vy_writer *writer, const vy_section *section, vy_entity owner, const void *value) {
-    vy_put_open(writer, NULL, VY_RECORD, 0);
+    vy_put_open(writer, NULL, VY_OBJECT, 0);
     put_entity(writer, "$id", owner);
     vy_put_fields(writer, &section->own, value);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_store(vy_writer *writer, const vy_section *section) {
-    const vy_store *store = &writer->world->stores[section->id];
-    /* Listing only borrows the world's allocator. */
-    if (!vy_store_list((vy_world *)writer->world, store, &writer->list)) vy_snapshot_no_memory(&writer->error);
+    const vy_store *store = &writer->world->stores.by_id[section->id];
+    if (!vy_store_list(writer->world, store, &writer->list)) vy_snapshot_no_memory(&writer->error);
     vy_put_open(writer, section->name, VY_LIST, writer->list.count);
     for (size_t k = 0; k < writer->list.count; k++) {
         vy_entity entity = writer->list.items[k];
@@ -154,15 +157,15 @@ static void put_store(vy_writer *writer, const vy_section *section) {
 }
 
 static void put_scene(vy_writer *writer, const vy_section *section) {
-    const vy_shared *scene = writer->world->stores[section->id].scene;
-    vy_put_open(writer, section->name, VY_RECORD, 0);
+    const vy_shared *scene = writer->world->stores.by_id[section->id].scene;
+    vy_put_open(writer, section->name, VY_OBJECT, 0);
     if (section->dated) VY_PUT(writer, "$created", TICK, vy_tick, scene->created);
     vy_put_fields(writer, &section->own, scene + 1);
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_inbox(vy_writer *writer, const vy_section *section) {
-    const vy_bytes *inbox = &writer->world->inboxes[section->id];
+    const vy_bytes *inbox = &writer->world->inboxes.by_id[section->id];
     size_t size = vy_event_size(&section->own);
     vy_put_open(writer, section->name, VY_LIST, inbox->count / size);
     for (size_t at = 0; at < inbox->count; at += size) {
@@ -173,7 +176,7 @@ static void put_inbox(vy_writer *writer, const vy_section *section) {
 }
 
 static void put_index(vy_writer *writer, const vy_section *section) {
-    const vy_space *space = writer->world->spaces[section->id];
+    const vy_space *space = writer->world->indexes->spaces[section->id];
     vy_put_open(writer, section->name, VY_LIST, vy_space_count(space));
     for (uint32_t item = 0; item < vy_space_count(space); item++) {
         for (uint32_t k = 0; k < section->own.count; k++) {
@@ -186,7 +189,7 @@ static void put_index(vy_writer *writer, const vy_section *section) {
 }
 
 static void put_stores(vy_writer *writer) {
-    vy_put_open(writer, "stores", VY_RECORD, 0);
+    vy_put_open(writer, "stores", VY_OBJECT, 0);
     for (uint32_t k = 0; k < writer->layout.count; k++) {
         const vy_section *section = &writer->layout.sections[k];
         switch (section->kind) {
@@ -197,7 +200,7 @@ static void put_stores(vy_writer *writer) {
         default: put_store(writer, section);
         }
     }
-    vy_put_close(writer, VY_RECORD);
+    vy_put_close(writer, VY_OBJECT);
 }
 
 static void put_counts(vy_writer *writer) {
@@ -207,36 +210,36 @@ static void put_counts(vy_writer *writer) {
     vy_put_limited(writer, "counts", count, VY_SNAPSHOT_MAX_NAMES);
     for (uint32_t id = 0; id < schema->query_count; id++) {
         if (!vy_query_is_watched(schema, schema->queries[id])) continue;
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_name(writer, "name", schema->queries[id]->rank->type->name);
-        VY_PUT(writer, "count", U32, uint32_t, writer->world->queries[id].count);
-        vy_put_close(writer, VY_RECORD);
+        VY_PUT(writer, "count", U32, uint32_t, writer->world->queries.by_id[id].count);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
 }
 
-static bool remembers_turns(const vy_world *world, uint32_t system) {
-    return world->turn_ends[system] || world->directory.schema->systems[system].budget_ms > 0;
+static bool has_rate_state(const vy_world *world, uint32_t system) {
+    return world->rates->last_runs[system] || world->directory.schema->systems[system].budget_ms > 0;
 }
 
 static void put_turns(vy_writer *writer) {
     const vy_world *world = writer->world;
     const vy_schema *schema = world->directory.schema;
     size_t count = 0;
-    for (uint32_t id = 0; id < schema->system_count; id++) count += remembers_turns(world, id);
+    for (uint32_t id = 0; id < schema->system_count; id++) count += has_rate_state(world, id);
     vy_put_limited(writer, "turns", count, VY_SNAPSHOT_MAX_NAMES);
     for (uint32_t id = 0; id < schema->system_count; id++) {
-        if (!remembers_turns(world, id)) continue;
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        if (!has_rate_state(world, id)) continue;
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_name(writer, "name", schema->systems[id].name);
-        VY_PUT(writer, "cursor", U32, uint32_t, (uint32_t)world->sweeps[id].cursor);
-        VY_PUT(writer, "ticks", U32, uint32_t, world->sweeps[id].ticks);
-        VY_PUT(writer, "last_ticks", U32, uint32_t, world->sweeps[id].last_ticks);
-        vy_put_open(writer, "ends", VY_LIST, vy_turn_end_count(world, id));
-        for (uint32_t k = 0; k < vy_turn_end_count(world, id); k++)
-            VY_PUT(writer, NULL, F64, double, world->turn_ends[id][k]);
+        VY_PUT(writer, "cursor", U32, uint32_t, (uint32_t)world->rates->budgets[id].cursor);
+        VY_PUT(writer, "ticks", U32, uint32_t, world->rates->budgets[id].ticks);
+        VY_PUT(writer, "last_ticks", U32, uint32_t, world->rates->budgets[id].last_ticks);
+        vy_put_open(writer, "ends", VY_LIST, vy_last_run_count(world, id));
+        for (uint32_t k = 0; k < vy_last_run_count(world, id); k++)
+            VY_PUT(writer, NULL, F64, double, world->rates->last_runs[id][k]);
         vy_put_close(writer, VY_LIST);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -244,10 +247,10 @@ static void put_turns(vy_writer *writer) {
 static void put_hooks(vy_writer *writer) {
     vy_put_limited(writer, "hooks", writer->options.hook_count, VY_SNAPSHOT_MAX_NAMES);
     for (uint32_t k = 0; k < writer->options.hook_count; k++) {
-        vy_put_open(writer, NULL, VY_RECORD, 0);
+        vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_name(writer, "name", writer->options.hooks[k].name);
         writer->sink->blob(writer->sink, "bytes", writer->hook_bytes[k], false);
-        vy_put_close(writer, VY_RECORD);
+        vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -257,8 +260,8 @@ vy_status vy_writer_run(vy_writer *writer, vy_sink *sink, vy_error *error) {
     vy_put_schema(writer);
     put_clock(writer);
     put_ids(writer);
-    vy_put_open(writer, "tables", VY_LIST, writer->world->filled_tables);
-    for (const vy_table *table = writer->world->first_table; table; table = table->next) put_table(writer, table);
+    vy_put_open(writer, "tables", VY_LIST, writer->world->tables.filled);
+    for (const vy_table *table = writer->world->tables.first; table; table = table->next) put_table(writer, table);
     vy_put_close(writer, VY_LIST);
     put_births(writer);
     put_families(writer);

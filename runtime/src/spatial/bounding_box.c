@@ -149,7 +149,7 @@ void vy_space_bound(vy_space *space, vy_pool *pool) {
     if (!space->entry_count) return;
     bounding work = {space, (space->entry_count + SPACE_CHUNK - 1) / SPACE_CHUNK,
                      space_jobs(space->entry_count, 8, pool)};
-    vy_job *bound = bound_baseline;
+    vy_pool_job *bound = bound_baseline;
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) bound = bound_avx2;
 #endif

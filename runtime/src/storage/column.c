@@ -5,6 +5,7 @@
 
 #include "../core/pages.h"
 #include "../core/slab.h"
+#include "part.h"
 
 enum { PAGE = 4096, SKEW = 5 * VY_CACHE_LINE, SKEW_FROM = 4 * PAGE, SPARE_FROM = 16 * PAGE, SLAB_FROM = 32 * PAGE };
 
@@ -33,20 +34,20 @@ static size_t start_in(const char *block, uint32_t column_id, size_t bytes) {
     return sizeof(header) + ((uintptr_t)column_id * SKEW - earliest) % period_for(bytes);
 }
 
-static void *settle(vy_world *world, header of, uint32_t column_id) {
+static void *place(vy_world *world, header of, uint32_t column_id) {
     void *column = of.block + start_in(of.block, column_id, of.bytes);
     *header_of(column) = of;
-    world->column_bytes += of.bytes;
+    world->columns.used_bytes += of.bytes;
     return column;
 }
 
 static void *take_spare(vy_world *world, uint32_t column_id, size_t bytes) {
-    for (size_t k = world->spare_columns.count; k-- > 0;) {
-        header spare = *header_of(world->spare_columns.items[k]);
+    for (size_t k = world->columns.spares.count; k-- > 0;) {
+        header spare = *header_of(world->columns.spares.items[k]);
         if (spare.bytes < bytes || spare.bytes - bytes >= bytes / 2) continue;
-        world->spare_columns.items[k] = world->spare_columns.items[--world->spare_columns.count];
-        world->spare_bytes -= spare.bytes;
-        return settle(world, spare, column_id);
+        world->columns.spares.items[k] = world->columns.spares.items[--world->columns.spares.count];
+        world->columns.spare_bytes -= spare.bytes;
+        return place(world, spare, column_id);
     }
     return NULL;
 }
@@ -59,14 +60,14 @@ static origin origin_for(const vy_world *world, size_t bytes) {
 static header allocate(vy_world *world, size_t bytes) {
     origin from = origin_for(world, bytes);
     size_t size = block_size(bytes);
-    if (from == FROM_SLAB) return (header){vy_slab_take(&world->slabs, size), bytes, from};
+    if (from == FROM_SLAB) return (header){vy_slab_take(&world->columns.slabs, size), bytes, from};
     return (header){from == FROM_PAGES ? vy_pages_map(size) : vy_allocate(VY_MEMORY(world), size), bytes, from};
 }
 
 static void release(vy_world *world, header of) {
     switch (of.origin) {
     case FROM_ALLOCATOR: vy_release(VY_MEMORY(world), of.block); break;
-    case FROM_SLAB: vy_slab_give_back(&world->slabs, of.block); break;
+    case FROM_SLAB: vy_slab_give_back(&world->columns.slabs, of.block); break;
     case FROM_PAGES: vy_pages_unmap(of.block, block_size(of.bytes)); break;
     }
 }
@@ -79,7 +80,7 @@ static bool remap(vy_world *world, void **column, size_t bytes) {
     size_t start = (size_t)((char *)*column - old.block);
     *column = block + start;
     *header_of(*column) = (header){block, bytes, FROM_PAGES};
-    world->column_bytes += bytes - old.bytes;
+    world->columns.used_bytes += bytes - old.bytes;
     return true;
 }
 
@@ -90,11 +91,11 @@ bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t
     if (!resized) {
         header fresh = allocate(world, bytes);
         if (!fresh.block) return false;
-        resized = settle(world, fresh, column_id);
+        resized = place(world, fresh, column_id);
     }
     if (*column) {
         memcpy(resized, *column, used);
-        world->column_bytes -= header_of(*column)->bytes;
+        world->columns.used_bytes -= header_of(*column)->bytes;
         release(world, *header_of(*column));
     }
     *column = resized;
@@ -102,35 +103,35 @@ bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t
 }
 
 static void drop_last_spare(vy_world *world) {
-    header spare = *header_of(world->spare_columns.items[--world->spare_columns.count]);
-    world->spare_bytes -= spare.bytes;
+    header spare = *header_of(world->columns.spares.items[--world->columns.spares.count]);
+    world->columns.spare_bytes -= spare.bytes;
     release(world, spare);
 }
 
 void vy_column_release(vy_world *world, void *column) {
     if (!column) return;
     header released = *header_of(column);
-    world->column_bytes -= released.bytes;
-    if (released.bytes >= SPARE_FROM && VY_PUSH(VY_MEMORY(world), world->spare_columns, column)) {
-        world->spare_bytes += released.bytes;
+    world->columns.used_bytes -= released.bytes;
+    if (released.bytes >= SPARE_FROM && VY_PUSH(VY_MEMORY(world), world->columns.spares, column)) {
+        world->columns.spare_bytes += released.bytes;
     } else {
         release(world, released);
     }
-    while (world->spare_bytes > world->column_bytes + world->reserved_bytes) drop_last_spare(world);
+    while (world->columns.spare_bytes > world->columns.used_bytes + world->columns.reserved_bytes) drop_last_spare(world);
 }
 
 void vy_columns_release_spares(vy_world *world) {
-    while (world->spare_columns.count) drop_last_spare(world);
-    world->reserved_bytes = 0;
+    while (world->columns.spares.count) drop_last_spare(world);
+    world->columns.reserved_bytes = 0;
 }
 
 bool vy_column_reserve(vy_world *world, size_t used, size_t bytes) {
     if (bytes < SPARE_FROM) return true;
     header fresh = allocate(world, bytes);
     if (!fresh.block) return false;
-    char *column = settle(world, fresh, 0);
+    char *column = place(world, fresh, 0);
     for (size_t at = 0; at < used; at += PAGE) column[at] = 0;
-    world->reserved_bytes += bytes;
+    world->columns.reserved_bytes += bytes;
     vy_column_release(world, column);
     return true;
 }
@@ -146,3 +147,9 @@ void vy_column_fill(void *rows, const void *value, size_t size, size_t count) {
         for (size_t k = 0; k < count; k++) vy_copy((char *)rows + k * size, value, size);
     }
 }
+
+const vy_part vy_columns_part = {
+    VY_PART(columns),
+    VY_MEMBERS(VY_OWNED(vy_column_memory, spares), VY_OTHER(vy_column_memory, used_bytes), VY_OTHER(vy_column_memory, spare_bytes), VY_OTHER(vy_column_memory, reserved_bytes), VY_OTHER(vy_column_memory, slabs)),
+    .release = vy_columns_release_spares,
+};

@@ -1,14 +1,14 @@
-/* The memory of columns: aligned to a cache line, and skewed by column_id so that they do not evict each other from L1.
- */
-#ifndef VOLERY_COLUMN_H
-#define VOLERY_COLUMN_H
+/* The memory of columns: aligned to a cache line, and each at an offset of its own in a page, which
+ * follows from its column id, so that a loop over many does not evict its own lines from the L1 cache. */
+#ifndef VOLERY_STORAGE_COLUMN_H
+#define VOLERY_STORAGE_COLUMN_H
 
 #include "state.h"
 
 /* Makes `*column`, which may be null, hold `bytes`, of which the first `used` are kept. False leaves it as it was. */
 bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t used, size_t bytes);
 void vy_column_release(vy_world *world, void *column);
-/* Adds a spare, with its first `used` bytes touched, and lets the world keep that much more in spares. */
+/* Sets a column aside for later use, and touches its first `used` bytes so that they cost no page faults then. */
 bool vy_column_reserve(vy_world *world, size_t used, size_t bytes);
 void vy_columns_release_spares(vy_world *world);
 

@@ -1,4 +1,9 @@
-#include "../command/command.h"
+/* Each parent has a linked list of its children. The links lie beside the tables, by entity index, so reparenting moves
+ * no row. */
+#include "hierarchy.h"
+
+#include "part.h"
+#include "table.h"
 
 static vy_family *family(const vy_world *world, uint32_t index) {
     return &world->hierarchy.families.items[index];
@@ -6,6 +11,7 @@ static vy_family *family(const vy_world *world, uint32_t index) {
 
 void vy_family_detach(vy_world *world, uint32_t index) {
     vy_family *self = family(world, index);
+    VY_ASSERT(self->parent != VY_NO_INDEX);
     vy_family *parent = family(world, self->parent);
     family(world, self->next == VY_NO_INDEX ? parent->first_child : self->next)->previous = self->previous;
     if (parent->first_child == index) {
@@ -19,6 +25,7 @@ void vy_family_detach(vy_world *world, uint32_t index) {
 
 void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent) {
     vy_family *self = family(world, index);
+    VY_ASSERT(self->parent == VY_NO_INDEX);
     uint32_t first = family(world, parent)->first_child;
     self->parent = parent;
     self->previous = first == VY_NO_INDEX ? index : family(world, first)->previous;
@@ -85,14 +92,6 @@ bool vy_levels_refresh(vy_world *world) {
     return true;
 }
 
-vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
-    if (world->running) return VY_ERROR_BUSY;
-    if (!world->defer) return vy_reparent(world, child, parent);
-    if (!vy_addressable(world, child) || (parent && !vy_addressable(world, parent))) return VY_ERROR_STALE;
-    return vy_defer(world, (vy_command){.kind = VY_COMMAND_REPARENT, .entity = child, .of.parent = parent},
-                    &(vy_change){0});
-}
-
 static const vy_family *family_if_alive(const vy_world *world, vy_entity entity) {
     return vy_family_of(world, vy_alive(world, entity) ? vy_index_of(entity) : VY_NO_INDEX);
 }
@@ -112,3 +111,8 @@ vy_entity vy_first_child(const vy_world *world, vy_entity entity) {
 vy_entity vy_next_sibling(const vy_world *world, vy_entity entity) {
     return entity_or_null(world, family_if_alive(world, entity)->next);
 }
+
+const vy_part vy_hierarchy_part = {
+    VY_PART(hierarchy),
+    VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, levels), VY_STATE_ARRAY(vy_hierarchy, level_ends), VY_STATE(vy_hierarchy, levels_stale)),
+};

@@ -1,18 +1,20 @@
-#include "../command/command.h"
-#include "../exec/run.h"
-#include "column.h"
+/* Iterates, counts and ranks a query's entities.
+ *
+ * An entity's rank is its place in the query by order of creation, and is a column of an internal Core component. The
+ * world lists its entities in that order, so ranking is one walk and no sort, and happens only after the query's
+ * members may have changed. */
+#include "query.h"
 
-static bool knows_query(const vy_world *world, const vy_query *query) {
-    const vy_schema *schema = world->directory.schema;
-    return query && query->id < schema->query_count && schema->queries[query->id] == query;
-}
+#include "part.h"
+#include "store.h"
+#include "table.h"
 
 vy_iter vy_query_iter(const vy_world *world, const vy_query *query) {
-    return (vy_iter){.status = knows_query(world, query) ? VY_OK : VY_ERROR_ARGUMENT,
+    return (vy_iter){.status = vy_knows_query(world, query) ? VY_OK : VY_ERROR_ARGUMENT,
                      .world_ = world,
                      .query_ = query,
-                     .table_ = world->first_table,
-                     .version_ = world->structure};
+                     .table_ = world->tables.first,
+                     .version_ = world->queries.structure};
 }
 
 static uint32_t skip_while(const vy_iter *iter, const vy_table *table, uint32_t row, bool matching) {
@@ -23,7 +25,7 @@ static uint32_t skip_while(const vy_iter *iter, const vy_table *table, uint32_t 
 }
 
 bool vy_iter_next(vy_iter *iter) {
-    if (iter->status == VY_OK && iter->version_ != iter->world_->structure) iter->status = VY_ERROR_CHANGED;
+    if (iter->status == VY_OK && iter->version_ != iter->world_->queries.structure) iter->status = VY_ERROR_CHANGED;
     uint32_t row = iter->span.first_row_ + iter->span.count;
     uint32_t offset = iter->span.offset + iter->span.count;
     for (const vy_table *table = iter->status == VY_OK ? iter->table_ : NULL; table; table = table->next, row = 0) {
@@ -31,7 +33,7 @@ bool vy_iter_next(vy_iter *iter) {
         row = skip_while(iter, table, row, false);
         if (row == table->count) continue;
         uint32_t count = skip_while(iter, table, row, true) - row;
-        iter->span = (vy_span){vy_table_entities(table) + row, count, offset, row, table->label.columns};
+        iter->span = (vy_span){vy_table_entities(table) + row, count, offset, row, table->archetype.columns};
         iter->table_ = table;
         return true;
     }
@@ -46,44 +48,13 @@ uint32_t vy_query_count(const vy_world *world, const vy_query *query) {
     return iter.span.offset;
 }
 
-typedef struct visiting {
-    const vy_span *spans;
-    void (*visit)(void *user, vy_span span);
-    void *user;
-} visiting;
-
-static void visit_span(void *user, uint32_t job, uint32_t worker) {
-    (void)worker;
-    const visiting *self = user;
-    self->visit(self->user, self->spans[job]);
-}
-
-vy_status vy_query_parallel(vy_world *world, const vy_query *query, void (*visit)(void *user, vy_span span),
-                            void *user) {
-    if (world->running) return VY_ERROR_BUSY;
-    world->spans.count = 0;
-    vy_iter iter = vy_query_iter(world, query);
-    while (vy_iter_next(&iter)) {
-        vy_span all = iter.span;
-        for (uint32_t done = 0; done < all.count; done += VY_SPAN_ROWS) {
-            uint32_t count = all.count - done < VY_SPAN_ROWS ? all.count - done : VY_SPAN_ROWS;
-            vy_span part = {all.entities + done, count, all.offset + done, all.first_row_ + done, all.columns_};
-            if (!VY_PUSH(VY_MEMORY(world), world->spans, part)) return VY_ERROR_MEMORY;
-        }
-    }
-    world->running = true;
-    vy_pool_run(world->pool, (uint32_t)world->spans.count, visit_span, &(visiting){world->spans.items, visit, user});
-    world->running = false;
-    return iter.status;
-}
-
 uint32_t vy_query_in_order(const vy_world *world, const vy_query *query, uint32_t first, vy_entity *entities,
                            uint32_t capacity) {
     uint32_t rank = 0;
     uint32_t stored = 0;
-    for (size_t k = 0, count = knows_query(world, query) ? world->births.count : 0; k < count && stored < capacity;
+    for (size_t k = 0, count = vy_knows_query(world, query) ? world->entities.births.count : 0; k < count && stored < capacity;
          k++) {
-        vy_entity entity = world->births.items[k];
+        vy_entity entity = world->entities.births.items[k];
         const vy_table *table = vy_find(world, entity).table;
         if (!table || !vy_table_matches(table, query) || (query->mixed && !vy_stores_match(world, query, entity)))
             continue;
@@ -92,65 +63,69 @@ uint32_t vy_query_in_order(const vy_world *world, const vy_query *query, uint32_
     return stored;
 }
 
-vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components next, vy_components previous) {
-    if (!knows_query(world, query)) return VY_ERROR_ARGUMENT;
-    if (world->running) return VY_ERROR_BUSY;
-    vy_change change = {.give = next, .take = previous, .created = world->now};
-    if (world->defer) return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
-    /* The tables that the last such call relabelled merge now, when running out of memory can still refuse the call. */
-    vy_tables_merge(world);
-    return vy_settle(world, world->failure == VY_OK ? vy_change_query(world, query, &change) : world->failure);
-}
-
-static bool reserve_columns(vy_world *world, const vy_table *table, const vy_component *component) {
-    if (component->storage != VY_STORAGE_TABLE || table->label.columns[component->column_id]) return true;
-    for (uint32_t k = 0; k < component->column_count; k++) {
-        size_t size = component->columns[k].size;
-        if (!vy_column_reserve(world, table->count * size, table->capacity * size)) return false;
+/* Returns whether any rank changed. */
+static bool write_ranks(vy_world *world, const vy_query *query) {
+    uint32_t column_id = query->rank->column_id + 1;
+    uint32_t rank = 0;
+    bool changed = false;
+    if (world->entities.births.count / 2 > world->entities.alive) vy_births_prune(world);
+    for (size_t k = 0; k < world->entities.births.count; k++) {
+        vy_entity entity = world->entities.births.items[k];
+        vy_rows rows = vy_find(world, entity);
+        if (!rows.table || !vy_table_matches(rows.table, query) ||
+            (query->mixed && !vy_stores_match(world, query, entity)))
+            continue;
+        uint32_t *cell = (uint32_t *)rows.table->archetype.columns[column_id] + rows.first;
+        changed |= *cell != rank;
+        *cell = rank++;
     }
-    return true;
+    return changed;
 }
 
-static bool would_match(const vy_world *world, const vy_table *table, vy_components gained, const vy_query *query) {
-    for (uint32_t k = 0; k < query->required.count; k++) {
-        const vy_component *component = vy_component_by_id(world, query->required.items[k]);
-        bool has = component->storage == VY_STORAGE_TABLE && table->label.columns[component->column_id];
-        for (uint32_t item = 0; item < gained.count; item++) has |= gained.items[item].component == component;
-        if (!has) return false;
+static bool counts_up(const vy_world *world, const vy_query *query) {
+    uint32_t gaps = 0;
+    for (vy_iter iter = vy_query_iter(world, query); vy_iter_next(&iter);) {
+        const uint32_t *ranks = (const uint32_t *)iter.span.columns_[query->rank->column_id + 1] + iter.span.first_row_;
+        for (uint32_t k = 0; k < iter.span.count; k++) gaps |= (ranks[k] - k) ^ ranks[0];
     }
-    return true;
+    return !gaps;
 }
 
-static bool prepare_index(vy_world *world, const vy_query *query, vy_components gained, uint32_t index) {
-    const vy_query *indexed = &world->directory.schema->indexes[index].query;
-    uint32_t count = 0;
-    for (const vy_table *table = world->first_table; table; table = table->next) {
-        if (vy_table_matches(table, query) && would_match(world, table, gained, indexed)) count += table->count;
+void vy_query_refresh(vy_world *world, const vy_query *query) {
+    vy_query_state *state = &world->queries.by_id[query->id];
+    if (state->ranked_at == world->queries.membership) return;
+    uint32_t count = vy_query_count(world, query);
+    bool changed = count != state->count;
+    if (query->rank && query->rank->column_count && count) {
+        changed |= write_ranks(world, query);
+        state->counts_up = counts_up(world, query);
     }
-    return vy_space_prepare(world->spaces[index], count, world->pool);
+    state->count = count;
+    state->ranked_at = world->queries.membership;
+    if (changed && query->rank) vy_touch_all(world, query->rank->id);
 }
 
-vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components components) {
-    if (!knows_query(world, query) || !vy_components_known(world, components)) return VY_ERROR_ARGUMENT;
-    if (world->running) return VY_ERROR_BUSY;
-    if (query->rank) vy_query_refresh(world, query);
-    vy_columns_release_spares(world);
-    for (const vy_table *table = world->first_table; table; table = table->next) {
-        for (uint32_t k = 0; vy_table_matches(table, query) && k < components.count; k++) {
-            if (!reserve_columns(world, table, components.items[k].component)) return VY_ERROR_MEMORY;
-        }
-    }
-    for (uint32_t index = 0; index < world->directory.schema->index_count; index++) {
-        if (!prepare_index(world, query, components, index)) return VY_ERROR_MEMORY;
-    }
-    return VY_OK;
+static bool init(vy_world *world) {
+    world->queries.membership = 1;
+    return VY_ALLOCATE(world, world->queries.by_id, world->directory.schema->query_count);
 }
 
-vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_component *component, const void *value) {
-    return vy_query_assign(world, query, (vy_components){&(vy_component_value){component, value}, 1}, VY_NO_COMPONENTS);
+/* Ranks that were up to date stay so, and the next step has nothing to count again. */
+static void pass_queries(vy_pass *pass) {
+    vy_world *world = pass->world;
+    uint32_t count = world->directory.schema->query_count;
+    const uint64_t *membership = vy_pass_note(pass, &world->queries.membership, sizeof world->queries.membership);
+    vy_pass_memory(pass, world->queries.by_id, count * sizeof *world->queries.by_id);
+    if (pass->purpose != VY_RESTORE) return;
+    world->queries.structure++;
+    world->queries.membership++;
+    for (uint32_t id = 0; id < count; id++)
+        world->queries.by_id[id].ranked_at = world->queries.by_id[id].ranked_at == *membership ? world->queries.membership : 0;
 }
 
-vy_status vy_query_remove(vy_world *world, const vy_query *query, const vy_component *component) {
-    if (!vy_knows(world, component) || component->traits & VY_TRAIT_CORE) return VY_ERROR_ARGUMENT;
-    return vy_query_assign(world, query, VY_NO_COMPONENTS, (vy_components){&(vy_component_value){component, NULL}, 1});
-}
+const vy_part vy_queries_part = {
+    VY_PART(queries),
+    VY_MEMBERS(VY_OWNED(vy_queries, by_id), VY_OTHER(vy_queries, structure), VY_OTHER(vy_queries, membership)),
+    .init = init,
+    .rollback = pass_queries,
+};

@@ -1,10 +1,30 @@
-/* Sparse, Map and Bitset storage, all by entity index. Whoever destroys an entity erases it from each store. */
-#ifndef VOLERY_STORE_H
-#define VOLERY_STORE_H
+/* Stores hold the components that tables do not: Sparse, Map and Bitset ones, by entity index, and Scene ones. A store
+ * knows no generations, so whoever destroys an entity must erase it from each. */
+#ifndef VOLERY_STORAGE_STORE_H
+#define VOLERY_STORAGE_STORE_H
 
-#include "record.h"
+#include "entity_index.h"
 
 enum { VY_SPARSE_PAGE = 4096, VY_MAP_PAGE = 64 };
+
+/* The values of up to 64 neighbouring entities, in order and with no gaps. */
+typedef struct vy_map_page {
+    uint64_t present;
+    uint64_t capacity;
+    char values[];
+} vy_map_page;
+
+typedef struct vy_store {
+    vy_storage storage;
+    uint32_t size;          /* of a value */
+    size_t count;           /* Sparse and Map */
+    VY_ARRAY(void *) pages; /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */
+    vy_entity *entities;    /* Sparse: this and `values` are columns of `capacity` rows */
+    char *values;
+    size_t capacity;
+    VY_ARRAY(uint64_t) bits; /* Bitset */
+    vy_shared *scene;        /* Scene: the value follows */
+} vy_store;
 
 static inline uint32_t *vy_sparse_place(const vy_store *store, uint32_t index) {
     uint32_t *page = index / VY_SPARSE_PAGE < store->pages.count ? store->pages.items[index / VY_SPARSE_PAGE] : NULL;
@@ -20,6 +40,7 @@ bool vy_sparse_reserve(vy_world *world, vy_store *store, size_t count);
 
 static inline void vy_sparse_put(vy_store *store, uint32_t *place, vy_entity entity, const void *value) {
     if (!*place) {
+        VY_ASSERT(store->count < store->capacity);
         store->entities[store->count] = entity;
         *place = (uint32_t)++store->count;
     }
@@ -71,14 +92,20 @@ bool vy_store_reserve(vy_world *world, vy_store *store, uint32_t index);
 void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void *value);
 void vy_store_erase(vy_world *world, vy_store *store, uint32_t index);
 /* Its entities: in the set's own order for Sparse, and by index for the others. */
-bool vy_store_list(vy_world *world, const vy_store *store, vy_entities *entities);
-void vy_store_release(vy_world *world, vy_store *store);
+bool vy_store_list(const vy_world *world, const vy_store *store, vy_entities *entities);
+/* Makes room in the tags that mark started entities, so that no system is skipped later for want of memory. */
+bool vy_stores_reserve_marks(vy_world *world, size_t records);
 
-/* Of a live entity in a table with these columns. */
+/* Whether entities of this world can have it. */
+static inline bool vy_is_of_entities(const vy_world *world, const vy_component *component) {
+    return vy_knows(world, component) && component->storage != VY_STORAGE_SCENE;
+}
+
+/* Of a live entity in a table that has these columns. */
 static inline bool vy_has(const vy_world *world, void *const *columns, vy_entity entity,
                           const vy_component *component) {
     if (component->storage == VY_STORAGE_TABLE) return columns[component->column_id] != NULL;
-    return vy_store_has(&world->stores[component->id], vy_index_of(entity));
+    return vy_store_has(&world->stores.by_id[component->id], vy_index_of(entity));
 }
 
 /* The address of a live entity's field, or null. */
@@ -87,7 +114,7 @@ static inline char *vy_place_at(const vy_world *world, vy_location location, vy_
         char *base = location.columns[place->column_id];
         return base ? base + location.row * place->stride + place->offset : NULL;
     }
-    char *value = vy_store_find(&world->stores[place->component], vy_index_of(entity));
+    char *value = vy_store_find(&world->stores.by_id[place->component], vy_index_of(entity));
     return value ? value + place->offset : NULL;
 }
 

@@ -1,3 +1,7 @@
+/* A world keeps one copy of each string that it is given, until it is destroyed. So equal strings are equal pointers, and
+ * a value that holds one can be copied as bytes. */
+#include "../core/hash.h"
+#include "part.h"
 #include "value.h"
 
 static const char **bucket_for(const vy_strings *strings, const char *text) {
@@ -32,8 +36,14 @@ const char *vy_intern(vy_world *world, const char *text) {
     return *bucket = memcpy(copy, text, size);
 }
 
-void vy_strings_release(vy_world *world) {
+static void release(vy_world *world) {
     for (size_t k = 0; k < world->strings.capacity; k++)
         vy_release(VY_MEMORY(world), (void *)world->strings.buckets[k]);
-    vy_release(VY_MEMORY(world), (void *)world->strings.buckets);
 }
+
+const vy_part vy_strings_part = {
+    VY_PART(strings),
+    VY_MEMBERS(VY_OWNED(vy_strings, buckets), VY_OTHER(vy_strings, count), VY_OTHER(vy_strings, capacity)),
+    .kept_on_load = true,
+    .release = release,
+};

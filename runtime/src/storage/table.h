@@ -1,59 +1,74 @@
-/* Tables: the entities that have the same Table components with the same shared values. */
-#ifndef VOLERY_TABLE_H
-#define VOLERY_TABLE_H
+/* A table holds entities of one archetype: a row for each entity, and a column for each scalar. Rows have no gaps.
+ *
+ * Retyping can give two tables the same key. Only one of them, the *primary*, takes new rows; the other is a
+ * *duplicate*, and a flush merges the two if either is small. */
+#ifndef VOLERY_STORAGE_TABLE_H
+#define VOLERY_STORAGE_TABLE_H
 
-#include "record.h"
+#include "archetype.h"
+#include "entity_index.h"
 
-static inline size_t vy_key_entry_size(const vy_component *component) {
-    return sizeof(vy_shared) + (component->traits & VY_TRAIT_SHARED ? vy_round_up(component->type->size, 8) : 0);
-}
+struct vy_table {
+    vy_archetype archetype;
+    uint32_t count, capacity, id;
+    bool primary;
+    bool grew;            /* stands for every dirty bit, and costs less to set */
+    uint32_t pins;        /* queued commands that name it, and so keep it from being freed */
+    uint64_t row_version; /* changes when a row comes or goes */
+    uint64_t emptied_on;  /* a frame */
+    vy_table *next_primary;    /* in its bucket */
+    vy_table *previous, *next; /* among the tables that have rows */
+};
+
+/* A table and the archetype that it is about to take, which has no `columns` if the table's key stays. */
+typedef struct vy_retype {
+    vy_table *table;
+    vy_archetype archetype;
+} vy_retype;
 
 static inline vy_entity *vy_table_entities(const vy_table *table) {
-    return table->label.columns[VY_ENTITY_COLUMN];
+    return table->archetype.columns[VY_ENTITY_COLUMN];
 }
 
 static inline bool vy_table_matches(const vy_table *table, const vy_query *query) {
-    return vy_bit(table->label.matches, query->id);
+    return vy_bit(table->archetype.matches, query->id);
 }
 
-static inline size_t vy_query_words(const vy_world *world) {
-    return (world->directory.schema->query_count + 63) / 64;
+static inline void vy_record_place(vy_world *world, vy_entity entity, const vy_table *table, uint32_t row) {
+    world->directory.records[vy_index_of(entity)] = vy_record_make(entity >> 32, table->id, row);
 }
 
-/* label.c */
-bool vy_label_make(vy_world *world, const char *key, size_t key_size, vy_label *label);
-/* The label that `table` would have under `key`, with memory for the columns that it would gain. */
-bool vy_label_prepare(vy_world *world, const vy_table *table, const char *key, size_t key_size, vy_label *label);
-/* Frees a label, and those of its columns that `kept`, which may be null, lacks. */
-void vy_label_release(vy_world *world, vy_label *label, const vy_label *kept);
-
-/* home.c */
-vy_table *vy_home_find(const vy_world *world, const char *key, size_t key_size, uint64_t hash);
-bool vy_homes_reserve(vy_world *world);
-/* Makes the table the home of its key, unless a table with rows already is. */
-void vy_home_claim(vy_world *world, vy_table *table);
-void vy_home_leave(vy_world *world, vy_table *table);
-
-/* table.c */
-/* The table that takes new rows with this key. It may free empty tables. */
-vy_status vy_table_for_key(vy_world *world, const char *key, size_t key_size, vy_table **table);
-/* A new, empty table that is nobody's home. */
-vy_status vy_table_create(vy_world *world, const char *key, size_t key_size, vy_table **table);
+/* tables.c: the world's set of tables. */
+/* The primary table of this key, made if need be. It may free empty tables. */
+vy_status vy_table_for_key(vy_world *world, vy_key key, vy_table **table);
+/* A new, empty table that is not primary. */
+vy_status vy_table_create(vy_world *world, vy_key key, vy_table **table);
 void vy_table_destroy(vy_world *world, vy_table *table);
-void vy_table_relabel(vy_world *world, vy_table *table, vy_label label);
-bool vy_table_grow(vy_world *world, vy_table *table, size_t wanted);
-void vy_table_link(vy_world *world, vy_table *table);
-void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row);
-/* Returns the row in `to`, which must have room. Columns that `from` lacks are left for the caller to write. */
-uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_table *to);
-/* Tells the systems that watch this component. */
-void vy_table_touch(const vy_world *world, vy_table *table, uint32_t component);
-/* Folds `grew` into the dirty bits. */
-void vy_table_settle_dirty(const vy_world *world, vy_table *table);
-/* Merges small tables that relabelling gave the same key. */
+void vy_table_retype(vy_world *world, vy_table *table, vy_archetype archetype);
+/* Makes it the primary table of its key, unless a table with rows already is. */
+void vy_primary_claim(vy_world *world, vy_table *table);
+vy_table *vy_primary_find(const vy_world *world, vy_key key, uint64_t hash);
+/* Merges small duplicates. */
 void vy_tables_merge(vy_world *world);
 /* Gives back the memory of tables that have stood empty, or mostly so, for a while. */
 void vy_tables_trim(vy_world *world);
+/* Marks a component as changed in every table. */
+void vy_touch_all(const vy_world *world, uint32_t component);
+
+/* table.c: the rows of one table. */
+bool vy_table_resize(vy_world *world, vy_table *table, size_t capacity);
+bool vy_table_grow(vy_world *world, vy_table *table, size_t wanted);
+/* A table is on the list of iteration exactly while it has rows. */
+void vy_table_link(vy_world *world, vy_table *table);
+void vy_table_unlink(vy_world *world, vy_table *table);
+/* The last row takes its place. */
+void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row);
+/* Returns the row in `to`, which must have room. Columns that `from` lacks are left for the caller to write. */
+uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_table *to);
+/* Marks a component as changed here, for the systems that watch it. */
+void vy_table_touch(const vy_world *world, vy_table *table, uint32_t component);
+/* Folds `grew` into the dirty bits. */
+void vy_table_settle_dirty(const vy_world *world, vy_table *table);
 
 static inline bool vy_table_reserve(vy_world *world, vy_table *table, size_t more) {
     return table->count + more <= table->capacity || vy_table_grow(world, table, table->count + more);
@@ -61,18 +76,19 @@ static inline bool vy_table_reserve(vy_world *world, vy_table *table, size_t mor
 
 /* Returns the first of the new rows, which must have been reserved. */
 static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_t count) {
+    VY_ASSERT(count && table->count + count <= table->capacity);
     if (table->count == 0) vy_table_link(world, table);
     table->count += count;
     table->grew = true;
     table->row_version++;
-    world->structure++;
-    world->membership++;
+    world->queries.structure++;
+    world->queries.membership++;
     return table->count - count;
 }
 
 /* Writes one row of a component's per-entity fields. What is no part of the value starts at zero. */
 static inline void vy_table_write(const vy_table *table, const vy_component *component, const void *value, size_t row) {
-    void *const *columns = table->label.columns + component->column_id + 1;
+    void *const *columns = table->archetype.columns + component->column_id + 1;
     for (uint32_t k = 0, count = component->column_count; k < count; k++) {
         const vy_column *column = &component->columns[k];
         char *cell = (char *)columns[k] + row * column->size;

@@ -1,3 +1,4 @@
+/* Walks a value by its type's table, to copy, intern or hash it. */
 #include "value.h"
 
 #include "volery/json.h"
@@ -56,15 +57,6 @@ static bool intern_leaf(void *user, const vy_type *type, size_t offset) {
 
 bool vy_value_intern(vy_world *world, const vy_type *type, void *value) {
     return vy_value_walk(type, value, 0, intern_leaf, &(interning){world, value});
-}
-
-uint64_t vy_hash_bytes(uint64_t hash, const void *bytes, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(uint64_t)) {
-        uint64_t word = 0;
-        vy_copy(&word, (const char *)bytes + at, size - at < sizeof word ? size - at : sizeof word);
-        hash = vy_hash_word(hash, word);
-    }
-    return vy_hash_word(hash, size);
 }
 
 typedef struct hashing {

@@ -1,7 +1,8 @@
 /* Work on one value of a schema type. */
-#ifndef VOLERY_VALUE_H
-#define VOLERY_VALUE_H
+#ifndef VOLERY_STORAGE_VALUE_H
+#define VOLERY_STORAGE_VALUE_H
 
+#include "../core/hash.h"
 #include "state.h"
 
 /* Is given each builtin, enum and asset of a value, and each optional's flag, by its offset. Returns false to stop. */
@@ -19,17 +20,8 @@ bool vy_value_intern(vy_world *world, const vy_type *type, void *value);
 /* The same for every NaN, and on every platform; opaque fields play no part. */
 uint64_t vy_value_hash(uint64_t hash, const vy_type *type, const void *value);
 
-uint64_t vy_hash_bytes(uint64_t hash, const void *bytes, size_t size);
-
-static inline uint64_t vy_hash_word(uint64_t hash, uint64_t word) {
-    hash = (hash ^ word) * UINT64_C(0x9e3779b97f4a7c15) + 1;
-    hash = (hash ^ hash >> 32) * UINT64_C(0xd6e8feb86659fd93);
-    return hash ^ hash >> 32;
-}
-
 /* strings.c. Strings live as long as their world. Returns null when memory runs out. */
 const char *vy_intern(vy_world *world, const char *text);
-void vy_strings_release(vy_world *world);
 
 /* combine.c. `scalar` is an integer kind, a tick, f32 or f64. */
 void vy_combine_identity(vy_kind scalar, vy_combine combine, void *value);

@@ -11,7 +11,7 @@ VY_BEGIN_C
 enum { VY_BLOCK_ROWS = 1024 };
 
 typedef struct vy_system vy_system;
-typedef struct vy_worker vy_worker;
+typedef struct vy_command_buffer vy_command_buffer;
 
 typedef struct vy_ids {
     const uint32_t *items;
@@ -83,7 +83,7 @@ typedef struct vy_block {
     uint32_t seed;
     const vy_system *system;
     const vy_world *world;
-    vy_worker *worker;
+    vy_command_buffer *commands; /* of the running thread */
 } vy_block;
 
 typedef void vy_kernel(const vy_block *block);

@@ -1,5 +1,8 @@
-/* Each system that receives a type of event has an inbox of its own, so it sees each event once, whatever its rate. */
-#include "../command/command.h"
+/* An inbox is in order of sending. Opening it sorts the events by target, and keeps that order for each. */
+#include "inbox.h"
+
+#include "entity_index.h"
+#include "part.h"
 #include "value.h"
 
 bool vy_event_post(vy_world *world, uint32_t event, vy_entity target, const void *value) {
@@ -7,27 +10,19 @@ bool vy_event_post(vy_world *world, uint32_t event, vy_entity target, const void
     const vy_type *type = schema->events[event].type;
     vy_ids receivers = schema->events[event].receivers;
     size_t size = vy_event_size(type);
-    void *copy = memcpy(memset(world->value, 0, size), value, type->size);
+    void *copy = memcpy(memset(world->inboxes.value, 0, size), value, type->size);
     if (schema->events[event].has_strings && !vy_value_intern(world, type, copy)) return false;
     for (uint32_t k = 0; k < receivers.count; k++) {
-        vy_bytes *inbox = &world->inboxes[schema->systems[receivers.items[k]].inbox];
+        vy_bytes *inbox = &world->inboxes.by_id[schema->systems[receivers.items[k]].inbox];
         if (!VY_RESERVE(VY_MEMORY(world), *inbox, inbox->count + size)) return false;
     }
     for (uint32_t k = 0; k < receivers.count; k++) {
-        vy_bytes *inbox = &world->inboxes[schema->systems[receivers.items[k]].inbox];
+        vy_bytes *inbox = &world->inboxes.by_id[schema->systems[receivers.items[k]].inbox];
         memcpy(inbox->items + inbox->count, &target, sizeof target);
         memcpy(inbox->items + inbox->count + sizeof target, copy, size - sizeof target);
         inbox->count += size;
     }
     return true;
-}
-
-vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {
-    if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
-    if (world->running) return VY_ERROR_BUSY;
-    if (!vy_addressable(world, target)) return VY_ERROR_STALE;
-    return vy_event_post(world, event, target, value ? value : schema->events[event].type->defaults) ? VY_OK
-                                                                                                     : VY_ERROR_MEMORY;
 }
 
 /* A stable radix sort by the high half of each key. Returns whichever of the two arrays holds the result. */
@@ -59,20 +54,20 @@ static void keep_early_events(const vy_world *world, vy_bytes *inbox, size_t siz
     inbox->count = kept;
 }
 
-bool vy_inbox_open(vy_world *world, const vy_system *system) {
-    vy_bytes *inbox = &world->inboxes[system->inbox];
+bool vy_inbox_open(vy_world *world, const vy_system *system, vy_delivery *delivery) {
+    vy_bytes *inbox = &world->inboxes.by_id[system->inbox];
     size_t size = vy_event_size(system->receives);
     size_t value_size = system->receives->size;
     size_t waiting = inbox->count / size;
-    world->list.count = 0;
+    *delivery = (vy_delivery){0};
     if (!waiting) return true;
-    if (waiting > UINT32_MAX || !VY_RESERVE(VY_MEMORY(world), world->sort_keys, 2 * waiting) ||
-        !VY_RESERVE(VY_MEMORY(world), world->sorted_events, waiting * value_size) ||
-        !VY_RESERVE(VY_MEMORY(world), world->list, waiting) || !VY_RESERVE(VY_MEMORY(world), world->mail, waiting)) {
+    if (waiting > UINT32_MAX || !VY_RESERVE(VY_MEMORY(world), world->inboxes.sort_keys, 2 * waiting) ||
+        !VY_RESERVE(VY_MEMORY(world), world->inboxes.sorted, waiting * value_size) ||
+        !VY_RESERVE(VY_MEMORY(world), world->inboxes.targets, waiting) || !VY_RESERVE(VY_MEMORY(world), world->inboxes.lists, waiting)) {
         return false;
     }
 
-    uint64_t *keys = world->sort_keys.items;
+    uint64_t *keys = world->inboxes.sort_keys.items;
     size_t count = 0;
     for (size_t k = 0; k < waiting; k++) {
         vy_entity target = target_at(inbox, k * size);
@@ -81,14 +76,41 @@ bool vy_inbox_open(vy_world *world, const vy_system *system) {
     keys = sort_by_index(keys, keys + waiting, count, world->directory.record_count);
     for (size_t k = 0; k < count; k++) {
         size_t offset = (uint32_t)keys[k] * size;
-        char *value = world->sorted_events.items + k * value_size;
+        char *value = world->inboxes.sorted.items + k * value_size;
         vy_copy(value, inbox->items + offset + sizeof(vy_entity), value_size);
         if (k == 0 || keys[k] >> 32 != keys[k - 1] >> 32) {
-            world->mail.items[world->list.count] = (vy_list){value, 0};
-            world->list.items[world->list.count++] = target_at(inbox, offset);
+            world->inboxes.lists.items[delivery->count] = (vy_list){value, 0};
+            world->inboxes.targets.items[delivery->count++] = target_at(inbox, offset);
         }
-        world->mail.items[world->list.count - 1].count++;
+        world->inboxes.lists.items[delivery->count - 1].count++;
     }
+    delivery->targets = world->inboxes.targets.items;
+    delivery->events = world->inboxes.lists.items;
     keep_early_events(world, inbox, size);
     return true;
 }
+
+static bool init(vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    size_t largest = 0;
+    for (uint32_t k = 0; k < schema->event_count; k++) largest = vy_max_size(largest, vy_event_size(schema->events[k].type));
+    return VY_ALLOCATE(world, world->inboxes.by_id, schema->inbox_count) && VY_ALLOCATE(world, world->inboxes.value, largest);
+}
+
+static void release(vy_world *world) {
+    for (uint32_t k = 0; world->inboxes.by_id && k < world->directory.schema->inbox_count; k++)
+        vy_release(VY_MEMORY(world), world->inboxes.by_id[k].items);
+}
+
+static void roll_back(vy_pass *pass) {
+    for (uint32_t k = 0; k < pass->world->directory.schema->inbox_count && !pass->failed; k++)
+        vy_pass_array(pass, &pass->world->inboxes.by_id[k], 1);
+}
+
+const vy_part vy_inboxes_part = {
+    VY_PART(inboxes),
+    VY_MEMBERS(VY_OWNED(vy_inboxes, by_id), VY_OWNED(vy_inboxes, value), VY_OWNED(vy_inboxes, sort_keys), VY_OWNED(vy_inboxes, sorted), VY_OWNED(vy_inboxes, targets), VY_OWNED(vy_inboxes, lists)),
+    .init = init,
+    .release = release,
+    .rollback = roll_back,
+};

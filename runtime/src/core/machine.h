@@ -1,0 +1,14 @@
+/* What the machine offers: processors, instruction sets and a clock. */
+#ifndef VOLERY_CORE_MACHINE_H
+#define VOLERY_CORE_MACHINE_H
+
+#include "volery/base.h"
+
+/* How many processors this program may use: 1 at least. */
+uint32_t vy_processor_count(void);
+/* The widest instruction set that both this processor and this build have. */
+vy_isa vy_best_isa(void);
+/* Nanoseconds on a clock that never goes back. */
+uint64_t vy_now_ns(void);
+
+#endif

@@ -1,0 +1,80 @@
+/* Lays an archetype out from its key, and works out once which queries it matches. */
+#include "archetype.h"
+
+#include "../core/hash.h"
+#include "column.h"
+
+static bool holds_all(const vy_world *world, void *const *columns, vy_ids ids, bool wanted) {
+    for (uint32_t k = 0; k < ids.count; k++) {
+        const vy_component *component = vy_component_by_id(world, ids.items[k]);
+        if (component->storage == VY_STORAGE_TABLE && (columns[component->column_id] != NULL) != wanted) return false;
+    }
+    return true;
+}
+
+static const vy_component *component_at(const vy_world *world, const char *entry) {
+    return vy_component_by_id(world, ((const vy_shared *)(const void *)entry)->component);
+}
+
+bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype) {
+    const vy_schema *schema = world->directory.schema;
+    size_t column_count = 1;
+    for (size_t at = 0; at < key.size; at += vy_key_entry_size(component_at(world, key.bytes + at))) {
+        column_count += component_at(world, key.bytes + at)->column_count;
+    }
+    size_t words = vy_query_words(world);
+    size_t columns_size = vy_round_up(schema->column_id_count * sizeof(void *), sizeof(uint64_t));
+    char *memory = vy_allocate_zeroed(VY_MEMORY(world), columns_size + 3 * words * sizeof(uint64_t) +
+                                                            column_count * sizeof(vy_table_column) + key.size);
+    if (!memory) return false;
+
+    *archetype = (vy_archetype){.columns = (void *)memory, .matches = (void *)(memory + columns_size)};
+    archetype->dirty = archetype->matches + words;
+    archetype->visited = archetype->dirty + words;
+    archetype->layout = (void *)(archetype->visited + words);
+    char *copy = (char *)(archetype->layout + column_count);
+    if (key.size) memcpy(copy, key.bytes, key.size);
+    archetype->key = (vy_key){copy, key.size};
+    archetype->key_hash = vy_hash_bytes(0, key.bytes, key.size);
+
+    archetype->layout[archetype->column_count++] = (vy_table_column){VY_ENTITY_COLUMN, sizeof(vy_entity)};
+    for (size_t at = 0; at < key.size; at += vy_key_entry_size(component_at(world, key.bytes + at))) {
+        const vy_component *component = component_at(world, key.bytes + at);
+        archetype->columns[component->column_id] = copy + at;
+        for (uint32_t k = 0; k < component->column_count; k++) {
+            archetype->layout[archetype->column_count++] =
+                (vy_table_column){component->column_id + 1 + k, component->columns[k].size};
+        }
+    }
+    for (uint32_t id = 0; id < schema->query_count; id++) {
+        const vy_query *query = schema->queries[id];
+        if (holds_all(world, archetype->columns, query->required, true) &&
+            holds_all(world, archetype->columns, query->excluded, false)) {
+            vy_bit_set(archetype->matches, id);
+        }
+    }
+    return true;
+}
+
+bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key, vy_archetype *archetype) {
+    if (!vy_archetype_make(world, key, archetype)) return false;
+    for (uint32_t k = 0; k < archetype->column_count; k++) {
+        vy_table_column column = archetype->layout[k];
+        void **cells = &archetype->columns[column.id];
+        *cells = old->columns[column.id];
+        if (!*cells && !vy_column_resize(world, cells, column.id, 0, capacity * column.size)) {
+            vy_archetype_release(world, archetype, old);
+            return false;
+        }
+    }
+    return true;
+}
+
+void vy_archetype_release(vy_world *world, vy_archetype *archetype, const vy_archetype *kept) {
+    for (uint32_t k = 0; k < archetype->column_count; k++) {
+        uint32_t column_id = archetype->layout[k].id;
+        if (!kept || !kept->columns[column_id]) vy_column_release(world, archetype->columns[column_id]);
+    }
+    vy_release(VY_MEMORY(world), archetype->columns);
+    *archetype = (vy_archetype){0};
+}

@@ -1,0 +1,50 @@
+/* An archetype says what a table holds: which components, with which shared values. It also has the table's pointers to
+ * its columns. It is one allocation, so a table can take another archetype without copying a row, which is *retyping*.
+ *
+ * Two archetypes are alike exactly when their keys have the same bytes. */
+#ifndef VOLERY_STORAGE_ARCHETYPE_H
+#define VOLERY_STORAGE_ARCHETYPE_H
+
+#include "state.h"
+
+/* For each component in order of id: a vy_shared, then, if it has shared fields, a value in which all else is zero. */
+typedef struct vy_key {
+    const char *bytes;
+    size_t size;
+} vy_key;
+
+typedef struct vy_table_column {
+    uint32_t id, size;
+} vy_table_column;
+
+typedef struct vy_archetype {
+    void **columns;    /* by column id, and null for what it lacks. A component's own id leads to its entry in `key`. */
+    uint64_t *matches; /* a bit for each query */
+    uint64_t *dirty;   /* a bit for each query: the table has changed since that system last ran */
+    uint64_t *visited; /* a bit for each query, within a stage: a system that `touches` found rows here */
+    vy_table_column *layout; /* the columns that it has; the entities' comes first */
+    uint32_t column_count;
+    vy_key key;
+    uint64_t key_hash;
+} vy_archetype;
+
+static inline size_t vy_key_entry_size(const vy_component *component) {
+    return sizeof(vy_shared) + (component->traits & VY_TRAIT_SHARED ? vy_round_up(component->type->size, 8) : 0);
+}
+
+static inline size_t vy_query_words(const vy_world *world) {
+    return (world->directory.schema->query_count + 63) / 64;
+}
+
+static inline bool vy_keys_equal(vy_key a, vy_key b) {
+    return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
+}
+
+/* Its columns have no memory yet. Like the next, it is false when memory runs out. */
+bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype);
+/* One that shares the columns of `old`, and has memory for `capacity` rows of those that `old` lacks. */
+bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key, vy_archetype *archetype);
+/* Frees it, and those of its columns that `kept`, which may be null, lacks. */
+void vy_archetype_release(vy_world *world, vy_archetype *archetype, const vy_archetype *kept);
+
+#endif

@@ -1,0 +1,72 @@
+/* The public calls that spawn, destroy, reparent and send. Each refuses while systems run, queues a command while changes
+ * are deferred, and otherwise acts at once. */
+#include "../storage/hierarchy.h"
+#include "../storage/inbox.h"
+#include "call.h"
+
+static vy_status spawn_later(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
+    size_t first = world->commands->queue.count;
+    vy_status status = vy_ids_reserve(world, count);
+    for (uint32_t k = 0; k < count && status == VY_OK; k++) {
+        status = vy_defer(world, (vy_command){.kind = VY_COMMAND_SPAWN}, &(vy_change){.give = components});
+    }
+    if (status != VY_OK) world->commands->queue.count = first;
+    for (size_t at = first, k = 0; at < world->commands->queue.count; k++) {
+        vy_command *command = (void *)(world->commands->queue.items + at);
+        command->entity = vy_id_take(world);
+        if (entities) entities[k] = command->entity;
+        at += command->size;
+    }
+    return status;
+}
+
+vy_status vy_spawn(vy_world *world, vy_components components, vy_entity *entity) {
+    if (entity) *entity = 0;
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (world->activity.defer_depth) return spawn_later(world, components, 1, entity);
+    return vy_settle(world, vy_entity_create(world, components, 0, entity));
+}
+
+vy_status vy_spawn_many(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (count > VY_MAX_ENTITIES - world->entities.alive) return VY_ERROR_LIMIT;
+    if (world->activity.defer_depth) return spawn_later(world, components, count, entities);
+    return vy_settle(world, vy_entities_create(world, components, count, entities));
+}
+
+vy_status vy_destroy(vy_world *world, vy_entity entity) {
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
+    if (world->activity.defer_depth)
+        return vy_defer(world, (vy_command){.kind = VY_COMMAND_DESTROY, .entity = entity}, &(vy_change){0});
+    vy_entity_destroy(world, entity);
+    return vy_settle(world, VY_OK);
+}
+
+vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (!world->activity.defer_depth) return vy_reparent(world, child, parent);
+    if (!vy_addressable(world, child) || (parent && !vy_addressable(world, parent))) return VY_ERROR_STALE;
+    return vy_defer(world, (vy_command){.kind = VY_COMMAND_REPARENT, .entity = child, .of.parent = parent},
+                    &(vy_change){0});
+}
+
+vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {
+    if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (!vy_addressable(world, target)) return VY_ERROR_STALE;
+    return vy_event_post(world, event, target, value ? value : schema->events[event].type->defaults) ? VY_OK
+                                                                                                     : VY_ERROR_MEMORY;
+}
+
+vy_status vy_defer_begin(vy_world *world) {
+    if (world->activity.running) return VY_ERROR_BUSY;
+    world->activity.defer_depth++;
+    return VY_OK;
+}
+
+vy_status vy_defer_end(vy_world *world) {
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (!world->activity.defer_depth) return VY_ERROR_ARGUMENT;
+    return --world->activity.defer_depth ? VY_OK : vy_settle(world, VY_OK);
+}

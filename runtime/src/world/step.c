@@ -1,0 +1,137 @@
+/* Frames and ticks. The first fixed phase sets the pace. Fixed phases that are neighbours take their ticks in the order
+ * in which those end, so their results do not depend on how the ticks fell into frames. */
+#include <float.h>
+
+#include "../exec/index.h"
+#include "call.h"
+#include "../core/timestep.h"
+#include "../exec/run.h"
+
+static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) {
+    uint64_t from = world->executor->profile.mode ? vy_now_ns() : 0;
+    if (stage->kind == VY_STAGE_FLUSH) {
+        vy_flush(world, stage->expired);
+    } else if (stage->kind == VY_STAGE_INDEX) {
+        uint32_t every = world->directory.schema->indexes[stage->first].every;
+        if (!every || step.tick % every == 0) vy_index_build(world, stage->first);
+    } else {
+        vy_run_systems(world, stage, step);
+    }
+    if (world->executor->profile.mode) vy_profile_stage(world, stage, from);
+}
+
+/* One tick of one clock: its stages, in order. */
+static void run_clock(vy_world *world, uint32_t index, vy_timestep step) {
+    const vy_schema *schema = world->directory.schema;
+    const vy_clock *clock = &schema->clocks[index];
+    for (uint32_t k = 0; k < clock->stage_count; k++)
+        run_stage(world, &schema->stages[clock->first_stage + k], step);
+    world->clock.ticks[index]++;
+}
+
+/* Runs the clocks from `first` to `end` until the first fixed phase has finished tick `until`. */
+static void run_fixed(vy_world *world, uint32_t first, uint32_t end, vy_tick until) {
+    const vy_clock *clocks = world->directory.schema->clocks;
+    for (;;) {
+        uint32_t next = end;
+        for (uint32_t k = first; k < end; k++) {
+            uint64_t ends = (uint64_t)world->clock.ticks[k] + 1;
+            if (ends * world->clock.rate > (uint64_t)until * clocks[k].rate) continue;
+            if (next == end || ends * clocks[next].rate < ((uint64_t)world->clock.ticks[next] + 1) * clocks[k].rate) next = k;
+        }
+        if (next == end) break;
+        vy_tick tick = world->clock.ticks[next];
+        uint32_t rate = clocks[next].rate;
+        /* The first fixed phase's tick in which this one ends, so that `now` never goes back. */
+        world->clock.now = (vy_tick)((((uint64_t)tick + 1) * world->clock.rate - 1) / rate);
+        run_clock(world, next, (vy_timestep){tick, 1.0 / rate, (double)tick / rate});
+    }
+    world->clock.now = until;
+}
+
+static vy_status check_ready(const vy_world *world, double ticks) {
+    const vy_schema *schema = world->directory.schema;
+    if (world->activity.running || world->activity.defer_depth) return VY_ERROR_BUSY;
+    for (uint32_t k = 0; k < schema->resource_count; k++) {
+        if (world->executor->resources[k]) continue;
+        vy_world_log(world, VY_LOG_ERROR, "the resource %s is not bound", schema->resources[k]);
+        return VY_ERROR_ARGUMENT;
+    }
+    double until = world->clock.tick + ticks;
+    for (uint32_t k = 0; k < schema->clock_count; k++) {
+        if (until * schema->clocks[k].rate / world->clock.rate >= UINT32_MAX) return VY_ERROR_LIMIT;
+    }
+    return until < UINT32_MAX ? VY_OK : VY_ERROR_LIMIT;
+}
+
+static vy_status run_frame(vy_world *world, vy_tick ticks, double seconds) {
+    const vy_schema *schema = world->directory.schema;
+    if (!world->clock.began) {
+        world->clock.began = true;
+        vy_hooks_world(world, VY_ON_WORLD_INIT);
+        vy_flush(world, (vy_ids){0});
+    }
+    vy_tick until = world->clock.tick + ticks;
+    for (uint32_t first = 0, end = 0; first < schema->clock_count; first = end) {
+        while (end < schema->clock_count && schema->clocks[end].rate) end++;
+        if (end > first) {
+            run_fixed(world, first, end, until);
+        } else {
+            run_clock(world, end++, (vy_timestep){world->clock.ticks[first], seconds, world->clock.time});
+        }
+    }
+    world->clock.tick = world->clock.now = until;
+    world->clock.time += seconds;
+    world->clock.frames++;
+    vy_tables_trim(world);
+    return vy_settle(world, VY_OK);
+}
+
+vy_status vy_world_advance(vy_world *world, double seconds) {
+    if (!(seconds >= 0 && seconds <= DBL_MAX)) return VY_ERROR_ARGUMENT;
+    double due = world->clock.has_fixed_phase ? world->clock.lag + seconds * world->clock.rate : 1;
+    vy_status status = check_ready(world, due + 1);
+    if (status != VY_OK) return status;
+    vy_tick ticks = vy_timestep_take(due, &world->clock.lag);
+    return run_frame(world, ticks, seconds);
+}
+
+vy_status vy_world_step(vy_world *world) {
+    vy_status status = check_ready(world, 1);
+    return status == VY_OK ? run_frame(world, 1, 1.0 / world->clock.rate) : status;
+}
+
+vy_tick vy_world_tick(const vy_world *world) {
+    return world->clock.tick;
+}
+
+double vy_world_lag(const vy_world *world) {
+    return vy_timestep_lag_seconds(world->clock.lag, world->clock.rate);
+}
+
+vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity, void *out) {
+    if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
+    if (world->activity.running) return VY_ERROR_BUSY;
+    const vy_system *probed = &schema->systems[system];
+    vy_rows rows = vy_find(world, entity);
+    if (!rows.table) return VY_ERROR_STALE;
+    if (!vy_table_matches(rows.table, &probed->query) || !vy_stores_match(world, &probed->query, entity))
+        return VY_ERROR_ABSENT;
+    if (!vy_has_resources(world, probed)) return VY_ERROR_ARGUMENT;
+
+    vy_worker *worker = &world->executor->workers[0];
+    memset(worker->scratch, 0, world->executor->scratch_size);
+    vy_bind(worker, probed, &(vy_selection){rows.table, rows.first, 1, &rows.first, NULL});
+    for (uint32_t k = 0; k < probed->binding_count; k++) {
+        if (probed->bindings[k].accumulates) memset(worker->data[k], 0, probed->bindings[k].place.size);
+    }
+    vy_task task = vy_task_make(world, probed, vy_world_timestep(world));
+    task.block.count = 1;
+    task.block.data = worker->data;
+    task.kernel(&task.block);
+    for (uint32_t k = 0; k < probed->binding_count; k++) {
+        const vy_binding *binding = &probed->bindings[k];
+        if (binding->accumulates) memcpy((char *)out + binding->result, worker->data[k], binding->place.size);
+    }
+    return VY_OK;
+}
