@@ -2,6 +2,7 @@
  * changes until the vy_assets is destroyed, since values and worlds point to it. Loading calls the reader, which calls
  * back here for each asset that the file names. */
 #include "../core/alloc.h"
+#include "../core/assert.h"
 #include "read.h"
 
 #include <string.h>
@@ -118,6 +119,7 @@ static const void *load(vy_json_run *run, const vy_type *type, const char *path,
         vy_json_raise(run, problem);
         problem->status = VY_OK;
     } else {
+        VY_ASSERT(!entry->value && run->asset_depth < VY_JSON_MAX_ASSET_DEPTH);
         entry->loading = true;
         run->asset_depth++;
         entry->value = vy_json_read_tree(run, &tree, type, &assets->allocator);

@@ -3,6 +3,8 @@
  * printf's output are used. */
 #include "number.h"
 
+#include "../core/assert.h"
+
 #include <float.h>
 #include <inttypes.h>
 #include <math.h>
@@ -146,6 +148,7 @@ static uint64_t shortest_digits(double value, bool single, int *exponent) {
 }
 
 vy_json_number vy_json_format_real(double value, bool single) {
+    VY_ASSERT(isfinite(value));
     /* Some readers take -0 for an integer, and lose the sign. */
     if (value == 0) return signbit(value) ? (vy_json_number){"-0.0"} : (vy_json_number){"0"};
     int exponent = 0;

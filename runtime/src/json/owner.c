@@ -2,6 +2,7 @@
 #include "owner.h"
 
 #include "../core/alloc.h"
+#include "../core/assert.h"
 
 enum { CHUNK_SIZE = 4096 };
 
@@ -29,6 +30,7 @@ void *vy_json_owner_allocate(vy_json_owner *owner, size_t size) {
         owner->spare_size = CHUNK_SIZE;
     }
     void *memory = owner->spare;
+    VY_ASSERT(size <= owner->spare_size);
     owner->spare += size;
     owner->spare_size -= size;
     return memory;

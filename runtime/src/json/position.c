@@ -1,11 +1,13 @@
 /* Says where in a file an error lies: its line, its column and its path of keys. Lines and columns count from 1, and a
  * column counts characters, not bytes. They are worked out only for an error, so a sound file pays nothing. */
+#include "../core/assert.h"
 #include "tree.h"
 
 #include <stdio.h>
 #include <string.h>
 
 vy_json_excerpt vy_json_excerpt_of(const vy_json_tree *tree, uint32_t token) {
+    VY_ASSERT(tree->tokens[token].kind != VY_JSON_ARRAY && tree->tokens[token].kind != VY_JSON_OBJECT);
     const vy_json_token *found = &tree->tokens[token];
     size_t quote = found->kind == VY_JSON_STRING;
     size_t length = found->size - 2 * quote;
@@ -28,6 +30,7 @@ static uint32_t count_characters(const char *text, uint32_t from, uint32_t to) {
 }
 
 void vy_json_place_offset(vy_json_tree *tree, uint32_t offset, vy_error *error) {
+    VY_ASSERT(offset <= tree->length);
     const char *text = tree->text;
     uint32_t last = tree->cursor.offset;
     /* Of each pair of counts, the one against the direction of travel is zero. */
@@ -61,6 +64,7 @@ static void append_path(const vy_json_tree *tree, uint32_t token, vy_error *erro
 }
 
 void vy_json_place_token(vy_json_tree *tree, uint32_t token, vy_error *error) {
+    VY_ASSERT(token < tree->count);
     error->file[0] = error->path[0] = '\0';
     if (tree->file) vy_text_append(error->file, sizeof error->file, tree->file, strlen(tree->file));
     append_path(tree, token, error);

@@ -3,6 +3,7 @@
 #include "read.h"
 
 #include "../core/alloc.h"
+#include "../core/assert.h"
 
 #include <string.h>
 
@@ -192,6 +193,7 @@ static void read_asset(vy_json_reader *reader, uint32_t token, const vy_type *ty
 }
 
 void vy_json_read(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field, void *value) {
+    VY_ASSERT(token < reader->tree->count);
     switch (type->kind) {
     case VY_KIND_STRUCT: read_struct(reader, token, type, value); break;
     case VY_KIND_ARRAY: read_array(reader, token, type, field, value); break;

@@ -1,5 +1,6 @@
 /* The reader's errors and warnings, with the nearest name for a misspelling. The first error decides the call's status.
  * Reading goes on past it only if there is a `report` callback, and never past a limit or a lack of memory. */
+#include "../core/assert.h"
 #include "../core/spelling.h"
 #include "number.h"
 #include "read.h"
@@ -17,6 +18,7 @@ vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error) {
 }
 
 void vy_json_raise(vy_json_run *run, const vy_error *error) {
+    VY_ASSERT(error->status != VY_OK);
     if (run->stopped) return;
     if (!run->errors++) {
         run->status = error->status;

@@ -3,6 +3,7 @@
 #include "tree.h"
 
 #include "../core/alloc.h"
+#include "../core/assert.h"
 #include "../core/file.h"
 
 #include <string.h>
@@ -69,10 +70,12 @@ static void convert_tokens(vy_json_tree *tree) {
         if (token.kind < VY_JSON_ARRAY) token.size = (uint32_t)(raw.end + quote) - token.start;
         if (i) {
             token.parent = (uint32_t)raw.parent;
+            VY_ASSERT(token.parent < i);
             if (tokens[token.parent].kind >= VY_JSON_ARRAY) token.index = tokens[token.parent].size++;
         }
         memcpy(&tokens[i], &token, sizeof token);
     }
+    VY_ASSERT(tree->count > 0);
     for (uint32_t i = tree->count - 1; i > 0; i--) {
         vy_json_token *parent = &tokens[tokens[i].parent];
         if (parent->next < tokens[i].next) parent->next = tokens[i].next;
@@ -164,6 +167,7 @@ static size_t decode(const char **at, char *bytes) {
 }
 
 size_t vy_json_unescape(const vy_json_tree *tree, uint32_t token, char *text) {
+    VY_ASSERT(tree->tokens[token].kind == VY_JSON_STRING);
     size_t length = 0;
     for (const char *at = tree->text + tree->tokens[token].start + 1; *at != '"';) length += decode(&at, text + length);
     text[length] = '\0';
@@ -175,6 +179,7 @@ static int lower(char c) {
 }
 
 bool vy_json_spells(const vy_json_tree *tree, uint32_t token, const char *name, const char *suffix, bool ignore_case) {
+    VY_ASSERT(tree->tokens[token].kind == VY_JSON_STRING);
     for (const char *at = tree->text + tree->tokens[token].start + 1; *at != '"';) {
         char bytes[4];
         size_t length = decode(&at, bytes);

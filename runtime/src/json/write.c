@@ -2,6 +2,7 @@
  * cannot hold is an error. */
 #include "write.h"
 
+#include "../core/assert.h"
 #include "number.h"
 #include "owner.h"
 #include "read.h"
@@ -68,6 +69,7 @@ void vy_json_put_open(vy_json_writer *writer, char bracket) {
 }
 
 void vy_json_put_close(vy_json_writer *writer, char bracket) {
+    VY_ASSERT(writer->depth > 0);
     writer->depth--;
     if (!writer->empty) put_line_break(writer);
     put_bytes(writer, &bracket, 1);
@@ -206,6 +208,7 @@ void vy_json_put(vy_json_writer *writer, const vy_type *type, const void *value)
 }
 
 vy_status vy_json_writer_finish(vy_json_writer *writer, char **text) {
+    VY_ASSERT(writer->status != VY_OK || writer->depth == 0);
     put_bytes(writer, "\n", sizeof "\n");
     *text = NULL;
     if (writer->status) {
