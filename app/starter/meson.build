@@ -5,7 +5,7 @@ starter_reference = custom_target(
   output: ['Config.schema.json', 'Formation.schema.json', 'Prefab.schema.json', 'Timeline.schema.json', 'components.md'],
   command: [volery, 'docs', '@INPUT@', '-o', '@OUTDIR@'],
   depends: show_generated,
-  depend_files: files('../../codegen/volery/docs/json_schema.py', '../../codegen/volery/docs/reference.py'),
+  depend_files: files('../../codegen/volery/tools/docs/json_schema.py', '../../codegen/volery/tools/docs/reference.py'),
 )
 starter_files = custom_target(
   'starter-files',

@@ -6,10 +6,10 @@ import argparse
 import sys
 from pathlib import Path
 
-from ..docs import MARK
-from ..docs.json_schema import json_schema
-from ..docs.reference import reference
 from ..files import replace_all
+from ..tools.docs import MARK
+from ..tools.docs.json_schema import json_schema
+from ..tools.docs.reference import reference
 from . import load_schema
 
 

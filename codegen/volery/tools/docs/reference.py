@@ -7,10 +7,10 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from .. import model
-from ..check.values import show
-from ..model.json_form import component_keys
-from ..model.types import innermost, spell
+from ... import model
+from ...check.values import show
+from ...model.json_form import component_keys
+from ...model.types import innermost, spell
 from . import MARK
 
 _Subject = model.Declaration | model.Field

@@ -7,9 +7,9 @@ from __future__ import annotations
 
 import json
 
-from .. import model
-from ..model.json_form import PART_NAMES, REAL_LIMITS, Json, as_json, authored_fields, component_keys
-from ..model.types import INTEGER_RANGES
+from ... import model
+from ...model.json_form import PART_NAMES, REAL_LIMITS, Json, as_json, authored_fields, component_keys
+from ...model.types import INTEGER_RANGES
 from . import MARK
 
 Rule = dict[str, Json]
