@@ -53,6 +53,7 @@ static void exercise(vy_world *world, const vy_query *query, const vy_snapshot_o
     play(world, query);
     saved end = encode(world, options);
     MUST(vy_snapshot_restore(world, options, snapshot));
+    must_be_sound(world);
     play(world, query);
     require_same(world, options, end);
 
@@ -78,6 +79,7 @@ static void try_schema(const vy_schema *schema, const vy_query *query, const cha
     vy_error error;
     vy_status status = size && *data == '{' ? vy_world_import(world, data, size, &options, &error)
                                             : vy_world_decode(world, data, size, &options, &error);
+    must_be_sound(world);
     if (status == VY_OK) {
         exercise(world, query, &options);
     } else {

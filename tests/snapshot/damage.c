@@ -39,6 +39,7 @@ static vy_status decode(game *self, saved snapshot, bool mended, vy_error *error
     if (mended) mend(copy);
     vy_snapshot_options options = {.hooks = &self->hook, .hook_count = 1};
     vy_status status = vy_world_decode(self->world, copy.bytes, copy.size, &options, error);
+    must_be_sound(self->world);
     free(copy.bytes);
     return status;
 }

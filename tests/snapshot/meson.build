@@ -23,10 +23,10 @@ town_dep = declare_dependency(
     ['play.c', 'sample.c', 'systems.c', snapshot_code['town'][0], snapshot_code['town'][1]],
     ['later_systems.c', snapshot_code['later'][0], snapshot_code['later'][1]],
     c_args: snapshot_args,
-    dependencies: volery_dep,
+    dependencies: volery_internal_dep,
     override_options: snapshot_options,
   ),
-  dependencies: volery_dep,
+  dependencies: volery_internal_dep,
 )
 
 foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored']

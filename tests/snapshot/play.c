@@ -3,9 +3,18 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#include "world/validate.h"
+
 void must(vy_status status, const char *call) {
     if (status == VY_OK) return;
     fprintf(stderr, "%s: %s\n", call, vy_status_text(status));
+    abort();
+}
+
+void must_be_sound(const vy_world *world) {
+    const char *broken = vy_world_validate(world);
+    if (!broken) return;
+    fprintf(stderr, "an invariant is broken: %s\n", broken);
     abort();
 }
 
@@ -123,6 +132,7 @@ void game_play(game *self, uint32_t frames) {
     for (uint32_t k = 0; k < frames; k++) {
         meddle(self);
         MUST(vy_world_advance(self->world, roll(self, 400) / 1e4));
+        must_be_sound(self->world);
         meddle(self);
     }
 }
@@ -133,6 +143,7 @@ static uint64_t mix(uint64_t hash, uint64_t fact) {
 
 uint64_t game_fingerprint(game *self) {
     vy_world *world = self->world;
+    must_be_sound(world);
     uint64_t hash = mix(mix(vy_world_hash(world), self->diary.entries), self->diary.dice);
     hash = mix(mix(hash, (uint64_t)(vy_world_lag(world) * 1e15)), vy_world_entities(world));
     for (vy_iter it = vy_query_iter(world, &town_Everyone); vy_iter_next(&it);) {

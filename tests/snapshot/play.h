@@ -26,6 +26,8 @@ typedef struct saved {
 
 #define MUST(call) must((call), #call)
 void must(vy_status status, const char *call);
+/* Aborts if the world breaks an invariant. Playing and taking a fingerprint both check that. */
+void must_be_sound(const vy_world *world);
 
 vy_snapshot_hook diary_hook(town_Diary *diary);
 

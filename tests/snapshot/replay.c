@@ -13,6 +13,7 @@ static void by_bytes(game *from, game *to) {
     size_t size = 0, size_again = 0;
     REQUIRE(vy_world_encode(from->world, &from->options, &bytes, &size, NULL) == VY_OK);
     REQUIRE(vy_world_decode(to->world, bytes, size, &to->options, NULL) == VY_OK);
+    must_be_sound(to->world);
     REQUIRE(vy_world_encode(to->world, &to->options, &again, &size_again, NULL) == VY_OK);
     CU_ASSERT(size == size_again && memcmp(bytes, again, size) == 0);
     free(bytes);
@@ -25,6 +26,7 @@ static void by_json(game *from, game *to) {
     size_t sizes[2] = {0, 0};
     REQUIRE(vy_world_export(from->world, &from->options, &text, NULL) == VY_OK);
     REQUIRE(vy_world_import(to->world, text, strlen(text), &to->options, NULL) == VY_OK);
+    must_be_sound(to->world);
     REQUIRE(vy_world_encode(from->world, &from->options, &bytes[0], &sizes[0], NULL) == VY_OK);
     REQUIRE(vy_world_encode(to->world, &to->options, &bytes[1], &sizes[1], NULL) == VY_OK);
     CU_ASSERT(sizes[0] == sizes[1] && memcmp(bytes[0], bytes[1], sizes[0]) == 0);
@@ -84,6 +86,7 @@ static void rollback_gives_the_same_bits_in_any_order(void) {
         for (uint32_t round = 0; round < FRAMES; round++) {
             uint32_t frame = round * 13 % FRAMES;
             REQUIRE(vy_snapshot_restore(self.world, &self.options, snapshots[frame]) == VY_OK);
+            must_be_sound(self.world);
             check_future(&self, prints + frame, round % 5 ? 4 : FRAMES);
             /* A future that is abandoned. */
             game_populate(&self, round % 7 ? 2 : 100);
@@ -107,6 +110,7 @@ static void rollback_reaches_back_past_a_load(void) {
     CU_ASSERT_EQUAL(vy_snapshot_restore(twin.world, &twin.options, snapshot), VY_ERROR_ARGUMENT);
     by_bytes(&other, &self);
     REQUIRE(vy_snapshot_restore(self.world, &self.options, snapshot) == VY_OK);
+    must_be_sound(self.world);
     CU_ASSERT(play_alike(&self, &twin, FRAMES));
     vy_snapshot_destroy(snapshot);
     for (uint32_t k = 0; k < 3; k++) game_close(all[k]);
@@ -127,6 +131,7 @@ static void steady_rollback_allocates_nothing(void) {
         REQUIRE(vy_snapshot_take(self.world, &self.options, &snapshot) == VY_OK);
         for (int k = 0; k < 4; k++) REQUIRE(vy_world_step(self.world) == VY_OK);
         REQUIRE(vy_snapshot_restore(self.world, &self.options, snapshot) == VY_OK);
+        must_be_sound(self.world);
     }
     CU_ASSERT_EQUAL(heap.calls, calls);
     vy_snapshot_destroy(snapshot);
@@ -150,6 +155,7 @@ static void tables_of_one_key_keep_their_roles(void) {
     REQUIRE(vy_snapshot_take(self.world, &self.options, &snapshot) == VY_OK);
     REQUIRE(vy_query_add(self.world, &town_Workers, &town_Place_component, NULL) == VY_OK);
     REQUIRE(vy_snapshot_restore(self.world, &self.options, snapshot) == VY_OK);
+    must_be_sound(self.world);
 
     game *both[] = {&self, &loaded};
     for (int k = 0; k < 2; k++) {

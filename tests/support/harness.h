@@ -37,6 +37,13 @@ int test_run(const char *suite, const test_case *tests, size_t count, int argc, 
 void test_pass(void);
 _Noreturn void test_abandon(const char *condition, const char *file, unsigned line);
 
+/* Ends the test if the world breaks an invariant, and names that. The test must include "world/validate.h". */
+#define REQUIRE_SOUND(world) test_no_fault(vy_world_validate(world), __FILE__, __LINE__)
+
+static inline void test_no_fault(const char *fault, const char *file, unsigned line) {
+    if (fault) test_abandon(fault, file, line);
+}
+
 /* Counts allocations, and can fail one. Start from all zero. Several threads may use it at once. */
 typedef struct test_heap {
     atomic_size_t calls;                  /* to allocate, failed ones included */

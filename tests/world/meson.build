@@ -1,22 +1,28 @@
-# Each program has a schema of its own.
+# Each program's schema, and its other sources.
 world_tests = {
   'property': ['mixed', 'model.c', 'mixed_systems.c'],
+  'invariants': ['mixed', 'model.c', 'mixed_systems.c'],
   'limits': ['plain'],
   'clauses': ['forms', 'forms_systems.c'],
   'combinations': ['together', 'together_systems.c'],
 }
 
-foreach name, parts : world_tests
-  schema = parts[0]
+world_code = {}
+foreach schema : ['mixed', 'plain', 'forms', 'together']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],
     depfile: schema + '.d',
     command: [volery, 'gen', '@INPUT@', '-o', '@OUTDIR@', '--depfile', '@DEPFILE@'],
   )
-  sources = [name + '.c', generated[0], generated[1]]
+  world_code += {schema: [generated[0], generated[1]]}
+endforeach
+
+foreach name, parts : world_tests
+  schema = parts[0]
+  sources = [name + '.c', world_code[schema]]
   foreach part : parts
     sources += part == schema ? [] : part
   endforeach
-  test('world-' + name, executable(name, sources, dependencies: [harness_dep, volery_dep]), suite: 'runtime', timeout: time_limit)
+  test('world-' + name, executable(name, sources, dependencies: [harness_dep, volery_internal_dep]), suite: 'runtime', timeout: time_limit)
 endforeach

@@ -4,6 +4,7 @@
 
 #include "harness.h"
 #include "volery.h"
+#include "world/validate.h"
 
 /* Several blocks, and a ragged last one. */
 enum { CROWD = 3001 };
@@ -29,6 +30,7 @@ static vy_entity spawn(vy_components components) {
 
 static void step(int ticks) {
     for (int k = 0; k < ticks; k++) REQUIRE(vy_world_step(world) == VY_OK);
+    REQUIRE_SOUND(world);
 }
 
 #endif

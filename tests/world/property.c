@@ -5,6 +5,7 @@
 #include "harness.h"
 #include "model.h"
 #include "volery/random.h"
+#include "world/validate.h"
 
 enum { BATCH = 12, SPARE_SERIALS = 4000 };
 
@@ -99,6 +100,7 @@ static verb some_verb(trial *self) {
 }
 
 static void agree(const trial *self) {
+    REQUIRE_SOUND(self->world);
     const char *differs = model_compare(&self->model, self->world, &self->ledger);
     if (differs) (void)fprintf(stderr, "seed %u, draw %u: %s differs\n", self->seed, self->draws, differs);
     REQUIRE(!differs);
@@ -133,6 +135,7 @@ static void deferred(trial *self) {
         if (model_apply(&self->model, queued[k]) == VY_ERROR_CYCLE) expected = VY_ERROR_CYCLE;
     }
     REQUIRE(vy_defer_end(self->world) == expected);
+    REQUIRE_SOUND(self->world);
 }
 
 /* Returns how many it gave, with the serial numbers of those that got one in row order. */
@@ -265,6 +268,7 @@ static void a_call_that_runs_out_of_memory_changes_nothing(void) {
 
 /* Commands may be dropped, so the model cannot follow; but the world must stay in step with its own hooks. */
 static void check_integrity(const trial *self) {
+    REQUIRE_SOUND(self->world);
     int64_t loose = 0;
     uint32_t count = 0;
     for (vy_iter it = vy_query_iter(self->world, &mixed_All); vy_iter_next(&it); count += it.span.count) {

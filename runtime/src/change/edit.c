@@ -113,7 +113,8 @@ bool vy_edits_in_tables(const vy_edits *edits) {
 bool vy_edits_reserve_stores(vy_world *world, const vy_edits *edits, uint32_t index) {
     for (size_t k = 0; k < edits->count; k++) {
         const vy_edit *edit = &edits->items[k];
-        if (is_stored(edit) && edit->value && !vy_store_reserve(world, &world->stores.by_id[edit->component->id], index)) {
+        if (is_stored(edit) && edit->value &&
+            !vy_store_reserve(world, &world->stores.by_id[edit->component->id], index)) {
             return false;
         }
     }
@@ -173,12 +174,17 @@ void vy_edits_write_scene(vy_world *world, const vy_edits *edits) {
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     size_t largest = 0;
-    for (uint32_t id = 0; id < schema->component_count; id++) largest = vy_max_size(largest, schema->components[id]->type->size);
-    return VY_ALLOCATE(world, world->changes->edits, schema->component_count) && VY_ALLOCATE(world, world->changes->value, largest);
+    for (uint32_t id = 0; id < schema->component_count; id++)
+        largest = vy_max_size(largest, schema->components[id]->type->size);
+    return VY_ALLOCATE(world, world->changes->edits, schema->component_count) &&
+           VY_ALLOCATE(world, world->changes->value, largest);
 }
 
 const vy_part vy_changes_part = {
     VY_POINTED_PART(changes),
-    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OWNED(vy_changes, edits), VY_OWNED(vy_changes, value), VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values), VY_OWNED(vy_changes, applying), VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed), VY_OWNED(vy_changes, captured)),
+    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OWNED(vy_changes, edits), VY_OWNED(vy_changes, value),
+               VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values), VY_OWNED(vy_changes, applying),
+               VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed),
+               VY_OWNED(vy_changes, captured)),
     .init = init,
 };

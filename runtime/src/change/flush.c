@@ -75,7 +75,8 @@ static void run_round(vy_world *world, bool give_up) {
     for (size_t at = 0, next_capture = 0; at < taken.count; at += command_at(world, at)->size) {
         vy_command *command = command_at(world, at);
         const vy_changes *changes = world->changes;
-        bool captured = next_capture < changes->captures.count && changes->captures.items[next_capture].command == command;
+        bool captured =
+            next_capture < changes->captures.count && changes->captures.items[next_capture].command == command;
         const vy_capture *capture = captured ? &changes->captures.items[next_capture++] : NULL;
         vy_status status = give_up ? VY_ERROR_LIMIT : apply(world, command, capture);
         if (command->kind == VY_COMMAND_CHANGE_TABLE) command->of.table->pins--;
@@ -93,7 +94,8 @@ static void expire(vy_world *world, const vy_component *component) {
     if (component->storage != VY_STORAGE_TABLE) {
         bool listed = vy_store_list(world, &world->stores.by_id[component->id], &world->changes->listed);
         vy_fail(world,
-                listed ? vy_change_entities(world, world->changes->listed.items, world->changes->listed.count, &change) : VY_ERROR_MEMORY);
+                listed ? vy_change_entities(world, world->changes->listed.items, world->changes->listed.count, &change)
+                       : VY_ERROR_MEMORY);
         return;
     }
     for (vy_table *table = world->tables.first; table; table = table->next) {

@@ -75,10 +75,11 @@ static bool fill_stores(vy_world *world, const vy_edits *edits, uint32_t count, 
 }
 
 /* `count` is 1 when an id is reserved. */
-static __attribute__((noinline)) vy_status create_rows(vy_world *world, vy_components components, uint32_t count, vy_entity reserved,
-                             vy_entity *entities) {
+static __attribute__((noinline)) vy_status create_rows(vy_world *world, vy_components components, uint32_t count,
+                                                       vy_entity reserved, vy_entity *entities) {
     vy_edits prepared, *edits = &prepared;
-    vy_status status = vy_edits_prepare(world, &(vy_change){.give = components, .created = world->clock.now}, true, edits);
+    vy_status status =
+        vy_edits_prepare(world, &(vy_change){.give = components, .created = world->clock.now}, true, edits);
     if (status != VY_OK || !count) return status;
     vy_key key;
     vy_table *table = NULL;

@@ -65,7 +65,9 @@ static bool append_value(const vy_block *block, vy_command command, const void *
 static vy_entity spawn_with_real_id(const vy_block *block, vy_components components) {
     vy_command_buffer *buffer = block->commands;
     vy_world *world = buffer->world;
-    bool has_segment = VY_RESERVE(VY_MEMORY(world), buffer->segments, buffer->segments.count + 1);
+    bool has_segment = VY_RESERVE(VY_MEMORY(world), buffer->segments, buffer->segments.count + 1) &&
+                       VY_RESERVE(VY_MEMORY(world), world->commands->segments,
+                                  world->commands->segments.count + buffer->segments.count + 1);
     vy_status status = has_segment ? vy_ids_reserve(world, 1) : VY_ERROR_MEMORY;
     if (status != VY_OK) {
         buffer->failure = status;

@@ -79,14 +79,16 @@ struct vy_command_buffer {
 };
 
 typedef struct vy_commands {
-    vy_command_buffer *buffers; /* by thread */
+    vy_command_buffer *buffers;    /* by thread */
+    VY_ARRAY(vy_segment) segments; /* of the running stage, by job */
     vy_bytes queue;
     bool ids_at_once; /* a hook runs on the calling thread alone, so what it spawns needs no provisional id */
 } vy_commands;
 
 /* queue.c. These two return null when memory runs out. */
 vy_command *vy_command_append(const vy_world *world, vy_bytes *bytes, vy_command command, size_t payload);
-vy_command *vy_command_append_change(const vy_world *world, vy_bytes *bytes, vy_command command, const vy_change *change);
+vy_command *vy_command_append_change(const vy_world *world, vy_bytes *bytes, vy_command command,
+                                     const vy_change *change);
 /* Queues a change that was asked for between vy_defer_begin and vy_defer_end. */
 vy_status vy_defer(vy_world *world, vy_command command, const vy_change *change);
 /* Queues a segment's commands, posts its events, and adds up its sums. */

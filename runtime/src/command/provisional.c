@@ -7,7 +7,8 @@
 
 static vy_entity *entry_of(const vy_world *world, vy_entity entity) {
     uint32_t worker = entity >> VY_WORKER_SHIFT & (VY_MAX_THREADS - 1);
-    if ((entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) != world->clock.epoch || worker >= world->options.threads) return NULL;
+    if ((entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) != world->clock.epoch || worker >= world->options.threads)
+        return NULL;
     const vy_entities *spawned = &world->commands->buffers[worker].spawned;
     return vy_index_of(entity) < spawned->count ? &spawned->items[vy_index_of(entity)] : NULL;
 }

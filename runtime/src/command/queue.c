@@ -151,7 +151,8 @@ void vy_commands_reset(vy_world *world) {
 static bool init(vy_world *world) {
     size_t size = world->options.threads * sizeof(vy_command_buffer);
     vy_command_buffer *buffers = world->commands->buffers = vy_allocate_aligned(VY_MEMORY(world), size, VY_CACHE_LINE);
-    for (uint32_t k = 0; buffers && k < world->options.threads; k++) buffers[k] = (vy_command_buffer){.world = world, .thread = k};
+    for (uint32_t k = 0; buffers && k < world->options.threads; k++)
+        buffers[k] = (vy_command_buffer){.world = world, .thread = k};
     return buffers != NULL;
 }
 
@@ -167,7 +168,8 @@ static void release(vy_world *world) {
 /* No command waits between calls, so there is nothing to save. */
 const vy_part vy_commands_part = {
     VY_POINTED_PART(commands),
-    VY_MEMBERS(VY_OWNED(vy_commands, buffers), VY_OWNED(vy_commands, queue), VY_OTHER(vy_commands, ids_at_once)),
+    VY_MEMBERS(VY_OWNED(vy_commands, buffers), VY_OWNED(vy_commands, segments), VY_OWNED(vy_commands, queue),
+               VY_OTHER(vy_commands, ids_at_once)),
     .kept_on_load = true,
     .init = init,
     .release = release,

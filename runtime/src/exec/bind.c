@@ -3,8 +3,8 @@
 #include "../storage/hierarchy.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
-#include "index.h"
 #include "../storage/value.h"
+#include "index.h"
 #include "run.h"
 
 typedef enum shape {

@@ -37,12 +37,12 @@ static bool create_workers(vy_world *world) {
         if (!memory) return false;
         char *rest = memory + executor->scratch_size;
         executor->workers[k] = (vy_worker){.world = world,
-                                        .commands = &world->commands->buffers[k],
-                                        .scratch = memory,
-                                        .targets = (void *)rest,
-                                        .staging = rest + targets,
-                                        .data = (void *)(rest + targets + staging),
-                                        .calls = vy_calls_init(schema, memory + calls_at)};
+                                           .commands = &world->commands->buffers[k],
+                                           .scratch = memory,
+                                           .targets = (void *)rest,
+                                           .staging = rest + targets,
+                                           .data = (void *)(rest + targets + staging),
+                                           .calls = vy_calls_init(schema, memory + calls_at)};
     }
     executor->pool = vy_pool_create(world->options.threads, VY_MEMORY(world));
     return executor->pool != NULL;
@@ -65,7 +65,10 @@ static void release(vy_world *world) {
 
 const vy_part vy_executor_part = {
     VY_POINTED_PART(executor),
-    VY_MEMBERS(VY_OTHER(vy_executor, pool), VY_OWNED(vy_executor, workers), VY_OTHER(vy_executor, scratch_size), VY_OTHER(vy_executor, dispatches), VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile), VY_OWNED(vy_executor, tasks), VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, segments), VY_OWNED(vy_executor, listed), VY_OWNED(vy_executor, spans)),
+    VY_MEMBERS(VY_OTHER(vy_executor, pool), VY_OWNED(vy_executor, workers), VY_OTHER(vy_executor, scratch_size),
+               VY_OTHER(vy_executor, dispatches), VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile),
+               VY_OWNED(vy_executor, tasks), VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, listed),
+               VY_OWNED(vy_executor, spans)),
     .kept_on_load = true,
     .init = init,
     .release = release,

@@ -73,8 +73,8 @@ void vy_index_build(vy_world *world, uint32_t index) {
         vy_fail(world, VY_ERROR_MEMORY);
         world->indexes->sources.count = 0;
     }
-    vy_fail(world,
-            vy_space_build(world->indexes->spaces[index], world->indexes->sources.items, (uint32_t)world->indexes->sources.count, world->executor->pool));
+    vy_fail(world, vy_space_build(world->indexes->spaces[index], world->indexes->sources.items,
+                                  (uint32_t)world->indexes->sources.count, world->executor->pool));
 }
 
 const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index) {
@@ -84,7 +84,8 @@ const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, u
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     vy_indexes *indexes = world->indexes;
-    bool fits = VY_ALLOCATE(world, indexes->spaces, schema->index_count) && VY_ALLOCATE(world, indexes->rebuilt, schema->index_count);
+    bool fits = VY_ALLOCATE(world, indexes->spaces, schema->index_count) &&
+                VY_ALLOCATE(world, indexes->rebuilt, schema->index_count);
     for (uint32_t k = 0; fits && k < schema->index_count; k++) {
         indexes->spaces[k] = create_space(world, &schema->indexes[k]);
         fits = indexes->spaces[k] != NULL;
@@ -122,7 +123,8 @@ static bool refill(vy_world *world, vy_space *space, const vy_space *saved, cons
         columns[k] = to;
         to += vy_round_up((size_t)count * sizes[k], sizeof(uint64_t));
     }
-    vy_status status = vy_space_build(space, &(vy_space_source){.columns = columns, .count = count}, 1, world->executor->pool);
+    vy_status status =
+        vy_space_build(space, &(vy_space_source){.columns = columns, .count = count}, 1, world->executor->pool);
     vy_release(VY_MEMORY(world), (void *)columns);
     return status == VY_OK;
 }
@@ -172,7 +174,8 @@ static void end_rollback(vy_world *world) {
 
 const vy_part vy_indexes_part = {
     VY_POINTED_PART(indexes),
-    VY_MEMBERS(VY_OWNED(vy_indexes, spaces), VY_OWNED(vy_indexes, rebuilt), VY_OWNED(vy_indexes, sources), VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies)),
+    VY_MEMBERS(VY_OWNED(vy_indexes, spaces), VY_OWNED(vy_indexes, rebuilt), VY_OWNED(vy_indexes, sources),
+               VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies)),
     .init = init,
     .release = release,
     .rollback = roll_back,

@@ -22,7 +22,8 @@ vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep
 static void run_staged(const vy_run *run, vy_worker *worker, const vy_task *task, vy_selection rows) {
     uint32_t picked[VY_BLOCK_ROWS];
     vy_list events[VY_BLOCK_ROWS];
-    if (task->filters || run->roots_only) rows = vy_select_rows(run->world, task, rows, run->roots_only, picked, events);
+    if (task->filters || run->roots_only)
+        rows = vy_select_rows(run->world, task, rows, run->roots_only, picked, events);
     vy_command_buffer *buffer = worker->commands;
     size_t begin = buffer->bytes.count;
     if (rows.count) vy_bind_and_run(worker, task, rows);
@@ -72,7 +73,8 @@ static void run_rows(const vy_run *run, vy_worker *worker, vy_rows rows) {
         clear_scratch(worker, run->scratch);
         for (uint32_t k = 0; k < list->call_count; k++) {
             vy_call call = list->calls[k];
-            if (call.data || !first || call.task->block.system->form != VY_FORM_TABLE) run_block(run, worker, call, block);
+            if (call.data || !first || call.task->block.system->form != VY_FORM_TABLE)
+                run_block(run, worker, call, block);
         }
     }
 }
@@ -135,7 +137,7 @@ void vy_run_jobs(vy_run *run) {
     world->activity.running = false;
     for (const vy_job *job = run->jobs; run->defers && job < run->jobs + run->job_count; job++) {
         for (size_t k = job->first_segment; k < job->segment_end; k++) {
-            if (!VY_PUSH(VY_MEMORY(world), world->executor->segments, job->buffer->segments.items[k]))
+            if (!VY_PUSH(VY_MEMORY(world), world->commands->segments, job->buffer->segments.items[k]))
                 vy_fail(world, VY_ERROR_MEMORY);
         }
     }
@@ -182,14 +184,14 @@ void vy_run_once(vy_run *run) {
 }
 
 void vy_run_collect(vy_run *run) {
-    vy_executor *executor = run->world->executor;
+    vy_commands *commands = run->world->commands;
     if (!run->defers) return;
     for (const vy_task *task = run->tasks; task < run->tasks + run->task_count; task++) {
-        for (size_t k = 0; task->block.system->defers && k < executor->segments.count; k++) {
-            if (executor->segments.items[k].system == task->block.system)
-                vy_commands_collect(run->world, executor->segments.items[k]);
+        for (size_t k = 0; task->block.system->defers && k < commands->segments.count; k++) {
+            if (commands->segments.items[k].system == task->block.system)
+                vy_commands_collect(run->world, commands->segments.items[k]);
         }
     }
-    executor->segments.count = 0;
+    commands->segments.count = 0;
     vy_commands_reset(run->world);
 }

@@ -66,7 +66,8 @@ bool vy_profile_get(const vy_world *world, uint32_t index, vy_profile_entry *ent
         if (stage->kind != VY_STAGE_INDEX || systems_before + indexes_before > index) continue;
         if (systems_before + indexes_before++ < index) continue;
         const vy_index *built = &schema->indexes[stage->first];
-        *entry = (vy_profile_entry){built->name, built->phase, (double)world->executor->profile.index_ns[stage->first] / 1e6};
+        *entry = (vy_profile_entry){built->name, built->phase,
+                                    (double)world->executor->profile.index_ns[stage->first] / 1e6};
         return true;
     }
     *entry = index - indexes_before < schema->system_count
@@ -106,6 +107,7 @@ vy_status vy_profile_write_trace(const vy_world *world, const char *path) {
 
 uint64_t vy_profile_searches(const vy_world *world) {
     uint64_t searches = 0;
-    for (uint32_t k = 0; k < world->directory.schema->index_count; k++) searches += vy_space_searches(world->indexes->spaces[k]);
+    for (uint32_t k = 0; k < world->directory.schema->index_count; k++)
+        searches += vy_space_searches(world->indexes->spaces[k]);
     return searches;
 }

@@ -15,7 +15,9 @@ void vy_measure_dt(const vy_world *world, vy_task *task, vy_timestep step) {
 
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
-    if (!VY_ALLOCATE(world, world->rates->budgets, schema->system_count) || !VY_ALLOCATE(world, world->rates->last_runs, schema->system_count)) return false;
+    if (!VY_ALLOCATE(world, world->rates->budgets, schema->system_count) ||
+        !VY_ALLOCATE(world, world->rates->last_runs, schema->system_count))
+        return false;
     for (uint32_t k = 0; k < schema->clock_count; k++) {
         const vy_clock *clock = &schema->clocks[k];
         for (uint32_t n = 0; !clock->rate && n < clock->stage_count; n++) {
@@ -44,9 +46,7 @@ static void roll_back(vy_pass *pass) {
 }
 
 const vy_part vy_rates_part = {
-    VY_POINTED_PART(rates),
-    VY_MEMBERS(VY_OWNED(vy_rates, budgets), VY_OWNED(vy_rates, last_runs)),
-    .init = init,
-    .release = release,
+    VY_POINTED_PART(rates), VY_MEMBERS(VY_OWNED(vy_rates, budgets), VY_OWNED(vy_rates, last_runs)),
+    .init = init,           .release = release,
     .rollback = roll_back,
 };

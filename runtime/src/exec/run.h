@@ -108,9 +108,8 @@ typedef struct vy_executor {
     vy_profile profile;
     vy_task *tasks;
     vy_job *jobs;
-    VY_ARRAY(vy_segment) segments; /* of the running stage, by job */
-    vy_entities listed; /* of the Map store that a stage runs over */
-    VY_ARRAY(vy_span) spans;       /* of a parallel visit */
+    vy_entities listed;      /* of the Map store that a stage runs over */
+    VY_ARRAY(vy_span) spans; /* of a parallel visit */
 } vy_executor;
 
 /* Logs the one that is not bound. */

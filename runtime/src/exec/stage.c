@@ -126,8 +126,11 @@ static void run_budget(vy_run *run) {
 
 void vy_run_systems(vy_world *world, const vy_stage *stage, vy_timestep step) {
     const vy_schema *schema = world->directory.schema;
-    vy_run run = {
-        .world = world, .tasks = world->executor->tasks, .jobs = world->executor->jobs, .scratch = stage->scratch, .roots_only = stage->kind == VY_STAGE_LEVELS};
+    vy_run run = {.world = world,
+                  .tasks = world->executor->tasks,
+                  .jobs = world->executor->jobs,
+                  .scratch = stage->scratch,
+                  .roots_only = stage->kind == VY_STAGE_LEVELS};
     for (const vy_system *system = schema->systems + stage->first;
          system < schema->systems + stage->first + stage->count; system++) {
         if (system->marks &&

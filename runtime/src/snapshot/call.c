@@ -21,7 +21,7 @@ vy_status vy_snapshot_begin(const vy_world *world, const vy_snapshot_options *op
     if (world->activity.running || world->activity.defer_depth) {
         return vy_error_set(problem, VY_ERROR_BUSY, NULL, "%s",
                             world->activity.running ? "the world is running its systems; wait for the step to end"
-                                           : "changes are deferred; call vy_defer_end first");
+                                                    : "changes are deferred; call vy_defer_end first");
     }
     return options ? check_hooks(options, problem) : VY_OK;
 }

@@ -1,3 +1,4 @@
+/* The checksum that ends a binary snapshot: CRC-32, as in zlib and PNG. */
 #include "binary.h"
 
 enum { SLICES = sizeof(vy_crc_tables) / sizeof(uint32_t[256]) };

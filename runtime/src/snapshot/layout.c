@@ -1,3 +1,4 @@
+/* Works out the sections of a snapshot from a schema, for both the writer and the reader. */
 #include "layout.h"
 
 #include <stdio.h>

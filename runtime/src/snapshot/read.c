@@ -11,7 +11,8 @@ static void check_clock(vy_reader *reader, uint32_t rate) {
                       "the snapshot counts %u ticks a second and the schema %u; change the first fixed phase back",
                       rate, world->clock.rate);
     }
-    if (!(world->clock.lag > -0.001 && world->clock.lag < 1 && world->clock.time >= 0) || world->clock.epoch > VY_EPOCH_MASK)
+    if (!(world->clock.lag > -0.001 && world->clock.lag < 1 && world->clock.time >= 0) ||
+        world->clock.epoch > VY_EPOCH_MASK)
         vy_input_fail(reader->input, VY_ERROR_RANGE, "the clock's lag, time or epoch is out of range");
 }
 

@@ -1,6 +1,6 @@
 /* A vy_snapshot is one block: the world's memory, and then what the hooks saved. */
-#include "format.h"
 #include "../world/parts.h"
+#include "format.h"
 
 struct vy_snapshot {
     vy_allocator allocator;

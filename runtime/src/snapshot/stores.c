@@ -1,8 +1,8 @@
 /* Reads the sections that tables do not hold: stores, scene components, waiting events and indexes. */
 #include "../exec/index.h"
+#include "../exec/run.h"
 #include "../storage/inbox.h"
 #include "../storage/store.h"
-#include "../exec/run.h"
 #include "reader.h"
 
 static void get_scene(vy_reader *reader, const vy_stored_section *stored) {
@@ -83,7 +83,8 @@ static void get_index(vy_reader *reader, const vy_stored_section *stored) {
     vy_get_close(reader, VY_LIST);
     if (!item || !vy_sound(reader)) return;
     vy_space_source source = {.columns = (const void *const *)columns, .count = (uint32_t)count};
-    vy_fits(reader, vy_space_build(world->indexes->spaces[stored->target->id], &source, 1, world->executor->pool) == VY_OK);
+    vy_fits(reader,
+            vy_space_build(world->indexes->spaces[stored->target->id], &source, 1, world->executor->pool) == VY_OK);
 }
 
 /* An index that is new, or that holds more than it did, is built from the entities as they are. */

@@ -30,7 +30,8 @@ static void put_ids(vy_writer *writer) {
     size_t retired = 0;
     for (uint32_t index = 0; index < world->directory.record_count; index++) retired += !records[index];
     size_t free = 0;
-    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index])) free++;
+    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index]))
+        free++;
 
     vy_put_open(writer, "ids", VY_OBJECT, 0);
     VY_PUT(writer, "count", U32, uint32_t, world->directory.record_count);
@@ -52,7 +53,8 @@ static void put_seen(vy_writer *writer, const vy_table *table) {
         count += !vy_bit(table->archetype.dirty, writer->watcher_queries[k]);
     vy_put_open(writer, "seen", VY_LIST, count);
     for (uint32_t k = 0; k < writer->watchers.count; k++) {
-        if (!vy_bit(table->archetype.dirty, writer->watcher_queries[k])) vy_put_value(writer, NULL, &writer->watchers, &k);
+        if (!vy_bit(table->archetype.dirty, writer->watcher_queries[k]))
+            vy_put_value(writer, NULL, &writer->watchers, &k);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -72,7 +74,8 @@ static size_t put_table_components(vy_writer *writer, const vy_table *table) {
     size_t count = 0;
     for (uint32_t id = 0; id < writer->world->directory.schema->component_count; id++) {
         const vy_section *section = &writer->layout.sections[id];
-        if (section->saved && section->kind == VY_SECTION_TABLE && table->archetype.columns[section->component->column_id])
+        if (section->saved && section->kind == VY_SECTION_TABLE &&
+            table->archetype.columns[section->component->column_id])
             writer->in_table[count++] = section;
     }
     size_t with_fields = 0;
@@ -112,7 +115,8 @@ static void put_births(vy_writer *writer) {
     const vy_world *world = writer->world;
     vy_put_open(writer, "births", VY_LIST, world->entities.keeps_order ? world->entities.alive : 0);
     for (size_t k = 0; k < world->entities.births.count; k++) {
-        if (vy_find(world, world->entities.births.items[k]).table) put_entity(writer, NULL, world->entities.births.items[k]);
+        if (vy_find(world, world->entities.births.items[k]).table)
+            put_entity(writer, NULL, world->entities.births.items[k]);
     }
     vy_put_close(writer, VY_LIST);
 }

@@ -56,7 +56,8 @@ bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype) {
     return true;
 }
 
-bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key, vy_archetype *archetype) {
+bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key,
+                         vy_archetype *archetype) {
     if (!vy_archetype_make(world, key, archetype)) return false;
     for (uint32_t k = 0; k < archetype->column_count; k++) {
         vy_table_column column = archetype->layout[k];

@@ -43,7 +43,8 @@ static inline bool vy_keys_equal(vy_key a, vy_key b) {
 /* Its columns have no memory yet. Like the next, it is false when memory runs out. */
 bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype);
 /* One that shares the columns of `old`, and has memory for `capacity` rows of those that `old` lacks. */
-bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key, vy_archetype *archetype);
+bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key,
+                         vy_archetype *archetype);
 /* Frees it, and those of its columns that `kept`, which may be null, lacks. */
 void vy_archetype_release(vy_world *world, vy_archetype *archetype, const vy_archetype *kept);
 

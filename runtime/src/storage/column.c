@@ -117,7 +117,8 @@ void vy_column_release(vy_world *world, void *column) {
     } else {
         release(world, released);
     }
-    while (world->columns.spare_bytes > world->columns.used_bytes + world->columns.reserved_bytes) drop_last_spare(world);
+    while (world->columns.spare_bytes > world->columns.used_bytes + world->columns.reserved_bytes)
+        drop_last_spare(world);
 }
 
 void vy_columns_release_spares(vy_world *world) {
@@ -150,6 +151,8 @@ void vy_column_fill(void *rows, const void *value, size_t size, size_t count) {
 
 const vy_part vy_columns_part = {
     VY_PART(columns),
-    VY_MEMBERS(VY_OWNED(vy_column_memory, spares), VY_OTHER(vy_column_memory, used_bytes), VY_OTHER(vy_column_memory, spare_bytes), VY_OTHER(vy_column_memory, reserved_bytes), VY_OTHER(vy_column_memory, slabs)),
+    VY_MEMBERS(VY_OWNED(vy_column_memory, spares), VY_OTHER(vy_column_memory, used_bytes),
+               VY_OTHER(vy_column_memory, spare_bytes), VY_OTHER(vy_column_memory, reserved_bytes),
+               VY_OTHER(vy_column_memory, slabs)),
     .release = vy_columns_release_spares,
 };

@@ -8,7 +8,8 @@
 void vy_births_prune(vy_world *world) {
     size_t kept = 0;
     for (size_t k = 0; k < world->entities.births.count; k++) {
-        if (vy_find(world, world->entities.births.items[k]).table) world->entities.births.items[kept++] = world->entities.births.items[k];
+        if (vy_find(world, world->entities.births.items[k]).table)
+            world->entities.births.items[kept++] = world->entities.births.items[k];
     }
     world->entities.births.count = kept;
 }
@@ -34,7 +35,8 @@ vy_status vy_ids_grow(vy_world *world, size_t count) {
     if (world->entities.keeps_order && world->entities.births.count + count > world->entities.births.capacity) {
         vy_births_prune(world);
         /* With slack, so that the next walk is as far off as this one was long. */
-        if (!VY_RESERVE(VY_MEMORY(world), world->entities.births, world->entities.births.count * 2 + count)) return VY_ERROR_MEMORY;
+        if (!VY_RESERVE(VY_MEMORY(world), world->entities.births, world->entities.births.count * 2 + count))
+            return VY_ERROR_MEMORY;
     }
     return VY_OK;
 }
@@ -69,7 +71,9 @@ static void roll_back(vy_pass *pass) {
 
 const vy_part vy_entities_part = {
     VY_PART(entities),
-    VY_MEMBERS(VY_OTHER(vy_entity_index, capacity), VY_STATE(vy_entity_index, alive), VY_STATE(vy_entity_index, first_free), VY_OTHER(vy_entity_index, keeps_order), VY_STATE_ARRAY(vy_entity_index, births)),
+    VY_MEMBERS(VY_OTHER(vy_entity_index, capacity), VY_STATE(vy_entity_index, alive),
+               VY_STATE(vy_entity_index, first_free), VY_OTHER(vy_entity_index, keeps_order),
+               VY_STATE_ARRAY(vy_entity_index, births)),
     .init = init,
     .release = release,
     .rollback = roll_back,

@@ -61,8 +61,9 @@ vy_status vy_ids_grow(vy_world *world, size_t count);
 
 /* After this, `count` ids can be taken and placed without failure. */
 static inline vy_status vy_ids_reserve(vy_world *world, size_t count) {
-    bool fits = world->directory.record_count + count <= world->entities.capacity &&
-                (!world->entities.keeps_order || world->entities.births.count + count <= world->entities.births.capacity);
+    bool fits =
+        world->directory.record_count + count <= world->entities.capacity &&
+        (!world->entities.keeps_order || world->entities.births.count + count <= world->entities.births.capacity);
     return fits ? VY_OK : vy_ids_grow(world, count);
 }
 

@@ -114,5 +114,6 @@ vy_entity vy_next_sibling(const vy_world *world, vy_entity entity) {
 
 const vy_part vy_hierarchy_part = {
     VY_PART(hierarchy),
-    VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, levels), VY_STATE_ARRAY(vy_hierarchy, level_ends), VY_STATE(vy_hierarchy, levels_stale)),
+    VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, levels),
+               VY_STATE_ARRAY(vy_hierarchy, level_ends), VY_STATE(vy_hierarchy, levels_stale)),
 };

@@ -1,5 +1,5 @@
-/* Parents and children. Every entity in the hierarchy is alive, none is its own ancestor, and children keep the order in
- * which they joined. */
+/* Parents and children. Every entity in the hierarchy is alive, none is its own ancestor, and children keep the order
+ * in which they joined. */
 #ifndef VOLERY_STORAGE_HIERARCHY_H
 #define VOLERY_STORAGE_HIERARCHY_H
 
@@ -8,6 +8,13 @@
 static inline const vy_family *vy_family_of(const vy_world *world, uint32_t index) {
     static const vy_family alone = {VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX};
     return index < world->hierarchy.families.count ? &world->hierarchy.families.items[index] : &alone;
+}
+
+/* Walks a subtree with parents before children: the descendant of `root` that follows `index`, or VY_NO_INDEX. */
+static inline uint32_t vy_family_next(const vy_world *world, uint32_t root, uint32_t index) {
+    if (vy_family_of(world, index)->first_child != VY_NO_INDEX) return vy_family_of(world, index)->first_child;
+    while (index != root && vy_family_of(world, index)->next == VY_NO_INDEX) index = vy_family_of(world, index)->parent;
+    return index == root ? VY_NO_INDEX : vy_family_of(world, index)->next;
 }
 
 /* A null parent makes it a root. It refuses a dead entity and a cycle. */

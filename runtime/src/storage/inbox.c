@@ -63,7 +63,8 @@ bool vy_inbox_open(vy_world *world, const vy_system *system, vy_delivery *delive
     if (!waiting) return true;
     if (waiting > UINT32_MAX || !VY_RESERVE(VY_MEMORY(world), world->inboxes.sort_keys, 2 * waiting) ||
         !VY_RESERVE(VY_MEMORY(world), world->inboxes.sorted, waiting * value_size) ||
-        !VY_RESERVE(VY_MEMORY(world), world->inboxes.targets, waiting) || !VY_RESERVE(VY_MEMORY(world), world->inboxes.lists, waiting)) {
+        !VY_RESERVE(VY_MEMORY(world), world->inboxes.targets, waiting) ||
+        !VY_RESERVE(VY_MEMORY(world), world->inboxes.lists, waiting)) {
         return false;
     }
 
@@ -93,8 +94,10 @@ bool vy_inbox_open(vy_world *world, const vy_system *system, vy_delivery *delive
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     size_t largest = 0;
-    for (uint32_t k = 0; k < schema->event_count; k++) largest = vy_max_size(largest, vy_event_size(schema->events[k].type));
-    return VY_ALLOCATE(world, world->inboxes.by_id, schema->inbox_count) && VY_ALLOCATE(world, world->inboxes.value, largest);
+    for (uint32_t k = 0; k < schema->event_count; k++)
+        largest = vy_max_size(largest, vy_event_size(schema->events[k].type));
+    return VY_ALLOCATE(world, world->inboxes.by_id, schema->inbox_count) &&
+           VY_ALLOCATE(world, world->inboxes.value, largest);
 }
 
 static void release(vy_world *world) {
@@ -109,7 +112,8 @@ static void roll_back(vy_pass *pass) {
 
 const vy_part vy_inboxes_part = {
     VY_PART(inboxes),
-    VY_MEMBERS(VY_OWNED(vy_inboxes, by_id), VY_OWNED(vy_inboxes, value), VY_OWNED(vy_inboxes, sort_keys), VY_OWNED(vy_inboxes, sorted), VY_OWNED(vy_inboxes, targets), VY_OWNED(vy_inboxes, lists)),
+    VY_MEMBERS(VY_OWNED(vy_inboxes, by_id), VY_OWNED(vy_inboxes, value), VY_OWNED(vy_inboxes, sort_keys),
+               VY_OWNED(vy_inboxes, sorted), VY_OWNED(vy_inboxes, targets), VY_OWNED(vy_inboxes, lists)),
     .init = init,
     .release = release,
     .rollback = roll_back,

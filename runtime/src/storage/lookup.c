@@ -1,4 +1,5 @@
-/* Reads the components of entities, by id. Nothing here changes the world, so any number of threads may do it at once. */
+/* Reads the components of entities, by id. Nothing here changes the world, so any number of threads may do it at once.
+ */
 #include "store.h"
 #include "table.h"
 

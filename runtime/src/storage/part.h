@@ -44,19 +44,24 @@ typedef struct vy_member {
 
 /* Any of the functions may be null. */
 typedef struct vy_part {
-    size_t offset, size;      /* of its member of vy_world */
-    size_t pointed_size;      /* if that member is a pointer, of the struct behind it */
-    const vy_member *members; /* until one of size 0 */
-    bool kept_on_load;        /* it belongs to the program, and not to the state that a load replaces */
-    bool (*init)(vy_world *world);    /* the part starts as zeroes; false when memory runs out */
-    void (*release)(vy_world *world); /* before its members are freed; it must cope with an `init` that failed */
-    void (*rollback)(vy_pass *pass);  /* before its members are rolled back */
+    size_t offset, size;                   /* of its member of vy_world */
+    size_t pointed_size;                   /* if that member is a pointer, of the struct behind it */
+    const vy_member *members;              /* until one of size 0 */
+    bool kept_on_load;                     /* it belongs to the program, and not to the state that a load replaces */
+    bool (*init)(vy_world *world);         /* the part starts as zeroes; false when memory runs out */
+    void (*release)(vy_world *world);      /* before its members are freed; it must cope with an `init` that failed */
+    void (*rollback)(vy_pass *pass);       /* before its members are rolled back */
     void (*end_rollback)(vy_world *world); /* frees what VY_PREPARE made and VY_RESTORE did not use */
 } vy_part;
 
 #define VY_PART(name) .offset = offsetof(vy_world, name), .size = sizeof(((vy_world *)0)->name)
 #define VY_POINTED_PART(name) VY_PART(name), .pointed_size = sizeof *((vy_world *)0)->name
-#define VY_MEMBERS(...) .members = (const vy_member[]){__VA_ARGS__, {VY_MEMBER_OTHER, 0, 0, 0}}
+#define VY_MEMBERS(...)              \
+    .members = (const vy_member[]) { \
+        __VA_ARGS__, {               \
+            VY_MEMBER_OTHER, 0, 0, 0 \
+        }                            \
+    }
 
 /* Otherwise it reads the snapshot. */
 static inline bool vy_pass_reads_world(const vy_pass *pass) {

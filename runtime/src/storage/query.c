@@ -52,8 +52,8 @@ uint32_t vy_query_in_order(const vy_world *world, const vy_query *query, uint32_
                            uint32_t capacity) {
     uint32_t rank = 0;
     uint32_t stored = 0;
-    for (size_t k = 0, count = vy_knows_query(world, query) ? world->entities.births.count : 0; k < count && stored < capacity;
-         k++) {
+    for (size_t k = 0, count = vy_knows_query(world, query) ? world->entities.births.count : 0;
+         k < count && stored < capacity; k++) {
         vy_entity entity = world->entities.births.items[k];
         const vy_table *table = vy_find(world, entity).table;
         if (!table || !vy_table_matches(table, query) || (query->mixed && !vy_stores_match(world, query, entity)))
@@ -120,7 +120,8 @@ static void pass_queries(vy_pass *pass) {
     world->queries.structure++;
     world->queries.membership++;
     for (uint32_t id = 0; id < count; id++)
-        world->queries.by_id[id].ranked_at = world->queries.by_id[id].ranked_at == *membership ? world->queries.membership : 0;
+        world->queries.by_id[id].ranked_at =
+            world->queries.by_id[id].ranked_at == *membership ? world->queries.membership : 0;
 }
 
 const vy_part vy_queries_part = {

@@ -52,7 +52,11 @@ static void roll_back_clock(vy_pass *pass) {
 
 const vy_part vy_clock_part = {
     VY_PART(clock),
-    VY_MEMBERS(VY_STATE(vy_world_clock, seed), VY_STATE(vy_world_clock, seed_bits), VY_OTHER(vy_world_clock, rate), VY_OTHER(vy_world_clock, has_fixed_phase), VY_STATE(vy_world_clock, began), VY_STATE(vy_world_clock, tick), VY_STATE(vy_world_clock, now), VY_OWNED(vy_world_clock, ticks), VY_STATE(vy_world_clock, epoch), VY_STATE(vy_world_clock, frames), VY_STATE(vy_world_clock, lag), VY_STATE(vy_world_clock, time)),
+    VY_MEMBERS(VY_STATE(vy_world_clock, seed), VY_STATE(vy_world_clock, seed_bits), VY_OTHER(vy_world_clock, rate),
+               VY_OTHER(vy_world_clock, has_fixed_phase), VY_STATE(vy_world_clock, began),
+               VY_STATE(vy_world_clock, tick), VY_STATE(vy_world_clock, now), VY_OWNED(vy_world_clock, ticks),
+               VY_STATE(vy_world_clock, epoch), VY_STATE(vy_world_clock, frames), VY_STATE(vy_world_clock, lag),
+               VY_STATE(vy_world_clock, time)),
     .init = init_clock,
     .rollback = roll_back_clock,
 };

@@ -78,9 +78,9 @@ typedef struct vy_tables {
     VY_ARRAY(vy_table *) by_id; /* null for a free id, and for 0, where the dead are */
     size_t directory_capacity;
     VY_ARRAY(uint32_t) free_ids;
-    vy_table *first, *last; /* of those that have rows, in order of iteration */
-    uint32_t filled;        /* how many have rows */
-    uint32_t duplicates;    /* not zero if some table with rows may not be primary */
+    vy_table *first, *last;       /* of those that have rows, in order of iteration */
+    uint32_t filled;              /* how many have rows */
+    uint32_t duplicates;          /* not zero if some table with rows may not be primary */
     VY_ARRAY(vy_table *) buckets; /* the primary tables, by the hash of their key */
     uint64_t primary_version;     /* changes when a table stops being primary */
     VY_ARRAY(struct vy_retype) retypes;

@@ -1,5 +1,5 @@
-/* A world keeps one copy of each string that it is given, until it is destroyed. So equal strings are equal pointers, and
- * a value that holds one can be copied as bytes. */
+/* A world keeps one copy of each string that it is given, until it is destroyed. So equal strings are equal pointers,
+ * and a value that holds one can be copied as bytes. */
 #include "../core/hash.h"
 #include "part.h"
 #include "value.h"

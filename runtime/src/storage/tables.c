@@ -82,8 +82,9 @@ static vy_status reserve_id(vy_world *world) {
     if (count >= (size_t)1 << VY_TABLE_BITS) return VY_ERROR_LIMIT;
     bool fits = VY_RESERVE(VY_MEMORY(world), world->tables.by_id, count + 1) &&
                 VY_RESERVE(VY_MEMORY(world), world->tables.free_ids, count + 1) && reserve_buckets(world) &&
-                (count < world->tables.directory_capacity || vy_grow(VY_MEMORY(world), &world->directory.columns, count,
-                                                            &world->tables.directory_capacity, count + 1, sizeof(void **)));
+                (count < world->tables.directory_capacity ||
+                 vy_grow(VY_MEMORY(world), &world->directory.columns, count, &world->tables.directory_capacity,
+                         count + 1, sizeof(void **)));
     if (!fits) return VY_ERROR_MEMORY;
     world->tables.by_id.items[world->tables.by_id.count++] = NULL;
     world->directory.columns[count] = NULL;
@@ -147,8 +148,8 @@ static bool absorb(vy_world *world, vy_table *into, vy_table *from) {
     uint32_t first = vy_table_append(world, into, from->count);
     for (uint32_t k = 0; k < into->archetype.column_count; k++) {
         vy_table_column column = into->archetype.layout[k];
-        memcpy((char *)into->archetype.columns[column.id] + (size_t)first * column.size, from->archetype.columns[column.id],
-               (size_t)from->count * column.size);
+        memcpy((char *)into->archetype.columns[column.id] + (size_t)first * column.size,
+               from->archetype.columns[column.id], (size_t)from->count * column.size);
     }
     for (uint32_t row = first; row < into->count; row++)
         vy_record_place(world, vy_table_entities(into)[row], into, row);
@@ -173,7 +174,8 @@ static vy_table *merge_duplicate(vy_world *world, vy_table *duplicate) {
 void vy_tables_merge(vy_world *world) {
     if (!world->tables.duplicates) return;
     world->tables.duplicates = 0;
-    for (vy_table *table = world->tables.first; table;) table = table->primary ? table->next : merge_duplicate(world, table);
+    for (vy_table *table = world->tables.first; table;)
+        table = table->primary ? table->next : merge_duplicate(world, table);
 }
 
 void vy_tables_trim(vy_world *world) {
@@ -247,7 +249,8 @@ static void pass_table(vy_pass *pass, vy_retype *plan) {
     const vy_archetype *archetype = plan->archetype.columns ? &plan->archetype : &table->archetype;
     vy_pass_memory(pass, archetype->dirty, vy_query_words(world) * sizeof *archetype->dirty);
     for (uint32_t k = 0; k < archetype->column_count; k++)
-        vy_pass_memory(pass, archetype->columns[archetype->layout[k].id], (size_t)note->count * archetype->layout[k].size);
+        vy_pass_memory(pass, archetype->columns[archetype->layout[k].id],
+                       (size_t)note->count * archetype->layout[k].size);
     for (uint32_t row = 0; pass->purpose == VY_RESTORE && table->id != note->id && row < note->count; row++)
         vy_record_place(world, vy_table_entities(table)[row], table, row);
 }
@@ -292,7 +295,10 @@ static void end_rollback(vy_world *world) {
 
 const vy_part vy_tables_part = {
     VY_PART(tables),
-    VY_MEMBERS(VY_OWNED(vy_tables, by_id), VY_OTHER(vy_tables, directory_capacity), VY_OWNED(vy_tables, free_ids), VY_OTHER(vy_tables, first), VY_OTHER(vy_tables, last), VY_OTHER(vy_tables, filled), VY_STATE(vy_tables, duplicates), VY_OWNED(vy_tables, buckets), VY_OTHER(vy_tables, primary_version), VY_OWNED(vy_tables, retypes)),
+    VY_MEMBERS(VY_OWNED(vy_tables, by_id), VY_OTHER(vy_tables, directory_capacity), VY_OWNED(vy_tables, free_ids),
+               VY_OTHER(vy_tables, first), VY_OTHER(vy_tables, last), VY_OTHER(vy_tables, filled),
+               VY_STATE(vy_tables, duplicates), VY_OWNED(vy_tables, buckets), VY_OTHER(vy_tables, primary_version),
+               VY_OWNED(vy_tables, retypes)),
     .init = init,
     .release = release,
     .rollback = pass_tables,

@@ -4,7 +4,8 @@
 static vy_status change_entity(vy_world *world, vy_entity entity, vy_change change) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
-    if (world->activity.defer_depth) return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, &change);
+    if (world->activity.defer_depth)
+        return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, &change);
     change.created = world->clock.now;
     return vy_settle(world, vy_change_entity(world, entity, &change));
 }

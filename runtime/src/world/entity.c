@@ -1,5 +1,5 @@
-/* The public calls that spawn, destroy, reparent and send. Each refuses while systems run, queues a command while changes
- * are deferred, and otherwise acts at once. */
+/* The public calls that spawn, destroy, reparent and send. Each refuses while systems run, queues a command while
+ * changes are deferred, and otherwise acts at once. */
 #include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
 #include "call.h"

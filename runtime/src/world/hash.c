@@ -1,5 +1,5 @@
-/* The hash of a world. Each fact is hashed with the entity and the name that it belongs to, and the hashes are added up. So the result
- * depends on no order and on no storage. */
+/* The hash of a world. Each fact is hashed with the entity and the name that it belongs to, and the hashes are added
+ * up. So the result depends on no order and on no storage. */
 #include "../change/change.h"
 #include "../storage/inbox.h"
 #include "../storage/value.h"
@@ -14,7 +14,8 @@ static uint64_t hash_component(const vy_world *world, const vy_component *compon
     if (scene) return vy_value_hash(vy_hash_word(name, scene->created), component->type, scene + 1);
     uint64_t sum = 0;
     for (const vy_table *table = world->tables.first; table; table = table->next) {
-        const void *shared = component->storage == VY_STORAGE_TABLE ? table->archetype.columns[component->column_id] : NULL;
+        const void *shared =
+            component->storage == VY_STORAGE_TABLE ? table->archetype.columns[component->column_id] : NULL;
         if (component->storage == VY_STORAGE_TABLE && !shared) continue;
         uint64_t start = vy_hash_word(name, shared ? vy_created(shared) : 0);
         for (uint32_t row = 0; row < table->count; row++) {

@@ -31,7 +31,8 @@ vy_status vy_query_parallel(vy_world *world, const vy_query *query, void (*visit
         }
     }
     world->activity.running = true;
-    vy_pool_run(world->executor->pool, (uint32_t)world->executor->spans.count, visit_span, &(visiting){world->executor->spans.items, visit, user});
+    vy_pool_run(world->executor->pool, (uint32_t)world->executor->spans.count, visit_span,
+                &(visiting){world->executor->spans.items, visit, user});
     world->activity.running = false;
     return iter.status;
 }
@@ -40,10 +41,12 @@ vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components 
     if (!vy_knows_query(world, query)) return VY_ERROR_ARGUMENT;
     if (world->activity.running) return VY_ERROR_BUSY;
     vy_change change = {.give = next, .take = previous, .created = world->clock.now};
-    if (world->activity.defer_depth) return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
+    if (world->activity.defer_depth)
+        return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
     /* The tables that the last such call retyped merge now, when running out of memory can still refuse the call. */
     vy_tables_merge(world);
-    return vy_settle(world, world->activity.failure == VY_OK ? vy_change_query(world, query, &change) : world->activity.failure);
+    return vy_settle(world, world->activity.failure == VY_OK ? vy_change_query(world, query, &change)
+                                                             : world->activity.failure);
 }
 
 vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_component *component, const void *value) {

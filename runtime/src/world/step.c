@@ -2,10 +2,10 @@
  * in which those end, so their results do not depend on how the ticks fell into frames. */
 #include <float.h>
 
-#include "../exec/index.h"
-#include "call.h"
 #include "../core/timestep.h"
+#include "../exec/index.h"
 #include "../exec/run.h"
+#include "call.h"
 
 static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) {
     uint64_t from = world->executor->profile.mode ? vy_now_ns() : 0;
@@ -24,8 +24,7 @@ static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) 
 static void run_clock(vy_world *world, uint32_t index, vy_timestep step) {
     const vy_schema *schema = world->directory.schema;
     const vy_clock *clock = &schema->clocks[index];
-    for (uint32_t k = 0; k < clock->stage_count; k++)
-        run_stage(world, &schema->stages[clock->first_stage + k], step);
+    for (uint32_t k = 0; k < clock->stage_count; k++) run_stage(world, &schema->stages[clock->first_stage + k], step);
     world->clock.ticks[index]++;
 }
 
@@ -37,7 +36,8 @@ static void run_fixed(vy_world *world, uint32_t first, uint32_t end, vy_tick unt
         for (uint32_t k = first; k < end; k++) {
             uint64_t ends = (uint64_t)world->clock.ticks[k] + 1;
             if (ends * world->clock.rate > (uint64_t)until * clocks[k].rate) continue;
-            if (next == end || ends * clocks[next].rate < ((uint64_t)world->clock.ticks[next] + 1) * clocks[k].rate) next = k;
+            if (next == end || ends * clocks[next].rate < ((uint64_t)world->clock.ticks[next] + 1) * clocks[k].rate)
+                next = k;
         }
         if (next == end) break;
         vy_tick tick = world->clock.ticks[next];

@@ -1,3 +1,4 @@
+/* The table of the types that every schema has. */
 #include "volery/types.h"
 
 #define BUILTIN(KIND, schema_name, c_type) \
