@@ -1,4 +1,4 @@
-/* Reads and replaces whole files with POSIX calls. No call leaves a descriptor open or a temporary file behind. */
+/* Reads and replaces files with POSIX calls. No failure leaves a descriptor open or a temporary file behind. */
 #ifndef _XOPEN_SOURCE
 #define _XOPEN_SOURCE 700
 #endif
@@ -17,46 +17,61 @@
 
 enum { ATTEMPTS = 100 };
 
-static vy_status unreadable(const char *file, vy_error *error) {
-    return vy_error_set(error, VY_ERROR_IO, file, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
+static vy_status unreadable(const char *path, vy_error *error) {
+    return vy_error_set(error, VY_ERROR_IO, path, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
 }
 
-static vy_status check_file(const char *file, const struct stat *about, size_t limit, vy_error *error) {
-    if (!S_ISREG(about->st_mode)) {
-        const char *kind = S_ISDIR(about->st_mode) ? "folder" : S_ISFIFO(about->st_mode) ? "pipe" : "device or socket";
-        return vy_error_set(error, VY_ERROR_IO, file, "it is a %s, not a file", kind);
-    }
-    if ((uint64_t)about->st_size <= limit) return VY_OK;
-    return vy_error_set(error, VY_ERROR_LIMIT, file, "the file is larger than the limit of %zu MiB", limit >> 20);
+static vy_status check_regular(vy_file *file, const struct stat *about, vy_error *error) {
+    file->size = (uint64_t)about->st_size;
+    if (S_ISREG(about->st_mode)) return VY_OK;
+    file->is_special = !S_ISDIR(about->st_mode);
+    const char *kind = !file->is_special ? "folder" : S_ISFIFO(about->st_mode) ? "pipe" : "device or socket";
+    return vy_error_set(error, VY_ERROR_IO, file->path, "it is a %s, not a file", kind);
 }
 
-static vy_status read_all(int descriptor, const char *file, char *text, size_t size, size_t *length, vy_error *error) {
+vy_status vy_file_open(const char *path, vy_file *file, vy_error *error) {
+    *file = (vy_file){.path = path, .descriptor = -1};
+    /* Check before opening, since opening a device can have effects, and again after, since another process can
+     * replace the file in between. */
+    struct stat about;
+    vy_status status = stat(path, &about) ? unreadable(path, error) : check_regular(file, &about, error);
+    if (status) return status;
+    file->descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
+    if (file->descriptor < 0) return unreadable(path, error);
+    status = fstat(file->descriptor, &about) ? unreadable(path, error) : check_regular(file, &about, error);
+    if (status) vy_file_close(file);
+    return status;
+}
+
+vy_status vy_file_read_start(const vy_file *file, char *bytes, size_t size, size_t *length, vy_error *error) {
     for (*length = 0; *length < size;) {
-        ssize_t count = read(descriptor, text + *length, size - *length);
+        ssize_t count = pread(file->descriptor, bytes + *length, size - *length, (off_t)*length);
         if (count == 0) break;
-        if (count < 0 && errno != EINTR) return unreadable(file, error);
+        if (count < 0 && errno != EINTR) return unreadable(file->path, error);
         if (count > 0) *length += (size_t)count;
     }
     return VY_OK;
 }
 
-vy_status vy_file_read(const char *file, size_t limit, const vy_allocator *allocator, char **text, size_t *length,
+void vy_file_close(vy_file *file) {
+    close(file->descriptor);
+    file->descriptor = -1;
+}
+
+vy_status vy_file_read(const char *path, size_t limit, const vy_allocator *allocator, char **text, size_t *length,
                        vy_error *error) {
     *text = NULL;
-    /* Check before opening, since opening a device can have effects, and again after, since another process can
-     * replace the file in between. */
-    struct stat about;
-    vy_status status = stat(file, &about) ? unreadable(file, error) : check_file(file, &about, limit, error);
+    vy_file file;
+    vy_status status = vy_file_open(path, &file, error);
     if (status) return status;
-    int descriptor = open(file, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-    if (descriptor < 0) return unreadable(file, error);
-    status = fstat(descriptor, &about) ? unreadable(file, error) : check_file(file, &about, limit, error);
-    if (!status) {
-        *text = vy_allocate(allocator, (size_t)about.st_size);
-        status = *text ? read_all(descriptor, file, *text, (size_t)about.st_size, length, error)
-                       : vy_error_set(error, VY_ERROR_MEMORY, file, "out of memory");
+    if (file.size > limit) {
+        status = vy_error_set(error, VY_ERROR_LIMIT, path, "the file is larger than the limit of %zu MiB", limit >> 20);
+    } else {
+        *text = vy_allocate(allocator, (size_t)file.size);
+        status = *text ? vy_file_read_start(&file, *text, (size_t)file.size, length, error)
+                       : vy_error_set(error, VY_ERROR_MEMORY, path, "out of memory");
     }
-    close(descriptor);
+    vy_file_close(&file);
     if (status) {
         vy_release(allocator, *text);
         *text = NULL;

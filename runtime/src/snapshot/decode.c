@@ -1,13 +1,7 @@
-/* Reads the binary spelling. The size and the checksum are checked before anything else is believed. */
-#ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
-#endif
-#include <errno.h>
-#include <fcntl.h>
+/* Reads the binary encoding. The size and the checksum are checked before anything else is believed. */
 #include <inttypes.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
+#include "../core/file.h"
 #include "../storage/state.h"
 #include "binary.h"
 
@@ -121,58 +115,39 @@ vy_status vy_world_decode(vy_world *world, const void *bytes, size_t size, const
     return vy_snapshot_end(options, NULL, &problem, error);
 }
 
-static vy_status unreadable(vy_error *problem) {
-    return vy_error_set(problem, VY_ERROR_IO, NULL, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
-}
-
-static vy_status check_regular(const struct stat *about, vy_error *problem) {
-    if (S_ISREG(about->st_mode)) return VY_OK;
-    return vy_error_set(problem, VY_ERROR_IO, NULL, "it is a %s, not a file",
-                        S_ISDIR(about->st_mode) ? "folder" : "pipe or a device");
-}
-
-static vy_status read_start(int descriptor, char *bytes, size_t size, vy_error *problem) {
-    for (size_t done = 0; done < size;) {
-        ssize_t count = pread(descriptor, bytes + done, size - done, (off_t)done);
-        if (count == 0) return vy_error_set(problem, VY_ERROR_IO, NULL, "the file shrank while it was being read");
-        if (count < 0 && errno != EINTR) return unreadable(problem);
-        if (count > 0) done += (size_t)count;
-    }
-    return VY_OK;
+static vy_status read_exactly(const vy_file *file, char *bytes, size_t size, vy_error *problem) {
+    size_t length;
+    vy_status status = vy_file_read_start(file, bytes, size, &length, problem);
+    if (status || length == size) return status;
+    return vy_error_set(problem, VY_ERROR_IO, NULL, "the file shrank while it was being read");
 }
 
 /* The header is checked first, so that a huge file of another kind costs no memory. */
-static void load(vy_world *world, const char *path, int descriptor, const vy_snapshot_options *options,
-                 vy_error *problem) {
-    struct stat about;
-    if (fstat(descriptor, &about) != 0 ? unreadable(problem) : check_regular(&about, problem)) return;
-    uint64_t size = (uint64_t)about.st_size;
+static void load(vy_world *world, const vy_file *file, const vy_snapshot_options *options, vy_error *problem) {
+    uint64_t size = file->size;
     char start[sizeof(vy_snapshot_header)];
-    if (read_start(descriptor, start, size < sizeof start ? (size_t)size : sizeof start, problem) ||
+    if (read_exactly(file, start, size < sizeof start ? (size_t)size : sizeof start, problem) ||
         check_header(start, size, problem)) {
         return;
     }
     char *bytes = size <= SIZE_MAX / 2 ? vy_allocate(VY_MEMORY(world), (size_t)size) : NULL;
     if (!bytes) {
         vy_error_set(problem, VY_ERROR_MEMORY, NULL, "out of memory for a file of %" PRIu64 " bytes", size);
-    } else if (read_start(descriptor, bytes, (size_t)size, problem) == VY_OK) {
-        decode(world, path, (vy_blob){bytes, (size_t)size}, options, problem);
+    } else if (read_exactly(file, bytes, (size_t)size, problem) == VY_OK) {
+        decode(world, file->path, (vy_blob){bytes, (size_t)size}, options, problem);
     }
     vy_release(VY_MEMORY(world), bytes);
 }
 
 vy_status vy_world_load(vy_world *world, const char *path, const vy_snapshot_options *options, vy_error *error) {
     vy_error problem;
-    /* Look before opening, since opening a device can have effects. */
-    struct stat about;
-    if (vy_snapshot_begin(path ? world : NULL, options, &problem) == VY_OK && path &&
-        (stat(path, &about) != 0 ? unreadable(&problem) : check_regular(&about, &problem)) == VY_OK) {
-        int descriptor = open(path, O_RDONLY | O_NONBLOCK | O_NOCTTY | O_CLOEXEC);
-        if (descriptor < 0) {
-            unreadable(&problem);
-        } else {
-            load(world, path, descriptor, options, &problem);
-            close(descriptor);
+    if (vy_snapshot_begin(path ? world : NULL, options, &problem) == VY_OK && path) {
+        vy_file file;
+        if (vy_file_open(path, &file, &problem) == VY_OK) {
+            load(world, &file, options, &problem);
+            vy_file_close(&file);
+        } else if (file.is_special) {
+            vy_error_set(&problem, VY_ERROR_IO, NULL, "it is a pipe or a device, not a file");
         }
     }
     return vy_snapshot_end(options, path, &problem, error);
