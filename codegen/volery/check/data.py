@@ -103,7 +103,7 @@ def _check_record(scope: Scope, record: model.Record, typed: _Typed, shapes: dic
     shape = shape_of_record(field_shapes)
     if shape.size > MAX_VALUE_BYTES:
         _too_large(scope, record.name, record.span)
-    elif len(field_shapes) == len(typed):  # or else each record that holds it would repeat the error
+    elif len(field_shapes) == len(typed):  # or else each declaration that holds it would repeat the error
         shapes[record] = shape
     keys: dict[str, model.Field] = {}
     for field in record.fields:

@@ -46,7 +46,7 @@ static vy_status reserve(vy_world *world, vy_table *table, uint32_t count) {
     return status == VY_OK && !vy_table_reserve(world, table, count) ? VY_ERROR_MEMORY : status;
 }
 
-/* The id that vy_id_take will give after this one, or first if `entity` is null. */
+/* The id that vy_id_take will give after this one, or the first that it will give if `entity` is null. */
 static vy_entity id_after(const vy_world *world, vy_entity entity) {
     uint32_t used = world->directory.record_count;
     uint32_t index = vy_index_of(entity);

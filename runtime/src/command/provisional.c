@@ -1,5 +1,5 @@
-/* Ids that depended on which thread ran first would differ from run to run. So a body's spawn returns a provisional id,
- * and the flush gives out the real ones in the queue's order. */
+/* Provisional ids. Ids that depended on which thread ran first would differ from run to run. So a body's spawn returns
+ * a provisional id, and the flush gives out the real ones in the queue's order. */
 #include "../storage/inbox.h"
 #include "../storage/store.h"
 #include "../storage/value.h"

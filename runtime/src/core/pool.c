@@ -1,5 +1,6 @@
-/* A run is open from when the caller bumps `run` to an odd number until it bumps it again. A worker announces itself in
- * `inside` before it looks at an open run, so the caller never waits for a thread that has not been scheduled. */
+/* The thread pool. A run, which is one call of vy_pool_run, is open from when the caller bumps `run` to an odd number
+ * until it bumps it again. A worker announces itself in `inside` before it looks at an open run, so the caller never
+ * waits for a thread that has not been scheduled. */
 #ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L
 #endif

@@ -1,5 +1,5 @@
 /* Large blocks, side by side in huge pages. Those are many times cheaper to touch for the first time than small ones,
- * and faster to sweep; a column of 100,000 floats is too short to get one by itself. */
+ * and faster to scan; a column of 100,000 floats is too short to get one by itself. */
 #ifndef VOLERY_SLAB_H
 #define VOLERY_SLAB_H
 

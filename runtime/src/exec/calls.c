@@ -1,5 +1,5 @@
-/* What is the same for every block of a table is worked out once: which tasks want it, and where their columns lie.
- * None of this changes a result. */
+/* A thread's list of kernel calls for one table. What is the same for every block is worked out once: which tasks match
+ * the table, and where their columns lie. None of this changes a result. */
 #include "run.h"
 
 static size_t count_bindings(const vy_schema *schema) {

@@ -1,4 +1,5 @@
-/* Frames differ in length, so a system that skips some must be told how long it has really been. */
+/* What the world remembers for `every` and `sliced` systems. Frames differ in length, so a system that skips some must
+ * be told how long it has really been. */
 #include "rates.h"
 
 #include "../storage/part.h"

@@ -55,7 +55,8 @@ typedef struct vy_run {
     const vy_list *events;     /* for each of them */
 } vy_run;
 
-/* A task that matches a table. Where its kernel can work on the columns as they lie, `data` is what it is given. */
+/* One call of a kernel: a task that matches a table. Where its kernel can work on the columns as they lie, `data` is
+ * what it is given. */
 typedef struct vy_call {
     const vy_task *task;
     void **data;
@@ -126,7 +127,7 @@ bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *ta
 /* calls.c */
 size_t vy_calls_size(const vy_schema *schema);
 vy_calls *vy_calls_init(const vy_schema *schema, void *memory);
-/* Makes the worker's list that of these rows' table. */
+/* Fills the worker's list of calls for the table that these rows are in. */
 void vy_calls_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
 void vy_calls_move(vy_calls *list, uint32_t first);
 
@@ -155,7 +156,7 @@ void vy_run_systems(vy_world *world, const vy_stage *stage, vy_timestep step);
 /* With no table, it runs once for the world. */
 void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows);
 
-/* The present, by the first fixed phase. */
+/* The current tick and time of the first fixed phase. */
 static inline vy_timestep vy_world_timestep(const vy_world *world) {
     return (vy_timestep){world->clock.now, 1.0 / world->clock.rate, (double)world->clock.now / world->clock.rate};
 }

@@ -14,7 +14,7 @@ enum {
     VY_JSON_MAX_ASSETS = 1 << 16,
 };
 
-/* The state of one public call, shared by its file and all the assets that the file leads to. */
+/* A run: the state of one public call, shared by its file and all the assets that the file leads to. */
 typedef struct vy_json_run {
     vy_json_options options;
     vy_error *first_error; /* or null */

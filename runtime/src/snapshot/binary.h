@@ -1,4 +1,4 @@
-/* The binary spelling: a header, the tree without its keys, and a checksum. */
+/* The binary encoding: a header, the tree without its keys, and a checksum. */
 #ifndef VOLERY_SNAPSHOT_BINARY_H
 #define VOLERY_SNAPSHOT_BINARY_H
 

@@ -1,4 +1,4 @@
-/* How the public calls start and end. */
+/* What every public snapshot call shares: the checks of its arguments, and the reporting of its first failure. */
 #include "../storage/state.h"
 #include "format.h"
 

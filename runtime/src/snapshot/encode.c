@@ -1,4 +1,4 @@
-/* Writes the binary spelling. A first pass finds the size and any fault; the second streams to its destination. */
+/* Writes the binary encoding. A first pass finds the size and any fault; the second streams to its destination. */
 #include <errno.h>
 
 #include "../core/file.h"

@@ -1,4 +1,4 @@
-/* Writes the JSON spelling. What JSON's own scalars cannot hold gets another form, so that nothing is lost. */
+/* Writes the JSON encoding. What JSON's own scalars cannot hold gets another form, so that nothing is lost. */
 #include <inttypes.h>
 #include <stdio.h>
 

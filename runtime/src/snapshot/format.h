@@ -1,6 +1,6 @@
-/* A snapshot is one tree of records, lists and scalars, with two spellings: binary and JSON. One writer gives the tree
- * to a sink and one reader takes it from an input, so both spellings hold the same and migrate alike. A key names a
- * member of a record; it is null inside a list or an array. docs/snapshots.md describes the tree. */
+/* A snapshot is one tree of objects, lists and scalars, with two encodings: binary and JSON. One writer gives the tree
+ * to a sink and one reader takes it from an input, so both encodings hold the same and migrate alike. A key names a
+ * member of an object; it is null inside a list or an array. docs/snapshots.md describes the tree. */
 #ifndef VOLERY_SNAPSHOT_FORMAT_H
 #define VOLERY_SNAPSHOT_FORMAT_H
 

@@ -1,4 +1,4 @@
-/* Reads the JSON spelling. Members may come in any order, and each must be there once. */
+/* Reads the JSON encoding. Members may come in any order, and each must be there once. */
 #include "../json/read.h"
 #include "../storage/state.h"
 #include "format.h"

@@ -31,7 +31,7 @@ typedef struct vy_section {
     vy_section_kind kind;
     uint32_t id;                   /* of the component, the inbox or the index */
     const vy_component *component; /* or null */
-    bool saved;                    /* not so the compiler's own components, where they can be made anew */
+    bool saved;                    /* false for an internal component that can be made anew */
     bool dated;                    /* has a creation time */
     vy_type shared, own;           /* two structs over one value, which `own` gives a size and defaults */
     uint32_t *offsets;             /* of each column in that value, or VY_UNSAVED */
@@ -53,7 +53,7 @@ void *vy_layout_allocate(vy_layout *layout, size_t count, size_t size);
 /* Whether a value holds nothing to save. Such fields are left out, so each that is saved takes a byte at least. */
 bool vy_type_is_empty(const vy_type *type);
 
-/* Whether `when changed` compares a query's ranks or size with those of its last task. */
+/* Whether `when changed` compares a query's ranks or size with what they were when the system last ran. */
 static inline bool vy_query_is_watched(const vy_schema *schema, const vy_query *query) {
     return query->rank && schema->watchers[query->rank->id].count;
 }

@@ -122,7 +122,7 @@ static void ask_hooks(vy_reader *reader, const vy_blob *saved) {
     }
 }
 
-/* With no rows and no beginning, destroying it runs no hook. */
+/* A world that has no rows and has never been stepped runs no hook when it is destroyed. */
 static void discard(vy_world *world) {
     if (!world) return;
     while (world->tables.first) vy_table_destroy(world, world->tables.first);

@@ -48,7 +48,7 @@ static inline bool vy_name_is_internal(const char *name) {
 }
 
 /* get.c */
-/* Reads the fields of a struct from the record that is open. `value` holds the defaults, and is null to drop them. */
+/* Reads the fields of a struct from the object that is open. `value` holds the defaults, and is null to drop them. */
 void vy_get_fields(vy_reader *reader, const vy_stored *stored, char *value);
 /* Reads a section's fields over its defaults, into `reader->value`. */
 void vy_get_section(vy_reader *reader, const vy_stored_section *section, const vy_stored *fields);

@@ -70,7 +70,7 @@ vy_status vy_snapshot_take(const vy_world *world, const vy_snapshot_options *opt
     snapshot->world = NULL;
     snapshot->size = 0;
 
-    /* These two purposes only read the world. */
+    /* Measuring and taking only read the world. */
     vy_pass pass = {.world = (vy_world *)world, .purpose = VY_MEASURE};
     vy_parts_rollback(&pass);
     if (!save_hooks(&pass, options, SIZE_MAX / 4) || !reserve(snapshot, pass.at)) return VY_ERROR_MEMORY;

@@ -230,7 +230,7 @@ static bool prepare(vy_reader *reader, table_reader *self) {
     return vy_sound(reader);
 }
 
-/* A schema that kept no order lists none, and its entities are then taken to have been born by index. */
+/* A schema that kept no order lists none, and its entities are then taken to have been created in order of index. */
 static void get_births(vy_reader *reader) {
     vy_world *world = reader->world;
     size_t count = vy_get_open(reader, "births", VY_LIST);

@@ -1,4 +1,4 @@
-/* Gathers what writing needs. */
+/* Creates and frees a snapshot's writer, which holds the schema's layout and the bytes that the hooks saved. */
 #include "writer.h"
 
 #define ALLOCATE(writer, member, count) ((member) = vy_layout_allocate(&(writer)->layout, count, sizeof *(member)))

@@ -21,7 +21,7 @@ struct vy_writer {
 
 /* put.c */
 void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const void *value);
-/* The fields of a struct, into the record that is open. */
+/* The fields of a struct, into the object that is open. */
 void vy_put_fields(vy_writer *writer, const vy_type *type, const void *value);
 void vy_put_name(vy_writer *writer, const char *key, const char *name);
 void vy_put_schema(vy_writer *writer);

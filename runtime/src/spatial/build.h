@@ -27,7 +27,7 @@ typedef struct vy_space_source {
 vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *allocator);
 void vy_space_destroy(vy_space *space);
 
-/* Leaves the index empty when memory chunks out. Allocates only to grow. */
+/* Leaves the index empty when memory runs out. Allocates only to grow. */
 vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool);
 
 /* If the index is empty, allocates and touches the memory for `count` items, so that the first build has no page

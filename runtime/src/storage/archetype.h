@@ -18,10 +18,10 @@ typedef struct vy_table_column {
 } vy_table_column;
 
 typedef struct vy_archetype {
-    void **columns;    /* by column id, and null for what it lacks. A component's own id leads to its entry in `key`. */
-    uint64_t *matches; /* a bit for each query */
-    uint64_t *dirty;   /* a bit for each query: the table has changed since that system last ran */
-    uint64_t *visited; /* a bit for each query, within a stage: a system that `touches` found rows here */
+    void **columns;          /* by column id, or null. A component's `column_id` leads to its entry in `key`. */
+    uint64_t *matches;       /* a bit for each query */
+    uint64_t *dirty;         /* a bit for each query: the table has changed since that system last ran */
+    uint64_t *visited;       /* a bit for each query, within a stage: a system that `touches` found rows here */
     vy_table_column *layout; /* the columns that it has; the entities' comes first */
     uint32_t column_count;
     vy_key key;
@@ -40,9 +40,9 @@ static inline bool vy_keys_equal(vy_key a, vy_key b) {
     return a.size == b.size && (!a.size || !memcmp(a.bytes, b.bytes, a.size));
 }
 
-/* Its columns have no memory yet. Like the next, it is false when memory runs out. */
+/* Its columns have no memory yet. This and vy_archetype_derive are false when memory runs out. */
 bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype);
-/* One that shares the columns of `old`, and has memory for `capacity` rows of those that `old` lacks. */
+/* Makes an archetype that shares the columns of `old`, and has memory for `capacity` rows of those that `old` lacks. */
 bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capacity, vy_key key,
                          vy_archetype *archetype);
 /* Frees it, and those of its columns that `kept`, which may be null, lacks. */

@@ -17,7 +17,7 @@ void vy_births_prune(vy_world *world) {
 vy_status vy_ids_grow(vy_world *world, size_t count) {
     vy_directory *directory = &world->directory;
     size_t wanted = directory->record_count + count;
-    /* Free records are not counted, except where that would refuse ids that are there to be had. */
+    /* Assumes that no record is free, and counts the free ones only if the limit would otherwise be passed. */
     for (uint32_t index = world->entities.first_free; wanted > VY_MAX_ENTITIES && index != VY_NO_INDEX; wanted--)
         index = vy_record_row(directory->records[index]);
     if (wanted > VY_MAX_ENTITIES) return VY_ERROR_LIMIT;
@@ -34,7 +34,7 @@ vy_status vy_ids_grow(vy_world *world, size_t count) {
     }
     if (world->entities.keeps_order && world->entities.births.count + count > world->entities.births.capacity) {
         vy_births_prune(world);
-        /* With slack, so that the next walk is as far off as this one was long. */
+        /* Leaves slack in proportion to the list, so that pruning takes amortised constant time. */
         if (!VY_RESERVE(VY_MEMORY(world), world->entities.births, world->entities.births.count * 2 + count))
             return VY_ERROR_MEMORY;
     }

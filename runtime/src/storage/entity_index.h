@@ -14,7 +14,7 @@ enum { VY_LAST_GENERATION = (1 << (64 - VY_GENERATION_SHIFT)) - 1 };
 #define VY_PROVISIONAL (UINT64_C(1) << 63)
 enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_WORKER_SHIFT = 32 };
 
-/* A provisional id that the next flush will replace, not one that was kept past its own. */
+/* Whether it is a provisional id that the next flush will replace, and not a stale one from before an earlier flush. */
 static inline bool vy_is_promised(const vy_world *world, vy_entity entity) {
     return entity & VY_PROVISIONAL && (entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) == world->clock.epoch;
 }

@@ -82,7 +82,8 @@ static inline void vy_pass_memory(vy_pass *pass, void *memory, size_t size) {
     if (size && pass->purpose == VY_RESTORE) memcpy(memory, pass->bytes + start, size);
 }
 
-/* Records a description of what follows, and returns the one that holds for this pass. */
+/* Passes a header that describes what follows. Returns the world's when the pass reads the world, and otherwise the
+ * snapshot's. */
 static inline const void *vy_pass_note(vy_pass *pass, const void *note, size_t size) {
     size_t start = vy_pass_claim(pass, size);
     if (size && pass->purpose == VY_TAKE) memcpy(pass->bytes + start, note, size);

@@ -73,9 +73,9 @@ typedef struct vy_hierarchy {
     bool levels_stale;
 } vy_hierarchy;
 
-/* table.c */
+/* tables.c */
 typedef struct vy_tables {
-    VY_ARRAY(vy_table *) by_id; /* null for a free id, and for 0, where the dead are */
+    VY_ARRAY(vy_table *) by_id; /* null for a free id, and for 0, the table of dead entities */
     size_t directory_capacity;
     VY_ARRAY(uint32_t) free_ids;
     vy_table *first, *last;       /* of those that have rows, in order of iteration */

@@ -75,7 +75,7 @@ static inline bool vy_store_has(const vy_store *store, uint32_t index) {
         const vy_map_page *page = vy_map_page_of(store, index);
         return page && page->present >> index % VY_MAP_PAGE & 1;
     }
-    /* Atomic, because one thread may mark the entities that a system has started while another tests its own. */
+    /* Atomic, because one thread may mark the entities whose `on init` hook has run while another tests its own. */
     return index / 64 < store->bits.count &&
            __atomic_load_n(&store->bits.items[index / 64], __ATOMIC_RELAXED) >> index % 64 & 1;
 }
@@ -93,7 +93,8 @@ void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void
 void vy_store_erase(vy_world *world, vy_store *store, uint32_t index);
 /* Its entities: in the set's own order for Sparse, and by index for the others. */
 bool vy_store_list(const vy_world *world, const vy_store *store, vy_entities *entities);
-/* Makes room in the tags that mark started entities, so that no system is skipped later for want of memory. */
+/* Makes room in the tags that mark entities whose `on init` hook has run, so that no system is skipped later for want
+ * of memory. */
 bool vy_stores_reserve_marks(vy_world *world, size_t records);
 
 /* Whether entities of this world can have it. */

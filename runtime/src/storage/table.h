@@ -15,7 +15,7 @@ struct vy_table {
     bool grew;                 /* stands for every dirty bit, and costs less to set */
     uint32_t pins;             /* queued commands that name it, and so keep it from being freed */
     uint64_t row_version;      /* changes when a row comes or goes */
-    uint64_t emptied_on;       /* a frame */
+    uint64_t emptied_on;       /* the frame in which it last became empty */
     vy_table *next_primary;    /* in its bucket */
     vy_table *previous, *next; /* among the tables that have rows */
 };

@@ -10,7 +10,7 @@ static vy_status change_entity(vy_world *world, vy_entity entity, vy_change chan
     return vy_settle(world, vy_change_entity(world, entity, &change));
 }
 
-/* Nothing but its own storage needs to know of a change to it. */
+/* Whether nothing but the component's own storage needs to know of a change to it. */
 static bool is_quiet(const vy_world *world, const vy_component *component) {
     return !(component->traits & (VY_TRAIT_WATCHED | VY_TRAIT_STRINGS | VY_TRAIT_SHARED)) && !world->activity.running &&
            !world->activity.defer_depth;

@@ -1,5 +1,6 @@
-/* Frames and ticks. The first fixed phase sets the pace. Fixed phases that are neighbours take their ticks in the order
- * in which those end, so their results do not depend on how the ticks fell into frames. */
+/* Frames and ticks. A frame runs the ticks of the first fixed phase that are due, and the other phases keep up with it.
+ * Fixed phases that are neighbours take their ticks in the order in which those end, so their results do not depend on
+ * how the ticks fell into frames. */
 #include <float.h>
 
 #include "../core/timestep.h"

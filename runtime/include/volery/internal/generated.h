@@ -13,7 +13,7 @@ VY_BEGIN_C
  * row, from the top. An index that has used up its generations is retired. */
 enum { VY_ROW_BITS = 27, VY_TABLE_BITS = 20, VY_GENERATION_SHIFT = VY_ROW_BITS + VY_TABLE_BITS };
 
-/* The head of every vy_world. Table 0 has no component, and is where the dead are. */
+/* The head of every vy_world. Table 0 has no components, and the record of every dead entity names it. */
 typedef struct vy_directory {
     const vy_schema *schema;
     uint64_t *records;
@@ -31,7 +31,7 @@ static inline vy_directory vy_directory_of(const vy_world *world) {
     return *(const vy_directory *)(const void *)world;
 }
 
-/* What waits for the record to arrive from memory is kept short, so that the processor overlaps more lookups. */
+/* Little work depends on the load of the record, so that the processor overlaps more lookups. */
 static inline vy_location vy_locate(vy_directory directory, vy_entity entity) {
     if (__builtin_expect((uint32_t)entity < directory.record_count, 1)) {
         uint64_t record = directory.records[(uint32_t)entity];
@@ -86,7 +86,7 @@ VY_API const vy_space *vy_index_space(const vy_world *world, const vy_schema *sc
 VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity,
                                  void *out);
 
-/* Commands, from a running body. */
+/* What the functions in a body's `out` call. Each appends to the running thread's command buffer. */
 VY_API vy_entity vy_command_spawn(const vy_block *block, vy_components components);
 VY_API void vy_command_destroy(const vy_block *block, vy_entity entity);
 VY_API void vy_command_reparent(const vy_block *block, vy_entity child, vy_entity parent);

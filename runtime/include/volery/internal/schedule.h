@@ -25,7 +25,8 @@ struct vy_query {
     const vy_component *rank; /* the internal component that holds its ranks, or null */
 };
 
-/* What a table keeps in a component's column_id, and the scene for each of its components. The value follows. */
+/* The header of a component's shared values, which follow it. A table has one for each of its components, at
+ * columns[column_id], and so does each Scene component. */
 typedef struct vy_shared {
     uint32_t component;
     vy_tick created;
@@ -97,7 +98,7 @@ struct vy_system {
     vy_kernel *kernels[3]; /* baseline, AVX2, AVX-512; the last two may be null */
     const vy_binding *bindings;
     uint32_t binding_count;
-    uint32_t direct_count;   /* the first so many bindings are plain columns that every matching table has */
+    uint32_t direct_count;   /* how many leading bindings are plain columns of every matching table */
     const vy_binding *timer; /* or null */
     uint32_t every, slices;  /* 0 for none */
     double budget_ms;
@@ -107,7 +108,7 @@ struct vy_system {
     vy_ids touches; /* the watched components that it writes */
     const vy_type *receives;
     uint32_t inbox;
-    const vy_component *marks; /* the internal tag that it gives to the rows that it visits */
+    const vy_component *marks; /* the internal tag that it gives to each entity that it visits */
 };
 
 typedef struct vy_index {

@@ -81,7 +81,7 @@ struct vy_component {
     uint32_t id;         /* its place in the schema */
     uint32_t traits;
     vy_storage storage;
-    uint32_t column_id; /* Table storage: where a table keeps its shared values; its columns follow */
+    uint32_t column_id; /* Table storage: the id of its vy_shared; its columns have the next ids */
     const vy_column *columns;
     uint32_t column_count;
     const char *was; /* or null */
