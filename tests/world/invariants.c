@@ -50,6 +50,7 @@ static void expect(const char *words) {
 static void faults_in_tables_and_ids_are_found(void) {
     build();
     vy_table *table = vy_find(world, made[0]).table;
+    REQUIRE(table);
     PLANT(world->activity.running, true, "half done");
     PLANT(vy_table_entities(table)[1], made[0], "leads back");
     PLANT(world->directory.records[1], world->directory.records[1] + 1, "leads back");

@@ -124,7 +124,7 @@ class Kernel(LoopBuilder):
                 self._input("const vy_space *", member, f"VY_CAST({binding.name})")
         if event := system.receives:
             member, items = names.view_member(event), f"const {names.c_name(event)} *"
-            inbox = self.bind(event, "mail", Binding("INBOX")).name
+            inbox = self.bind(event, "events", Binding("INBOX")).name
             self.inputs.inner(member).add("items", f"{items}items")
             self.inputs.inner(member).add("count", "uint32_t count")
             self.loads.append(f"in.{member}.items = ({items})((const vy_list *){inbox})[row].items;")

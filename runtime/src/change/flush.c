@@ -61,8 +61,11 @@ static vy_status apply(vy_world *world, vy_command *command, const vy_capture *c
     case VY_COMMAND_REPARENT: return vy_reparent(world, entity, vy_resolve(world, command->of.parent));
     case VY_COMMAND_CHANGE_ENTITY: return vy_change_entity(world, entity, &change);
     case VY_COMMAND_CHANGE_TABLE: return change_table(world, command->of.table, capture, &change);
-    default: return vy_change_query(world, command->of.query, &change);
+    case VY_COMMAND_CHANGE_QUERY: return vy_change_query(world, command->of.query, &change);
+    case VY_COMMAND_EVENT:
+    case VY_COMMAND_COMBINE: break; /* never queued */
     }
+    return VY_OK;
 }
 
 static void run_round(vy_world *world, bool give_up) {

@@ -76,7 +76,7 @@ void vy_writer_destroy(vy_writer *writer);
 /* read.c. Replaces the world, or leaves it alone and sets `input->error`. */
 void vy_snapshot_read(vy_world *world, vy_input *input, const vy_snapshot_options *options);
 
-/* call.c: what the public calls share. `problem` is never null. */
+/* problem.c: what the public calls share. `problem` is never null. */
 vy_status vy_snapshot_begin(const vy_world *world, const vy_snapshot_options *options, vy_error *problem);
 /* Hands a failure to the user, with `file` if that is not null, and returns its status. */
 vy_status vy_snapshot_end(const vy_snapshot_options *options, const char *file, vy_error *problem, vy_error *error);

@@ -51,7 +51,7 @@ static const char *join(vy_layout *layout, const char *first, const char *betwee
 }
 
 /* A transient column is cleared before its own clock uses it, so only another clock can see what a frame left there. */
-static const bool *find_carried_slots(vy_layout *layout, const vy_schema *schema) {
+static const bool *find_carried_columns(vy_layout *layout, const vy_schema *schema) {
     bool *carried = vy_layout_allocate(layout, schema->column_id_count, sizeof *carried);
     const vy_clock **users = vy_layout_allocate(layout, schema->column_id_count, sizeof *users);
     if (!carried || !users) return NULL;
@@ -185,7 +185,7 @@ bool vy_layout_make(const vy_world *world, vy_layout *layout) {
     if (!layout->arena) return false;
     size_t count = (size_t)schema->component_count + schema->inbox_count + schema->index_count;
     layout->sections = vy_layout_allocate(layout, count, sizeof *layout->sections);
-    const bool *carried = find_carried_slots(layout, schema);
+    const bool *carried = find_carried_columns(layout, schema);
     bool made = layout->sections && carried;
     for (uint32_t id = 0; made && id < schema->component_count; id++)
         made = lay_out_component(layout, schema->components[id], carried);

@@ -73,7 +73,7 @@ typedef struct vy_hierarchy {
     bool levels_stale;
 } vy_hierarchy;
 
-/* tables.c */
+/* table_set.c */
 typedef struct vy_tables {
     VY_ARRAY(vy_table *) by_id; /* null for a free id, and for 0, the table of dead entities */
     size_t directory_capacity;

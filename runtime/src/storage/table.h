@@ -38,7 +38,7 @@ static inline void vy_record_place(vy_world *world, vy_entity entity, const vy_t
     world->directory.records[vy_index_of(entity)] = vy_record_make(entity >> 32, table->id, row);
 }
 
-/* tables.c: the world's set of tables. */
+/* table_set.c: the world's set of tables. */
 /* The primary table of this key, made if need be. It may free empty tables. */
 vy_status vy_table_for_key(vy_world *world, vy_key key, vy_table **table);
 /* A new, empty table that is not primary. */

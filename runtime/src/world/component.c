@@ -1,5 +1,5 @@
 /* The public calls that change components. Where nothing watches a component, they skip the general machinery. */
-#include "call.h"
+#include "finish.h"
 
 static vy_status change_entity(vy_world *world, vy_entity entity, vy_change change) {
     if (world->activity.running) return VY_ERROR_BUSY;
@@ -7,7 +7,7 @@ static vy_status change_entity(vy_world *world, vy_entity entity, vy_change chan
     if (world->activity.defer_depth)
         return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, &change);
     change.created = world->clock.now;
-    return vy_settle(world, vy_change_entity(world, entity, &change));
+    return vy_finish_call(world, vy_change_entity(world, entity, &change));
 }
 
 /* Whether nothing but the component's own storage needs to know of a change to it. */
@@ -98,7 +98,7 @@ vy_status vy_catch_up(vy_world *world, vy_entity entity, vy_components component
         const vy_component *component = schema->components[id];
         if (component->traits & VY_TRAIT_SYNC_ON_CATCH_UP) status = copy_from_peer(world, entity, component, peer);
     }
-    return vy_settle(world, status);
+    return vy_finish_call(world, status);
 }
 
 vy_status vy_scene_set(vy_world *world, const vy_component *component, const void *value) {

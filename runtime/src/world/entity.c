@@ -2,7 +2,7 @@
  * changes are deferred, and otherwise acts at once. */
 #include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
-#include "call.h"
+#include "finish.h"
 
 static vy_status spawn_later(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
     size_t first = world->commands->queue.count;
@@ -24,14 +24,14 @@ vy_status vy_spawn(vy_world *world, vy_components components, vy_entity *entity)
     if (entity) *entity = 0;
     if (world->activity.running) return VY_ERROR_BUSY;
     if (world->activity.defer_depth) return spawn_later(world, components, 1, entity);
-    return vy_settle(world, vy_entity_create(world, components, 0, entity));
+    return vy_finish_call(world, vy_entity_create(world, components, 0, entity));
 }
 
 vy_status vy_spawn_many(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (count > VY_MAX_ENTITIES - world->entities.alive) return VY_ERROR_LIMIT;
     if (world->activity.defer_depth) return spawn_later(world, components, count, entities);
-    return vy_settle(world, vy_entities_create(world, components, count, entities));
+    return vy_finish_call(world, vy_entities_create(world, components, count, entities));
 }
 
 vy_status vy_destroy(vy_world *world, vy_entity entity) {
@@ -40,7 +40,7 @@ vy_status vy_destroy(vy_world *world, vy_entity entity) {
     if (world->activity.defer_depth)
         return vy_defer(world, (vy_command){.kind = VY_COMMAND_DESTROY, .entity = entity}, &(vy_change){0});
     vy_entity_destroy(world, entity);
-    return vy_settle(world, VY_OK);
+    return vy_finish_call(world, VY_OK);
 }
 
 vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
@@ -68,5 +68,5 @@ vy_status vy_defer_begin(vy_world *world) {
 vy_status vy_defer_end(vy_world *world) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!world->activity.defer_depth) return VY_ERROR_ARGUMENT;
-    return --world->activity.defer_depth ? VY_OK : vy_settle(world, VY_OK);
+    return --world->activity.defer_depth ? VY_OK : vy_finish_call(world, VY_OK);
 }

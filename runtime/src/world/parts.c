@@ -14,9 +14,10 @@ enum { PART_COUNT = sizeof vy_parts / sizeof *vy_parts - 1 };
 
 /* Null for a part that was never allocated. */
 static char *struct_of(vy_world *world, const vy_part *part) {
-    char *member = (char *)world + part->offset;
-    if (part->pointed_size) memcpy(&member, member, sizeof member);
-    return member;
+    char *pointed = NULL;
+    if (!part->pointed_size) return (char *)world + part->offset;
+    memcpy(&pointed, (char *)world + part->offset, sizeof pointed);
+    return pointed;
 }
 
 bool vy_parts_init(vy_world *world) {
@@ -35,7 +36,7 @@ void vy_parts_release(vy_world *world) {
     for (size_t k = PART_COUNT; k-- > 0;) {
         const vy_part *part = vy_parts[k];
         char *base = struct_of(world, part);
-        if (!base) continue;
+        if (part->pointed_size && !base) continue;
         if (part->release) part->release(world);
         for (const vy_member *member = part->members; member->size; member++) {
             if (member->kind != VY_MEMBER_OWNED && member->kind != VY_MEMBER_STATE_ARRAY) continue;

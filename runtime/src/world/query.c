@@ -3,7 +3,7 @@
 #include "../exec/index.h"
 #include "../exec/run.h"
 #include "../storage/column.h"
-#include "call.h"
+#include "finish.h"
 
 typedef struct visiting {
     const vy_span *spans;
@@ -45,8 +45,8 @@ vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components 
         return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
     /* The tables that the last such call retyped merge now, when running out of memory can still refuse the call. */
     vy_tables_merge(world);
-    return vy_settle(world, world->activity.failure == VY_OK ? vy_change_query(world, query, &change)
-                                                             : world->activity.failure);
+    return vy_finish_call(world, world->activity.failure == VY_OK ? vy_change_query(world, query, &change)
+                                                                  : world->activity.failure);
 }
 
 vy_status vy_query_add(vy_world *world, const vy_query *query, const vy_component *component, const void *value) {

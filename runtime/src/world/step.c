@@ -6,7 +6,7 @@
 #include "../core/timestep.h"
 #include "../exec/index.h"
 #include "../exec/run.h"
-#include "call.h"
+#include "finish.h"
 
 static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) {
     uint64_t from = world->executor->profile.mode ? vy_now_ns() : 0;
@@ -85,7 +85,7 @@ static vy_status run_frame(vy_world *world, vy_tick ticks, double seconds) {
     world->clock.time += seconds;
     world->clock.frames++;
     vy_tables_trim(world);
-    return vy_settle(world, VY_OK);
+    return vy_finish_call(world, VY_OK);
 }
 
 vy_status vy_world_advance(vy_world *world, double seconds) {
