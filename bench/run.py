@@ -16,6 +16,7 @@ import generator
 import show
 import snapshot
 import storages
+import workloads
 from common import Failed, Result, Skipped
 
 
@@ -34,6 +35,10 @@ COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
     "snapshot": snapshot.measure,
     "generator": partial(_in_folder, generator.measure),
     "storage": partial(_in_folder, storages.measure),
+    "fleet": partial(_in_folder, storages.measure_fleet),
+    **{name: partial(workloads.measure, name) for name in workloads.NAMES},
+    "two-threads": workloads.two_threads,
+    "small-threads": workloads.small_threads,
 }
 
 

@@ -30,6 +30,7 @@ VARIANTS = {
 
 # The count and the ticks.
 WORK = {"balls": (50_000, 120), "nbody": (50_000, 30), "hierarchy": (200_000, 60), "fleet": (1000, 600)}
+STORED = ("balls", "nbody", "hierarchy")
 
 Figures = dict[str, str]
 
@@ -113,17 +114,17 @@ def measure_fleet(build_dir: Path, work_dir: Path, runs: int) -> list[Result]:
     program = build_headless(build_dir, copy_example("fleet", work_dir / "fleet"))
     commands: dict[str, list[str | Path]] = {
         "plain": [build_plain_fleet(work_dir), *map(str, WORK["fleet"])],
-        "1-thread": headless(program, *WORK["fleet"]),
-        "all-threads": headless(program, *WORK["fleet"], threads=None),
+        "fleet": headless(program, *WORK["fleet"]),
+        "fleet-all-threads": headless(program, *WORK["fleet"], threads=None),
     }
     results = in_turn(commands, runs)
     plain = results.pop("plain")
     require_same_hash("fleet", list(results.values()))
-    require_like_battles(results["1-thread"][0], plain[0])
-    return [row(f"fleet-{threads}", ours, "plain loop", plain) for threads, ours in results.items()]
+    require_like_battles(results["fleet"][0], plain[0])
+    return [row(name, ours, "plain loop", plain) for name, ours in results.items()]
 
 
-def measure(build_dir: Path, work_dir: Path, runs: int, names: Sequence[str] = tuple(WORK)) -> list[Result]:
+def measure(build_dir: Path, work_dir: Path, runs: int, names: Sequence[str] = STORED) -> list[Result]:
     """`build_dir` is a release build that has runtime/libvolery.a. The programs are built under `work_dir`."""
     build_dir, work_dir = build_dir.resolve(), work_dir.resolve()
     rows = []
