@@ -97,8 +97,8 @@ def test_a_stored_file_has_every_type_and_a_retired_id(build_dir, tmp_path, vers
 def test_new_fields_and_core_components_take_their_defaults(load):
     world, messages = load(made_up(section("Job", fields=[field("due", "tick")]), {"due": 4}))
     assert messages == ""
-    assert entity(world)["Job"] == {"due": 4, "pay": 0}
-    assert shared(world, "Job") == {"$name": "Job", "$created": 0, "song": "", "trade": "Mason", "hours": 8}
+    assert entity(world)["Job"] == {"$created": 0, "due": 4, "pay": 0}
+    assert shared(world, "Job") == {"$name": "Job", "song": "", "trade": "Mason", "hours": 8}
     assert entity(world)["Soul"] == {"karma": 3, "alias": "anon"}
     assert world["stores"]["Weather"] == {"motto": "", "warmth": 0, "wind": [1, 2]}
 

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .. import model
 from ..model import names
 from ..model.types import INTEGER_RANGES, builtin_name, innermost, spell
-from ..plan.layout import Column, Layout
+from ..plan.layout import CREATED, Column, Layout
 from ..plan.steps import Internal
 from .ctext import c_string, comment, declare, indented, initializers, integer, listed, size_of
 
@@ -126,19 +126,23 @@ def _record(record: model.Record, root: str) -> RecordView:
 def _column_entry(component: model.Component, column: Column, root: str) -> list[str]:
     part = column.part
     offset = f"offsetof({names.c_name(component)}, {part.path})" if part.path else "0"
-    items = [c_string(part.name), type_reference(part.type, root), offset if column.saved else "VY_UNSAVED"]
+    if not column.saved:
+        offset = "VY_CREATED" if part is CREATED else "VY_UNSAVED"
+    items = [c_string(part.name), type_reference(part.type, root), offset]
     return listed("{", [*items, size_of(part.type, root)], "},", margin=8)
 
 
 def component_table(layout: Layout, component: model.Component) -> list[str]:
     root = layout.schema.name
     kept = [field for field in component.fields if not field.transient]
+    is_tabled = component in layout.shared_column_ids
     traits = {
         "CORE": component.core,
         "ONE_SHOT": component.one_shot,
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
         "CREATION_TIME": component.has_creation_time,
-        "SHARED": component in layout.shared_column_ids and any(field.shared for field in kept),
+        "TIME_IN_KEY": component.has_creation_time and is_tabled and component not in layout.created_column_ids,
+        "SHARED": is_tabled and any(field.shared for field in kept),
         "STRINGS": any(holds(field.type, "string") for field in kept),
         "ENTITIES": any(holds(field.type, "entity") for field in component.fields),
         "WATCHED": component in layout.watched and not isinstance(component, Internal),
@@ -155,7 +159,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
     table.append(f".storage = VY_STORAGE_{component.storage.name},")
     if component.was:
         table.append(f".was = {c_string(component.was)},")
-    if component in layout.shared_column_ids:
+    if is_tabled:
         table.append(f".column_id = {layout.shared_column_ids[component]},")
     if columns := layout.columns.get(component):
         entries = [line for column in columns for line in _column_entry(component, column, root)]

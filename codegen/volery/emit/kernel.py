@@ -11,8 +11,9 @@ from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.steps import Step, defers
 from .commands import add_commands
-from .ctext import comment, indented, listed
+from .ctext import comment, listed
 from .loop_builder import Function, LoopBuilder, name_hash
+from .loops import each_row, times_of, whole_block
 from .other_entities import Route, add_free_lookups, add_route
 from .own_row import OwnComponent
 from .places import Binding
@@ -66,7 +67,8 @@ class Kernel(LoopBuilder):
         self._input("uint32_t", "random", stream)
         if self.system.form is Form.BLOCK:
             self._input("uint32_t", "count", "block->count")
-            self._input("const vy_entity *", "entities", self.entities().name)
+            self.inputs.add("entities", "const vy_entity *entities")
+            self.arrays.append(("in.entities", self.entities().name))
 
     def _add_accesses(self) -> None:
         own: dict[model.Component, list[model.Access]] = {}
@@ -93,7 +95,10 @@ class Kernel(LoopBuilder):
             holder, name = self.layout.schedule.rank_holders[query], names.view_member(query, self.system.form)
             column = self.column(holder, holder.fields[0], whole(holder.fields[0])).name
             self.inputs.inner(name).add("rank", "uint32_t rank" if self.per_row else "const uint32_t *rank")
-            (self.loads if self.per_row else self.setup).append(f"in.{name}.rank = {column}{'[row]' * self.per_row};")
+            if self.per_row:
+                self.loads.append(f"in.{name}.rank = {column}[row];")
+            else:
+                self.arrays.append((f"in.{name}.rank", column))
         for query in self.system.counts:
             name = names.view_member(query, self.system.form)
             binding = Binding("COUNT", extras=[f".id = {self.layout.query_ids[query]}"])
@@ -138,14 +143,13 @@ class Kernel(LoopBuilder):
 
     def view(self) -> KernelView:
         name, system, place, bindings = self.name, self.system, names.place(self.system), self.bindings
-        run = [*self.loads, "body(&in, &out);", *self.stores]
         functions = {"body": f"{name}_function"}
         if system.search and self.step.has_body:
+            self.loads[:0] = times_of(self, "row")
             run = batched_rows(self, system.search)
             functions["search"] = f"{name}_search_function"
-        elif self.per_row:
-            header = "for (size_t row = 0, rows = block->count; row < rows; row++) {"
-            run = ["VY_INTERLEAVE", header, *indented(run), "}"]
+        else:
+            run = each_row(self) if self.per_row else whole_block(self)
         loop = [*self.setup, *run]
         # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
         variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))

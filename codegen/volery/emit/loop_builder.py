@@ -5,20 +5,21 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
 from typing import NamedTuple
 
 from .. import model
 from ..model import Form, names
-from ..plan.layout import Layout, Part, has_columns
+from ..plan.layout import CREATED, Layout, Part, has_columns
 from ..plan.steps import Step
-from .ctext import Members, declare, listed
+from .ctext import Members, declare, listed, size_of
 from .places import ENTITY_PLACE, Binding, Place, place_of, spell_part
 
 ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
 
-_LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy")
-_SEARCH_LOCALS = ("search", "searches", "counts", "found", "first", "lane", "lanes", "place")
+_LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy", "first", "end")
+_SEARCH_LOCALS = ("search", "searches", "counts", "found", "lane", "lanes", "place")
 
 
 class Function(NamedTuple):
@@ -26,6 +27,13 @@ class Function(NamedTuple):
 
     signature: list[str]
     body: list[str]
+
+
+class Times(NamedTuple):
+    """A column of creation times, and how a body comes to see them."""
+
+    column: str
+    assignments: Callable[[str], list[str]]  # given the row to take the time from
 
 
 def name_hash(name: str) -> str:
@@ -46,6 +54,8 @@ class LoopBuilder:
         self.setup: list[str] = []  # before the first row
         self.loads: list[str] = []  # before the body
         self.stores: list[str] = []  # after it
+        self.arrays: list[tuple[str, str]] = []  # each member of a `per block` body that is a column, and that column
+        self.times: list[Times] = []
         self._bindings: dict[object, Binding] = {}
         self._taken = {*_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
 
@@ -76,6 +86,14 @@ class LoopBuilder:
         binding.type, binding.subject = part.type, spell_part(component, part)
         owner = names.snake(component.name).replace("(", "_").replace(")", "")
         return self.bind((component, part.name), f"{owner}.{part.name}" if field else owner, binding)
+
+    def created(self, component: model.Component) -> Binding:
+        """The creation times of the system's own rows."""
+        size = size_of(CREATED.type, self.root)
+        place = Place(self.layout.component_ids[component], self.layout.created_column_ids[component], size, size=size)
+        binding = Binding("FIELD", place, component.core or component in self.step.required, type=CREATED.type)
+        binding.subject = f"when {component.name} was created"
+        return self.bind((component, "created "), f"{names.snake(component.name)}_created", binding)
 
     def shared(self, component: model.Component) -> Binding:
         """The vy_shared of a Table or Scene component."""

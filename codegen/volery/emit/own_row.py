@@ -7,7 +7,7 @@ from ..model import Combine, Form, Mode, SeedPolicy, Storage, names
 from ..model.types import INTEGER_RANGES, builtin_name
 from ..plan.layout import Part, has_columns, leaves, whole
 from .ctext import Members, assign, declare, indented
-from .loop_builder import BYTE, LoopBuilder, name_hash
+from .loop_builder import BYTE, LoopBuilder, Times, name_hash
 from .places import Binding, Place, place_of, spell_part
 
 Accessed = list[tuple[model.Access, model.Field]]
@@ -148,7 +148,7 @@ class OwnComponent:
             cell = f"{column.name}[row]" + (f".{part.path}" if by_struct else "")
             member = f"{'in' if access.mode is Mode.READ else 'out'}.{self.member}.{part.path}"
             if not builder.per_row:
-                builder.setup.append(f"{member} = VY_CAST({column.name});")
+                builder.arrays.append((member, column.name))
             elif access.mode is Mode.ACCUMULATE:
                 builder.loads.append(f"{member} = {identity(part.type, access.combine)};")
                 builder.stores.append(_combine(cell, member, part.type, access.combine))
@@ -165,9 +165,16 @@ class OwnComponent:
         return f"in.{self.member}.{name}"
 
     def _creation_time(self) -> str:
-        shared, created = self.builder.shared(self.component).name, self._extra("created", "vy_tick")
-        self.constants.append(f"{created} = vy_created({shared});")
-        self.constants.append(f"{self._extra('age', 'double')} = vy_age(block, {shared});")
+        builder, component = self.builder, self.component
+        created, age = self._extra("created", "vy_tick"), self._extra("age", "double")
+        seconds = f"vy_age(block, {created})"
+        if component not in builder.layout.created_column_ids:
+            self.constants += [f"{created} = vy_created({builder.shared(component).name});", f"{age} = {seconds};"]
+            return created
+        if self.optional:
+            seconds = f"in.has_{names.snake(component.name)} ? {seconds} : 0"
+        column = builder.created(component).name
+        builder.times.append(Times(column, lambda row: [f"{created} = {column}[{row}];", f"{age} = {seconds};"]))
         return created
 
     def _seed(self, created: str | None) -> None:

@@ -1,8 +1,8 @@
 """Where data lives, and the id of everything that the generated tables refer to.
 
 A table finds each of its arrays by a column id, which is the same in every table of a schema. Column id 0 holds the
-entities. Each Table component then has one for its `vy_shared` (its shared fields and creation time), followed by one
-for each of its columns.
+entities. Each Table component then has one for its `vy_shared` (its shared fields), followed by one for each of its
+columns. Creation times are the last of those, unless a `per table` system reads them: then the `vy_shared` has one.
 """
 
 from __future__ import annotations
@@ -11,7 +11,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from .. import model
-from ..model import Storage, names
+from ..model import Form, Mode, Storage, names
 from ..model.json_form import PART_NAMES
 from ..model.types import builtin_name, builtin_size
 from .ids import Id, IdSpace
@@ -27,6 +27,9 @@ class Part(NamedTuple):
     name: str  # such as position.x
     path: str  # the same, as C spells its members
     type: model.Type
+
+
+CREATED = Part("created", "", model.Builtin("tick"))  # known by its identity, since a field may have that name
 
 
 def whole(field: model.Field) -> Part:
@@ -63,7 +66,7 @@ def _most_bytes(type_: model.Type) -> int:
 
 class Column(NamedTuple):
     part: Part
-    saved: bool  # in snapshots; a transient field is not
+    saved: bool  # as part of the component's value; a transient field is not
     id: Id
 
 
@@ -82,6 +85,13 @@ class Layout:
         self.shared_column_ids: dict[model.Component, Id] = {}  # of each Table component's vy_shared
         self.columns: dict[model.Component, list[Column]] = {}
         self.field_column_ids: dict[tuple[model.Field, str], Id] = {}  # by field and part name
+        self.created_column_ids: dict[model.Component, Id] = {}  # where each row has its own creation time
+        self._seen_by_table = {
+            access.component
+            for step in schedule.steps
+            for access in step.system.accesses
+            if step.system.form is Form.TABLE and access.mode is not Mode.LOOKUP
+        }
         spaces["COLUMN"].add("entities")
         for component in self.components:
             if component.storage is Storage.TABLE:
@@ -132,6 +142,9 @@ class Layout:
             for part in leaves(field) if (held if field.transient else not component.packed) else ():
                 column_id = self.field_column_ids[field, part.name] = space.add(f"{component.name}.{part.name}")
                 columns.append(Column(part, not field.transient, column_id))
+        if component.has_creation_time and component not in self._seen_by_table:
+            column_id = self.created_column_ids[component] = space.add(f"{component.name}.created")
+            columns.append(Column(CREATED, False, column_id))
 
     def _place_scratch(self, fields: list[model.Field]) -> int:
         size = 0

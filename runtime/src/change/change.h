@@ -65,9 +65,13 @@ void vy_edits_note_had(const vy_world *world, const vy_edits *edits, vy_rows row
 void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows);
 void vy_edits_write_scene(vy_world *world, const vy_edits *edits);
 
+static inline bool vy_edits_give_afresh(const vy_edits *edits) {
+    return edits->how == VY_GIVE_AFRESH || edits->how == VY_GIVE_COPY;
+}
+
 /* Whether this edit gives a value to the rows that are being changed. */
 static inline bool vy_edit_gives(const vy_edits *edits, const vy_edit *edit) {
-    return edit->value && (edit->had || edits->how == VY_GIVE_AFRESH || edits->how == VY_GIVE_COPY);
+    return edit->value && (edit->had || vy_edits_give_afresh(edits));
 }
 
 /* change.c */

@@ -62,11 +62,11 @@ vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_c
 
 static void append_entry(vy_bytes *key, const vy_edits *edits, const vy_edit *edit, const vy_shared *old) {
     const vy_component *component = edit->component;
-    bool afresh = edits->how == VY_GIVE_AFRESH || edits->how == VY_GIVE_COPY;
+    bool afresh = vy_edits_give_afresh(edits);
     if (!edit->value || (!old && !afresh)) return;
     vy_shared *entry = memset(key->items + key->count, 0, vy_key_entry_size(component));
     entry->component = component->id;
-    if (component->traits & VY_TRAIT_CREATION_TIME) entry->created = afresh ? edits->created : old->created;
+    if (component->traits & VY_TRAIT_TIME_IN_KEY) entry->created = afresh ? edits->created : old->created;
     if (component->traits & VY_TRAIT_SHARED) vy_value_copy_shared(component->type, edit->value, entry + 1);
     key->count += vy_key_entry_size(component);
 }
@@ -151,7 +151,8 @@ void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows) {
         vy_table_touch(world, rows.table, component->id);
         if (edits->how == VY_GIVE_SHARED) continue;
         if (component->storage == VY_STORAGE_TABLE) {
-            if (gives) vy_table_fill(rows, component, edit->value, !edit->had);
+            const vy_tick *created = vy_edits_give_afresh(edits) ? &edits->created : NULL;
+            if (gives) vy_table_fill(rows, component, edit->value, created, !edit->had);
         } else if (gives) {
             vy_store_put(world, &world->stores.by_id[component->id], entity, edit->value);
         } else {

@@ -2,7 +2,7 @@
 #include "../storage/hierarchy.h"
 #include "change.h"
 
-static const uint32_t UNPLANNABLE = VY_TRAIT_SHARED | VY_TRAIT_CREATION_TIME | VY_TRAIT_STRINGS | VY_TRAIT_WATCHED;
+static const uint32_t UNPLANNABLE = VY_TRAIT_SHARED | VY_TRAIT_TIME_IN_KEY | VY_TRAIT_STRINGS | VY_TRAIT_WATCHED;
 
 static vy_spawn_plan *plan_for(vy_world *world, vy_components components) {
     uintptr_t hash = 0;
@@ -117,7 +117,8 @@ vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity 
     place_entity(world, made, table, row);
     for (uint32_t k = 0; k < plan->count; k++) {
         const void *value = k < components.count ? components.items[k].value : NULL;
-        vy_table_write(table, plan->components[k], value ? value : plan->components[k]->type->defaults, row);
+        vy_table_write(table, plan->components[k], value ? value : plan->components[k]->type->defaults,
+                       world->clock.now, row);
     }
     if (entity) *entity = made;
     return VY_OK;

@@ -93,7 +93,7 @@ static vy_status check_contents(const char *bytes, size_t size, vy_error *proble
     memcpy(&crc, bytes + size - sizeof crc, sizeof crc);
     if (crc != vy_crc(&tables, 0, bytes, size - sizeof crc))
         return vy_error_set(problem, VY_ERROR_SYNTAX, NULL, "the snapshot is damaged: its checksum is wrong");
-    if (header.version == VY_SNAPSHOT_VERSION && !header.reserved) return VY_OK;
+    if (header.version >= 1 && header.version <= VY_SNAPSHOT_VERSION && !header.reserved) return VY_OK;
     return vy_error_set(problem, VY_ERROR_UNSUPPORTED, NULL, VY_SNAPSHOT_TOO_NEW, header.version, VY_SNAPSHOT_VERSION);
 }
 

@@ -9,7 +9,7 @@
 
 /* docs/snapshots.md states these. */
 enum {
-    VY_SNAPSHOT_VERSION = 1,
+    VY_SNAPSHOT_VERSION = 2,
     VY_SNAPSHOT_MAX_GIB = 16,
     VY_SNAPSHOT_MAX_NAME = 4096,
     VY_SNAPSHOT_MAX_NAMES = 1 << 16, /* sections, watchers, hooks, or the values of one enum */
@@ -20,7 +20,7 @@ enum {
 
 #define VY_SNAPSHOT_JSON_KEY "volery_snapshot"
 #define VY_SNAPSHOT_TOO_NEW \
-    "the snapshot has version %u of the format, and this Volery reads version %d; use a newer one"
+    "the snapshot has version %u of the format, and this Volery reads up to version %d; use a newer one"
 
 #define VY_BUILTIN(KIND) (&vy_builtin_types[VY_KIND_##KIND])
 

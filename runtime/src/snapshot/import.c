@@ -167,7 +167,7 @@ static void check_version(importer *self) {
         self->input.error.status = VY_OK;
         vy_input_fail(&self->input, VY_ERROR_SYNTAX, "this is not an exported world: it has no `%s` version",
                       VY_SNAPSHOT_JSON_KEY);
-    } else if (version != VY_SNAPSHOT_VERSION) {
+    } else if (version > VY_SNAPSHOT_VERSION) {
         vy_input_fail(&self->input, VY_ERROR_UNSUPPORTED, VY_SNAPSHOT_TOO_NEW, version, VY_SNAPSHOT_VERSION);
     }
 }

@@ -83,6 +83,14 @@ static uint32_t extend(vy_type *own, vy_field *fields, const char *name, const v
     return offset;
 }
 
+/* A time that is part of the key is no field, but has room in the value, since a snapshot may hold one for each row. */
+static void lay_out_creation_time(vy_section *section, vy_field *fields) {
+    section->dated = section->kind == VY_SECTION_SCENE || section->component->traits & VY_TRAIT_TIME_IN_KEY;
+    if (section->kind != VY_SECTION_TABLE) return;
+    section->created = extend(&section->own, fields, VY_CREATED_KEY, VY_BUILTIN(TICK));
+    section->own.count -= section->dated;
+}
+
 static bool lay_out_component(vy_layout *layout, const vy_component *component, const bool *carried) {
     const vy_type *type = component->type;
     vy_field *shared = vy_layout_allocate(layout, type->count, sizeof *shared);
@@ -94,17 +102,17 @@ static bool lay_out_component(vy_layout *layout, const vy_component *component, 
                             .kind = KIND_BY_STORAGE[component->storage],
                             .id = component->id,
                             .component = component,
-                            .dated = component->traits & VY_TRAIT_CREATION_TIME,
                             .shared = {.kind = VY_KIND_STRUCT, .fields = shared},
                             .own = {.kind = VY_KIND_STRUCT, .fields = own, .size = type->size},
                             .offsets = offsets};
+    if (component->traits & VY_TRAIT_CREATION_TIME) lay_out_creation_time(section, own);
     for (uint32_t k = 0; k < type->count; k++) {
         bool is_shared = type->fields[k].flags & VY_FIELD_SHARED;
         *(is_shared ? &shared[section->shared.count++] : &own[section->own.count++]) = type->fields[k];
     }
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
-        offsets[k] = column->offset;
+        offsets[k] = column->offset == VY_CREATED ? section->created : column->offset;
         if (column->offset != VY_UNSAVED || !carried[component->column_id + 1 + k]) continue;
         const char *name = join(layout, (const char[]){VY_CARRIED, 0}, "", column->name);
         if (!name) return false;

@@ -25,6 +25,9 @@ extern const vy_kind vy_kind_by_number[];
 /* Starts the name of a column that is no part of its component's value, but that the next step may read. */
 enum { VY_CARRIED = '~' };
 
+/* The key of a creation time. Where each row has its own, it is the name of the section's first field. */
+#define VY_CREATED_KEY "$created"
+
 /* A component, the events that wait for one system, or the items of an index. */
 typedef struct vy_section {
     const char *name;
@@ -32,7 +35,8 @@ typedef struct vy_section {
     uint32_t id;                   /* of the component, the inbox or the index */
     const vy_component *component; /* or null */
     bool saved;                    /* false for an internal component that can be made anew */
-    bool dated;                    /* has a creation time */
+    bool dated;                    /* has one creation time for a whole table, or for the scene */
+    uint32_t created;              /* where `own` has room for a row's creation time; 0 if it keeps none for rows */
     vy_type shared, own;           /* two structs over one value, which `own` gives a size and defaults */
     uint32_t *offsets;             /* of each column in that value, or VY_UNSAVED */
 } vy_section;

@@ -110,7 +110,7 @@ static bool match_fields(matcher self, vy_stored *stored, const vy_stored *other
 static void warn_of_dropped(matcher self, const vy_stored *stored) {
     for (uint32_t k = 0; !self.quiet && k < stored->type.count; k++) {
         const vy_stored *part = &stored->parts[k];
-        if (!part->target && !vy_name_is_internal(part->name))
+        if (!part->target && !vy_name_is_internal(part->name) && strcmp(part->name, VY_CREATED_KEY) != 0)
             vy_warn(self.reader, part, "the schema no longer saves this field, so its values are dropped");
     }
 }
@@ -149,6 +149,19 @@ static bool has_every_field(const vy_stored *stored, const vy_type *type) {
     return !missing;
 }
 
+/* Whether a time is kept for each row or for each table may differ between the snapshot and the schema. */
+static bool match_creation_time(matcher self, vy_stored_section *stored, const vy_section *section) {
+    vy_stored *times = part_named(&stored->own, VY_CREATED_KEY);
+    if (times && section->created) {
+        times->offset = section->created;
+        stored->rows_dated = match_type(self, times, VY_BUILTIN(TICK));
+        return stored->rows_dated || vy_refuse(self.reader, times, VY_ERROR_TYPE, "a creation time must be a tick");
+    }
+    if ((times || (stored->dated && !section->dated && !section->created)) && !self.quiet)
+        vy_warn(self.reader, &stored->own, "the schema no longer keeps its creation time, so that is dropped");
+    return true;
+}
+
 static void match_section(vy_reader *reader, vy_stored_section *stored, const vy_section *section) {
     matcher self = {reader, section->kind == VY_SECTION_INDEX || vy_name_is_internal(section->name)};
     if (stored->kind != section->kind) {
@@ -158,7 +171,8 @@ static void match_section(vy_reader *reader, vy_stored_section *stored, const vy
                   vy_section_kinds.enumerators[stored->kind], vy_section_kinds.enumerators[section->kind]);
         return;
     }
-    if (!match_fields(self, &stored->shared, &stored->own, &section->shared) ||
+    if (!match_creation_time(self, stored, section) ||
+        !match_fields(self, &stored->shared, &stored->own, &section->shared) ||
         !match_fields(self, &stored->own, &stored->shared, &section->own) ||
         (section->kind == VY_SECTION_INDEX && !has_every_field(&stored->own, &section->own))) {
         return;
@@ -166,8 +180,6 @@ static void match_section(vy_reader *reader, vy_stored_section *stored, const vy
     stored->target = section;
     warn_of_dropped(self, &stored->shared);
     warn_of_dropped(self, &stored->own);
-    if (stored->dated && !section->dated && !self.quiet)
-        vy_warn(reader, &stored->own, "the schema no longer keeps its creation time, so that is dropped");
 }
 
 void vy_migrate(vy_reader *reader) {

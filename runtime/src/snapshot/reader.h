@@ -19,7 +19,8 @@ struct vy_stored {
 typedef struct vy_stored_section {
     vy_stored shared, own; /* both have its name */
     vy_section_kind kind;
-    bool dated;
+    bool dated;               /* once for a table, or for the scene */
+    bool rows_dated;          /* each row has a creation time, and the target keeps it */
     const vy_section *target; /* null if it is dropped */
     size_t last_table;        /* that named it, from 1 */
 } vy_stored_section;

@@ -7,7 +7,7 @@
 
 static void get_scene(vy_reader *reader, const vy_stored_section *stored) {
     vy_get_open(reader, stored->own.name, VY_OBJECT);
-    vy_tick created = stored->dated ? (vy_tick)vy_get_integer(reader, "$created", VY_BUILTIN(TICK)) : 0;
+    vy_tick created = stored->dated ? (vy_tick)vy_get_integer(reader, VY_CREATED_KEY, VY_BUILTIN(TICK)) : 0;
     vy_get_section(reader, stored, &stored->own);
     vy_get_close(reader, VY_OBJECT);
     if (!stored->target) return;

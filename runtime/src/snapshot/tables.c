@@ -11,6 +11,7 @@
 /* A Table component in the table that is being read. */
 typedef struct member {
     bool present;
+    vy_tick created;  /* of all its rows, or of the row that was read last */
     vy_shared *entry; /* as the key has it */
 } member;
 
@@ -20,6 +21,8 @@ typedef struct table_reader {
     size_t with_fields_count;
     uint32_t *watcher_queries; /* by stored watcher, or UINT32_MAX */
     uint64_t *dirty;
+    bool grew;
+    bool splits;   /* its rows have creation times that the schema keeps in keys */
     size_t number; /* of the table, from 1 */
     uint32_t unlisted;
 } table_reader;
@@ -98,7 +101,8 @@ static void join(table_reader *self, const vy_component *component, vy_tick crea
     member *joined = &self->members[component->id];
     joined->present = true;
     memset(joined->entry, 0, vy_key_entry_size(component));
-    *joined->entry = (vy_shared){component->id, component->traits & VY_TRAIT_CREATION_TIME ? created : 0};
+    joined->created = created;
+    joined->entry->component = component->id;
     if (component->traits & VY_TRAIT_SHARED) vy_value_copy_shared(component->type, value, joined->entry + 1);
 }
 
@@ -113,10 +117,11 @@ static void get_component(vy_reader *reader, table_reader *self) {
         return;
     }
     stored->last_table = self->number;
-    vy_tick created = stored->dated ? (vy_tick)vy_get_integer(reader, "$created", VY_BUILTIN(TICK)) : 0;
+    vy_tick created = stored->dated ? (vy_tick)vy_get_integer(reader, VY_CREATED_KEY, VY_BUILTIN(TICK)) : 0;
     vy_get_section(reader, stored, &stored->shared);
     vy_get_close(reader, VY_OBJECT);
     if (stored->target) join(self, stored->target->component, created, reader->value);
+    self->splits |= stored->target && stored->target->dated && stored->rows_dated;
     if (stored->own.type.count) self->with_fields[self->with_fields_count++] = stored;
 }
 
@@ -127,6 +132,23 @@ static const void *defaults_of(vy_reader *reader, const vy_component *component)
     return !has_strings || vy_fits(reader, vy_value_intern(reader->live, component->type, value)) ? value : NULL;
 }
 
+/* It lasts until the next call. */
+static vy_key make_key(vy_reader *reader, const table_reader *self) {
+    vy_world *world = reader->world;
+    reader->key.count = 0;
+    for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
+        const vy_component *component = vy_component_by_id(world, id);
+        const member *each = &self->members[id];
+        if (!each->present) continue;
+        size_t size = vy_key_entry_size(component);
+        if (!vy_fits(reader, VY_RESERVE(VY_MEMORY(world), reader->key, reader->key.count + size))) break;
+        if (component->traits & VY_TRAIT_TIME_IN_KEY) each->entry->created = each->created;
+        memcpy(reader->key.items + reader->key.count, each->entry, size);
+        reader->key.count += size;
+    }
+    return (vy_key){reader->key.items, reader->key.count};
+}
+
 static vy_table *create_table(vy_reader *reader, table_reader *self) {
     vy_world *world = reader->world;
     for (size_t k = 0; k < world->stores.core.count; k++) {
@@ -134,26 +156,26 @@ static vy_table *create_table(vy_reader *reader, table_reader *self) {
         const void *value = self->members[core->id].present ? NULL : defaults_of(reader, core);
         if (value) join(self, core, 0, value);
     }
-    reader->key.count = 0;
-    for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
-        if (!self->members[id].present) continue;
-        size_t size = vy_key_entry_size(vy_component_by_id(world, id));
-        if (!vy_fits(reader, VY_RESERVE(VY_MEMORY(world), reader->key, reader->key.count + size))) return NULL;
-        memcpy(reader->key.items + reader->key.count, self->members[id].entry, size);
-        reader->key.count += size;
-    }
+    vy_key key = make_key(reader, self);
     vy_table *table = NULL;
-    if (vy_sound(reader))
-        vy_fits(reader, vy_table_create(world, (vy_key){reader->key.items, reader->key.count}, &table) == VY_OK);
+    if (vy_sound(reader)) vy_fits(reader, vy_table_create(world, key, &table) == VY_OK);
     return table;
 }
 
-static void get_cells(vy_reader *reader, const vy_stored_section *stored, const vy_table *table, size_t row) {
+static void get_cells(vy_reader *reader, table_reader *self, const vy_stored_section *stored, const vy_table *table,
+                      size_t row) {
     vy_get_open(reader, stored->own.name, VY_OBJECT);
     vy_get_section(reader, stored, &stored->own);
     vy_get_close(reader, VY_OBJECT);
     const vy_section *section = stored->target;
-    for (uint32_t k = 0; section && k < section->component->column_count; k++) {
+    if (!section) return;
+    vy_tick *created = &self->members[section->id].created;
+    if (stored->rows_dated) {
+        memcpy(created, reader->value + section->created, sizeof *created);
+    } else if (section->created) {
+        memcpy(reader->value + section->created, created, sizeof *created);
+    }
+    for (uint32_t k = 0; k < section->component->column_count; k++) {
         size_t size = section->component->columns[k].size;
         char *cells = table->archetype.columns[section->component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(cells + row * size, reader->value + section->offsets[k], size);
@@ -167,7 +189,7 @@ static void get_rows(vy_reader *reader, table_reader *self, vy_table *table, uin
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
         const vy_component *component = vy_component_by_id(world, id);
         const void *value = self->members[id].present ? defaults_of(reader, component) : NULL;
-        if (value) vy_table_fill(rows, component, value, true);
+        if (value) vy_table_fill(rows, component, value, &self->members[id].created, true);
     }
     for (uint32_t row = 0; row < count; row++) {
         vy_get_open(reader, NULL, VY_OBJECT);
@@ -175,20 +197,41 @@ static void get_rows(vy_reader *reader, table_reader *self, vy_table *table, uin
         if (!entity) return;
         vy_table_entities(table)[row] = entity;
         vy_record_place(world, entity, table, row);
-        for (size_t k = 0; k < self->with_fields_count; k++) get_cells(reader, self->with_fields[k], table, row);
+        for (size_t k = 0; k < self->with_fields_count; k++) get_cells(reader, self, self->with_fields[k], table, row);
         vy_get_close(reader, VY_OBJECT);
     }
     world->entities.alive += count;
+}
+
+/* Reads each row into `passage`, and moves it on to the table of its creation times. */
+static void get_rows_apart(vy_reader *reader, table_reader *self, vy_table *passage, size_t count) {
+    vy_world *world = reader->world;
+    for (; count; count--) {
+        get_rows(reader, self, passage, 1);
+        vy_key key = make_key(reader, self);
+        if (!vy_sound(reader)) return;
+        vy_table *table = NULL;
+        vy_status status = vy_table_for_key(world, key, &table);
+        if (status == VY_ERROR_LIMIT)
+            vy_input_fail(reader->input, status, "the creation times need more tables than a world can have");
+        if (!vy_fits(reader, status == VY_OK && vy_table_reserve(world, table, 1))) return;
+        bool grew = table->grew || self->grew;
+        vy_table_move_row(world, passage, 0, table);
+        table->grew = grew;
+        for (size_t word = 0; word < vy_query_words(world); word++) table->archetype.dirty[word] |= self->dirty[word];
+    }
+    vy_table_destroy(world, passage);
 }
 
 static void get_table(vy_reader *reader, table_reader *self) {
     vy_world *world = reader->world;
     self->number++;
     self->with_fields_count = 0;
+    self->splits = false;
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) self->members[id].present = false;
     vy_get_open(reader, NULL, VY_OBJECT);
     bool primary = vy_get_integer(reader, "home", VY_BUILTIN(BOOL));
-    bool grew = vy_get_integer(reader, "grew", VY_BUILTIN(BOOL));
+    self->grew = vy_get_integer(reader, "grew", VY_BUILTIN(BOOL));
     get_seen(reader, self);
     for (size_t left = vy_get_open(reader, "components", VY_LIST); left && vy_sound(reader); left--)
         get_component(reader, self);
@@ -198,9 +241,11 @@ static void get_table(vy_reader *reader, table_reader *self) {
     if (count > self->unlisted)
         vy_input_fail(reader->input, VY_ERROR_RANGE, "there are more entities than `ids.count`");
     vy_table *table = count && vy_sound(reader) ? create_table(reader, self) : NULL;
-    if (table) {
+    if (table && self->splits) {
+        get_rows_apart(reader, self, table, count);
+    } else if (table) {
         get_rows(reader, self, table, (uint32_t)count);
-        table->grew = grew;
+        table->grew = self->grew;
         memcpy(table->archetype.dirty, self->dirty, vy_query_words(world) * sizeof *self->dirty);
         /* A migration may give two primary tables one key; the later then becomes a duplicate, to be merged. */
         if (primary) vy_primary_claim(world, table);

@@ -85,7 +85,7 @@ static size_t put_table_components(vy_writer *writer, const vy_table *table) {
         const void *shared = table->archetype.columns[section->component->column_id];
         vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_value(writer, "$name", &writer->sections, &writer->numbers[section->id]);
-        if (section->dated) VY_PUT(writer, "$created", TICK, vy_tick, vy_created(shared));
+        if (section->dated) VY_PUT(writer, VY_CREATED_KEY, TICK, vy_tick, vy_created(shared));
         vy_put_fields(writer, &section->shared, vy_shared_value(shared));
         vy_put_close(writer, VY_OBJECT);
         if (!vy_type_is_empty(&section->own)) writer->in_table[with_fields++] = section;
@@ -163,7 +163,7 @@ static void put_store(vy_writer *writer, const vy_section *section) {
 static void put_scene(vy_writer *writer, const vy_section *section) {
     const vy_shared *scene = writer->world->stores.by_id[section->id].scene;
     vy_put_open(writer, section->name, VY_OBJECT, 0);
-    if (section->dated) VY_PUT(writer, "$created", TICK, vy_tick, scene->created);
+    if (section->dated) VY_PUT(writer, VY_CREATED_KEY, TICK, vy_tick, scene->created);
     vy_put_fields(writer, &section->own, scene + 1);
     vy_put_close(writer, VY_OBJECT);
 }

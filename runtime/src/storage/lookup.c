@@ -23,7 +23,7 @@ vy_status vy_component_get(const vy_world *world, vy_entity entity, const vy_com
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
         const char *cell = (const char *)columns[component->column_id + 1 + k] + (size_t)rows.first * column->size;
-        if (column->offset != VY_UNSAVED) vy_copy((char *)value + column->offset, cell, column->size);
+        if (vy_column_in_value(column)) vy_copy((char *)value + column->offset, cell, column->size);
     }
     for (uint32_t k = 0; component->traits & VY_TRAIT_SHARED && k < type->count; k++) {
         const vy_field *field = &type->fields[k];
@@ -36,14 +36,15 @@ vy_status vy_component_get(const vy_world *world, vy_entity entity, const vy_com
 
 vy_status vy_component_created(const vy_world *world, vy_entity entity, const vy_component *component, vy_tick *tick) {
     if (!vy_knows(world, component) || !(component->traits & VY_TRAIT_CREATION_TIME)) return VY_ERROR_ARGUMENT;
-    const void *shared = world->stores.by_id[component->id].scene;
-    if (!shared) {
-        const vy_table *table = vy_find(world, entity).table;
-        if (!table) return VY_ERROR_STALE;
-        shared = table->archetype.columns[component->column_id];
+    if (component->storage == VY_STORAGE_SCENE) {
+        *tick = world->stores.by_id[component->id].scene->created;
+        return VY_OK;
     }
-    if (shared) *tick = vy_created(shared);
-    return shared ? VY_OK : VY_ERROR_ABSENT;
+    vy_rows rows = vy_find(world, entity);
+    if (!rows.table) return VY_ERROR_STALE;
+    if (!rows.table->archetype.columns[component->column_id]) return VY_ERROR_ABSENT;
+    *tick = vy_table_created(rows.table, component, rows.first);
+    return VY_OK;
 }
 
 bool vy_place_get(const vy_world *world, vy_entity entity, const vy_place *place, void *value) {
@@ -98,7 +99,7 @@ static size_t gather_batch(const vy_world *world, const vy_entity *entities, siz
     }
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
-        if (column->offset == VY_UNSAVED) continue;
+        if (!vy_column_in_value(column)) continue;
         gather_column(locations, found, component->column_id + 1 + k, column->size, values + column->offset,
                       component->type->size);
     }

@@ -68,14 +68,15 @@ uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_tab
     return moved;
 }
 
-void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, bool fresh) {
+void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh) {
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
-        if (column->offset == VY_UNSAVED && !fresh) continue;
+        const void *source = vy_column_in_value(column) ? (const char *)value + column->offset : NULL;
+        if (column->offset == VY_CREATED) source = created;
+        if (!source && !fresh) continue;
         char *cells =
             (char *)rows.table->archetype.columns[component->column_id + 1 + k] + (size_t)rows.first * column->size;
-        vy_column_fill(cells, column->offset == VY_UNSAVED ? NULL : (const char *)value + column->offset, column->size,
-                       rows.count);
+        vy_column_fill(cells, source, column->size, rows.count);
     }
 }
 

@@ -86,21 +86,32 @@ static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_
     return table->count - count;
 }
 
-/* Writes one row of a component's per-entity fields. What is no part of the value starts at zero. */
-static inline void vy_table_write(const vy_table *table, const vy_component *component, const void *value, size_t row) {
+/* The creation time of a component that the table has, or zero if it keeps none. */
+static inline vy_tick vy_table_created(const vy_table *table, const vy_component *component, size_t row) {
+    void *const *columns = table->archetype.columns + component->column_id;
+    bool per_row = (component->traits & (VY_TRAIT_CREATION_TIME | VY_TRAIT_TIME_IN_KEY)) == VY_TRAIT_CREATION_TIME;
+    return per_row ? ((const vy_tick *)columns[component->column_count])[row] : vy_created(columns[0]);
+}
+
+/* Writes one row of a component's per-entity fields and its creation time. All else starts at zero. */
+static inline void vy_table_write(const vy_table *table, const vy_component *component, const void *value,
+                                  vy_tick created, size_t row) {
     void *const *columns = table->archetype.columns + component->column_id + 1;
     for (uint32_t k = 0, count = component->column_count; k < count; k++) {
         const vy_column *column = &component->columns[k];
         char *cell = (char *)columns[k] + row * column->size;
-        if (column->offset == VY_UNSAVED) {
-            memset(cell, 0, column->size);
-        } else {
+        if (vy_column_in_value(column)) {
             vy_copy(cell, (const char *)value + column->offset, column->size);
+        } else if (column->offset == VY_CREATED) {
+            memcpy(cell, &created, sizeof created);
+        } else {
+            memset(cell, 0, column->size);
         }
     }
 }
 
-/* The same for many rows, which keep what is no part of the value unless they are `fresh`. */
-void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, bool fresh);
+/* The same for many rows. They keep their creation times if `created` is null, and all else that is no part of the
+ * value unless they are `fresh`. */
+void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh);
 
 #endif

@@ -63,7 +63,7 @@ vy_status vy_component_set(vy_world *world, vy_entity entity, const vy_component
                              (vy_change){.give = {&(vy_component_value){component, value}, 1}, .how = VY_GIVE_VALUE});
     }
     if (component->storage == VY_STORAGE_TABLE) {
-        vy_table_fill(rows, component, value, false);
+        vy_table_fill(rows, component, value, NULL, false);
     } else {
         vy_store_put(world, &world->stores.by_id[component->id], entity, value);
     }

@@ -17,10 +17,10 @@ static uint64_t hash_component(const vy_world *world, const vy_component *compon
         const void *shared =
             component->storage == VY_STORAGE_TABLE ? table->archetype.columns[component->column_id] : NULL;
         if (component->storage == VY_STORAGE_TABLE && !shared) continue;
-        uint64_t start = vy_hash_word(name, shared ? vy_created(shared) : 0);
         for (uint32_t row = 0; row < table->count; row++) {
             vy_entity entity = vy_table_entities(table)[row];
             if (vy_component_get(world, entity, component, value) != VY_OK) continue;
+            uint64_t start = vy_hash_word(name, shared ? vy_table_created(table, component, row) : 0);
             sum += vy_value_hash(vy_hash_word(start, entity), component->type, value);
         }
     }

@@ -42,7 +42,7 @@ class Entity:
     def tree(self, internal: bool) -> dict[str, Tree]:
         """Its components and its family; with `internal`, the compiler's bookkeeping too."""
         own = Value(self.table.row_type, self.row).tree()
-        components = {name: value.tree() | own.get(name, {}) for name, value in self.table.shared.items()}
+        components = {name: _joined(value.tree(), own.get(name, {})) for name, value in self.table.shared.items()}
         components |= {name: value.tree() for name, value in self.stored}
         tree: dict[str, Tree] = {
             name: {key: value for key, value in fields.items() if key != "$id" and (internal or not is_internal(key))}
@@ -54,6 +54,11 @@ class Entity:
         if self.children:
             tree["$children"] = list(self.children)
         return tree
+
+
+def _joined(shared: dict[str, Tree], own: dict[str, Tree]) -> dict[str, Tree]:
+    """The creation time comes first, whether the table or the row holds it."""
+    return {key: value for key, value in own.items() if key == "$created"} | shared | own
 
 
 def _id_of(row: bytes) -> EntityId:

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-VERSION = 1
+VERSION = 2
 
 # The letters of the struct module, in the order in which files number the kinds.
 SCALARS = {
@@ -44,9 +44,9 @@ class Unreadable(Exception):
 
 
 def check_version(version: int) -> None:
-    if version != VERSION:
+    if not 1 <= version <= VERSION:
         raise Unreadable(
-            f"the snapshot has version {version} of the format, and this Volery reads version {VERSION}; "
+            f"the snapshot has version {version} of the format, and this Volery reads up to version {VERSION}; "
             "use a newer one"
         )
 

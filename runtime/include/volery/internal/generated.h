@@ -66,8 +66,17 @@ static inline vy_tick vy_created(const void *shared) {
     return ((const vy_shared *)shared)->created;
 }
 
-static inline double vy_age(const vy_block *block, const void *shared) {
-    return (double)((int64_t)block->now - (int64_t)vy_created(shared)) / block->rate;
+/* The difference is exact. Taking it in 64-bit integers would leave a loop scalar. */
+VY_INLINE double vy_age(const vy_block *block, vy_tick created) {
+    return ((double)block->now - (double)created) / block->rate;
+}
+
+/* Whether all the rows of a block have one creation time. */
+VY_INLINE bool vy_same_times(const vy_tick *times, size_t count) {
+    if (times[0] != times[count - 1]) return false;
+    vy_tick differences = 0;
+    for (size_t row = 0; row < count; row++) differences |= times[row] ^ times[0];
+    return !differences;
 }
 
 /* Distinct for entities that are alive together. */

@@ -29,7 +29,7 @@ struct vy_query {
  * columns[column_id], and so does each Scene component. */
 typedef struct vy_shared {
     uint32_t component;
-    vy_tick created;
+    vy_tick created; /* zero where each row has its own */
 } vy_shared;
 
 /* Where an entity's field is: at columns[column_id] + row * stride + offset, or, when `column_id` is 0, at `offset` in

@@ -63,10 +63,15 @@ enum {
     VY_TRAIT_ENTITIES = 1 << 6, /* holds entity ids, which a flush may patch */
     VY_TRAIT_WATCHED = 1 << 7,  /* a hook, a lifecycle or `when changed` must hear of changes to it */
     VY_TRAIT_INTERNAL = 1 << 8, /* the compiler's own bookkeeping */
+    /* A `per table` system reads its creation time, so that is part of a table's key. Any other Table component that
+     * has one keeps it in its last column. */
+    VY_TRAIT_TIME_IN_KEY = 1 << 9,
 };
 
 /* The offset of a column that is no part of the component's value: a transient field, or a rank. */
 #define VY_UNSAVED UINT32_MAX
+/* The offset of the column of creation times, which is no part of the value either. */
+#define VY_CREATED (UINT32_MAX - 1)
 
 /* One array of a table: a scalar of a per-entity field, an array field, or a whole Packed value. */
 typedef struct vy_column {
@@ -75,6 +80,10 @@ typedef struct vy_column {
     uint32_t offset; /* in the value */
     uint32_t size;
 } vy_column;
+
+static inline bool vy_column_in_value(const vy_column *column) {
+    return column->offset < VY_CREATED;
+}
 
 struct vy_component {
     const vy_type *type; /* a struct, which has the component's name */
