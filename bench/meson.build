@@ -12,4 +12,5 @@ foreach name : ['basics', 'fragmented', 'update']
 endforeach
 executable('ours', bench_sources, dependencies: volery_dep)
 executable('snapshot', 'snapshot.c', c_args: app_args, dependencies: show_dep)
+subdir('hash')
 subdir('workloads')

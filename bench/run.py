@@ -33,6 +33,7 @@ COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
     "show-million": show.million,
     **{name: partial(entt.measure, name) for name in entt.NAMES},
     "snapshot": snapshot.measure,
+    "hash": snapshot.hashes,
     "generator": partial(_in_folder, generator.measure),
     "storage": partial(_in_folder, storages.measure),
     "fleet": partial(_in_folder, storages.measure_fleet),

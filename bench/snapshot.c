@@ -1,7 +1,7 @@
 /* usage: snapshot ROOT DRONES ROUNDS
  *
  * Plays the show, and rolls it back in each sequence. Prints a line for each round: the sequence, the snapshot's bytes,
- * and the milliseconds of taking it, of restoring it, and of a memcpy of that many bytes. */
+ * and the milliseconds of taking it, of restoring it, of a memcpy of that many bytes, and of hashing the world. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -39,6 +39,12 @@ static double time_restore(ds_show *show, const vy_snapshot *snapshot) {
     return now_ms() - began;
 }
 
+static double time_hash(ds_show *show) {
+    double began = now_ms();
+    vy_world_hash(ds_show_world(show));
+    return now_ms() - began;
+}
+
 static double time_memcpy(char *buffers, size_t size) {
     void *(*volatile copy)(void *, const void *, size_t) = memcpy;
     double began = now_ms();
@@ -56,7 +62,7 @@ static void enter_twice(ds_show *show, vy_snapshot **snapshot) {
     require(vy_world_hash(ds_show_world(show)) == hash, "the show went another way after a rollback");
 }
 
-/* Each of the three follows some ticks, as it would in a game, so none finds the cache as it left it. */
+/* Each of the four follows some ticks, as it would in a game, so none finds the cache as it left it. */
 static void measure(ds_show *show, vy_snapshot **snapshot, unsigned long rounds) {
     time_take(show, snapshot);
     size_t size = vy_snapshot_size(*snapshot);
@@ -70,7 +76,9 @@ static void measure(ds_show *show, vy_snapshot **snapshot, unsigned long rounds)
         play(show, TICKS_BETWEEN);
         double copy = time_memcpy(buffers, size);
         play(show, TICKS_BETWEEN);
-        printf("%u %zu %f %f %f\n", sequence, size, take, time_restore(show, *snapshot), copy);
+        double hash = time_hash(show);
+        play(show, TICKS_BETWEEN);
+        printf("%u %zu %f %f %f %f\n", sequence, size, take, time_restore(show, *snapshot), copy, hash);
     }
     free(buffers);
 }

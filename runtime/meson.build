@@ -66,6 +66,8 @@ volery_sources = files(
   'src/world/component.c',
   'src/world/entity.c',
   'src/world/hash.c',
+  'src/world/hash_dot.c',
+  'src/world/hash_rows.c',
   'src/world/parts.c',
   'src/world/query.c',
   'src/world/step.c',

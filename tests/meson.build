@@ -2,6 +2,7 @@
 subdir('runtime')
 subdir('snapshot')
 subdir('world')
+subdir('hash')
 subdir('app')
 if build_app
   subdir('render')

@@ -43,7 +43,7 @@ VY_API uint32_t vy_world_entities(const vy_world *world);
 VY_API uint32_t vy_world_threads(const vy_world *world);
 VY_API vy_isa vy_world_isa(const vy_world *world);
 /* Of the tick, entities, parents, component values, creation times and waiting events; not of how they are stored. */
-VY_API uint64_t vy_world_hash(vy_world *world);
+VY_API uint64_t vy_world_hash(const vy_world *world);
 
 /* The new entity has these components and the Core ones. `entity` may be null. */
 VY_API vy_status vy_spawn(vy_world *world, vy_components components, vy_entity *entity);

@@ -1,7 +1,5 @@
-/* Walks a value by its type's table, to copy, intern or hash it. */
+/* Walks a value by its type's table, to copy or intern it. */
 #include "value.h"
-
-#include "volery/json.h"
 
 bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_leaf_visitor *visit, void *user) {
     switch (type->kind) {
@@ -57,43 +55,4 @@ static bool intern_leaf(void *user, const vy_type *type, size_t offset) {
 
 bool vy_value_intern(vy_world *world, const vy_type *type, void *value) {
     return vy_value_walk(type, value, 0, intern_leaf, &(interning){world, value});
-}
-
-typedef struct hashing {
-    uint64_t hash;
-    const char *value;
-} hashing;
-
-static uint64_t hash_floats(uint64_t hash, const char *floats, size_t size) {
-    for (size_t at = 0; at < size; at += sizeof(float)) {
-        uint32_t bits;
-        memcpy(&bits, floats + at, sizeof bits);
-        hash = vy_hash_word(hash, (bits & 0x7fffffffU) > 0x7f800000U ? UINT32_MAX : bits);
-    }
-    return hash;
-}
-
-static bool hash_leaf(void *user, const vy_type *type, size_t offset) {
-    hashing *self = user;
-    const char *leaf = self->value + offset;
-    if (type->kind == VY_KIND_F32 || (type->kind >= VY_KIND_VEC2 && type->kind <= VY_KIND_COLOR)) {
-        self->hash = hash_floats(self->hash, leaf, type->size);
-    } else if (type->kind == VY_KIND_STRING || type->kind == VY_KIND_ASSET) {
-        const void *pointer;
-        memcpy(&pointer, leaf, sizeof pointer);
-        const char *text = type->kind == VY_KIND_ASSET ? vy_asset_path(pointer) : pointer;
-        self->hash = vy_hash_bytes(self->hash, text, text ? strlen(text) : 0);
-    } else if (type->kind != VY_KIND_OPAQUE) {
-        uint64_t word = 0;
-        memcpy(&word, leaf, type->size);
-        bool is_nan = type->kind == VY_KIND_F64 && (word & INT64_MAX) > UINT64_C(0x7ff0000000000000);
-        self->hash = vy_hash_word(self->hash, is_nan ? UINT64_MAX : word);
-    }
-    return true;
-}
-
-uint64_t vy_value_hash(uint64_t hash, const vy_type *type, const void *value) {
-    hashing self = {hash, value};
-    vy_value_walk(type, value, 0, hash_leaf, &self);
-    return self.hash;
 }

@@ -17,9 +17,6 @@ void vy_value_copy_shared(const vy_type *type, const void *from, void *to);
 /* Replaces each string with the world's own copy. */
 bool vy_value_intern(vy_world *world, const vy_type *type, void *value);
 
-/* The same for every NaN, and on every platform; opaque fields play no part. */
-uint64_t vy_value_hash(uint64_t hash, const vy_type *type, const void *value);
-
 /* strings.c. Strings live as long as their world. Returns null when memory runs out. */
 const char *vy_intern(vy_world *world, const char *text);
 
