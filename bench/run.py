@@ -17,7 +17,7 @@ import show
 import snapshot
 import storages
 import workloads
-from common import Failed, Result, Skipped
+from common import ROOT, Failed, Result, Skipped
 
 
 def _in_folder(measure: Callable[[Path, Path, int], list[Result]], build: Path, runs: int) -> list[Result]:
@@ -25,22 +25,23 @@ def _in_folder(measure: Callable[[Path, Path, int], list[Result]], build: Path, 
         return measure(build, Path(folder), runs)
 
 
-COMPARISONS: dict[str, Callable[[Path, int], list[Result]]] = {
-    "show": show.one_thread,
-    "show-threads": show.threads,
-    "show-avx2": show.avx2,
-    "show-counts": show.counts,
-    "show-million": show.million,
-    **{name: partial(entt.measure, name) for name in entt.NAMES},
-    "snapshot": snapshot.measure,
-    "hash": snapshot.hashes,
-    "generator": partial(_in_folder, generator.measure),
-    "storage": partial(_in_folder, storages.measure),
-    "fleet": partial(_in_folder, storages.measure_fleet),
-    **{name: partial(workloads.measure, name) for name in workloads.NAMES},
-    "two-threads": workloads.two_threads,
-    "small-threads": workloads.small_threads,
-}
+def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result]]]:
+    return {
+        "show": partial(show.one_thread, show_root),
+        "show-threads": partial(show.threads, show_root),
+        "show-avx2": partial(show.avx2, show_root),
+        "show-counts": partial(show.counts, show_root),
+        "show-million": partial(show.million, show_root),
+        **{name: partial(entt.measure, name) for name in entt.NAMES},
+        "snapshot": snapshot.measure,
+        "hash": snapshot.hashes,
+        "generator": partial(_in_folder, generator.measure),
+        "storage": partial(_in_folder, storages.measure),
+        "fleet": partial(_in_folder, storages.measure_fleet),
+        **{name: partial(workloads.measure, name) for name in workloads.NAMES},
+        "two-threads": workloads.two_threads,
+        "small-threads": workloads.small_threads,
+    }
 
 
 def _time(samples: list[float]) -> str:
@@ -63,20 +64,24 @@ def main() -> int:
     parser.add_argument("--json", action="store_true")
     parser.add_argument("--list", action="store_true")
     parser.add_argument("--runs", type=int, default=5, choices=range(1, 101), metavar="N")
+    parser.add_argument("--reference-show", type=Path, default=ROOT, metavar="DIR", help="played in place of our show")
     args = parser.parse_args()
-    if unknown := [name for name in args.names if name not in COMPARISONS]:
-        parser.error(f"no comparison is named {unknown[0]}; choose from {', '.join(COMPARISONS)}")
+    if not (args.reference_show / "data/config/game_config.json").is_file():
+        parser.error(f"{args.reference_show} holds no show: it lacks data/config/game_config.json")
+    comparisons = _comparisons(args.reference_show)
+    if unknown := [name for name in args.names if name not in comparisons]:
+        parser.error(f"no comparison is named {unknown[0]}; choose from {', '.join(comparisons)}")
     if args.list:
-        print(*COMPARISONS, sep="\n")
+        print(*comparisons, sep="\n")
         return 0
 
     table = sys.stderr if args.json else sys.stdout
     print(f"{'':24} {'ours, ms':>16} {'peer, ms':>16}  ratio  peer", file=table, flush=True)
     results: list[Result] = []
     status = 0
-    for name in args.names or COMPARISONS:
+    for name in args.names or comparisons:
         try:
-            measured = COMPARISONS[name](args.build, args.runs)
+            measured = comparisons[name](args.build, args.runs)
         except (Skipped, Failed) as problem:
             print(f"{name}: {type(problem).__name__.lower()}: {problem}", file=sys.stderr)
             status |= isinstance(problem, Failed)

@@ -1,4 +1,4 @@
-"""The reference show against the yardstick, a hand-written loop. Both are kept outside this repository."""
+"""A show against the yardstick, a hand-written loop: our own show, or the reference show from outside."""
 
 from __future__ import annotations
 
@@ -9,32 +9,34 @@ from typing import Any
 
 from common import ROOT, Failed, Result, Skipped, output, result
 
-SHARED = ROOT.parent / "shared"
 Report = dict[str, Any]
 
 
-def _require_shared() -> None:
-    if not (SHARED / "yardstick/yardstick.py").is_file():
-        raise Skipped(f"there is no yardstick and no reference show in {SHARED}")
-
-
-def ours(build: Path, drones: int, threads: int, *options: str) -> Report:
-    _require_shared()
-    command = (build / "app/droneshow", "sim", "--json", "--root", SHARED / "reference-show")
+def ours(root: Path, build: Path, drones: int, threads: int, *options: str) -> Report:
+    command = (build / "app/droneshow", "sim", "--json", "--root", root)
     report: Report = json.loads(output(*command, "--drones", drones, "--threads", threads, *options))
     return report
 
 
-def yardstick(drones: int, threads: int) -> Report:
-    _require_shared()
-    command = (sys.executable, SHARED / "yardstick/yardstick.py", "--drones", drones, "--threads", threads)
-    report: Report = json.loads(output(*command))
+def yardstick(root: Path, drones: int, threads: int) -> Report:
+    command = (sys.executable, ROOT / "bench/yardstick/play.py", "--root", root)
+    report: Report = json.loads(output(*command, "--drones", drones, "--threads", threads))
     return report
 
 
-def _check_rules(build: Path) -> None:
-    """On the binary that is timed."""
-    output(sys.executable, SHARED / "compare.py", stdin=json.dumps(ours(build, 10_000, 1)))
+def _check_rules(root: Path, build: Path) -> None:
+    """On the binary that is timed. The reference show comes with the ranges that its original program keeps to."""
+    if not (root / "figures.json").is_file():
+        return
+    expected = json.loads((root / "figures.json").read_text())
+    for got, want in zip(ours(root, build, expected["drones"], 1)["sequences"], expected["sequences"], strict=True):
+        for sample, ranges in zip(got["samples"], want["samples"], strict=True):
+            figures = [("speed", sample["speed"], ranges["speed"])]
+            for name in ("centroid", "spread", "color"):
+                figures += [(name, sample[name][axis], ranges[name][axis]) for axis in range(3)]
+            for name, value, (low, high) in figures:
+                if not low <= value <= high:
+                    raise Failed(f"{want['name']}: our {name} has {value:.1f}, which is outside {low} to {high}")
 
 
 def _check_agreement(our_report: Report, their_report: Report) -> None:
@@ -49,9 +51,9 @@ def _column(reports: list[Report], key: str) -> list[float]:
     return [report[key] for report in reports]
 
 
-def _pairs(build: Path, drones: int, threads: int, runs: int) -> tuple[list[Report], list[Report]]:
-    _check_rules(build)
-    pairs = [(ours(build, drones, threads), yardstick(drones, threads)) for _ in range(runs)]
+def _pairs(root: Path, build: Path, drones: int, threads: int, runs: int) -> tuple[list[Report], list[Report]]:
+    _check_rules(root, build)
+    pairs = [(ours(root, build, drones, threads), yardstick(root, drones, threads)) for _ in range(runs)]
     _check_agreement(*pairs[0])
     return [pair[0] for pair in pairs], [pair[1] for pair in pairs]
 
@@ -72,8 +74,8 @@ def _switch(name: str, reports: list[Report]) -> Result:
     return max(candidates, key=lambda each: float(each["ours_ms"] / each["peer_ms"]))
 
 
-def one_thread(build: Path, runs: int) -> list[Result]:
-    mine, theirs = _pairs(build, 100_000, 1, runs)
+def one_thread(root: Path, build: Path, runs: int) -> list[Result]:
+    mine, theirs = _pairs(root, build, 100_000, 1, runs)
     calm = [number for number, sequence in enumerate(mine[0]["sequences"]) if not sequence["searches"]]
 
     def without_boids(report: Report) -> float:
@@ -92,10 +94,10 @@ def one_thread(build: Path, runs: int) -> list[Result]:
     ]
 
 
-def million(build: Path, runs: int) -> list[Result]:
+def million(root: Path, build: Path, runs: int) -> list[Result]:
     """A pair of runs takes minutes, so there are fewer."""
-    mine, theirs = _pairs(build, 1_000_000, 2, max(1, runs // 3))
-    small, their_small = _pairs(build, 100_000, 2, max(1, runs // 3))
+    mine, theirs = _pairs(root, build, 1_000_000, 2, max(1, runs // 3))
+    small, their_small = _pairs(root, build, 100_000, 2, max(1, runs // 3))
     growth = _column(theirs, "total_ms")[0] / _column(their_small, "total_ms")[0]
     grown = [ms * growth for ms in _column(small, "total_ms")]
     return [
@@ -105,10 +107,10 @@ def million(build: Path, runs: int) -> list[Result]:
     ]
 
 
-def counts(build: Path, runs: int) -> list[Result]:
+def counts(root: Path, build: Path, runs: int) -> list[Result]:
     """With `million`, the points that plot.py draws."""
     sizes = (1000, 3000, 10_000, 30_000, 100_000, 300_000)
-    return [_total(f"show-{drones}", *_pairs(build, drones, 2, max(1, runs // 3))) for drones in sizes]
+    return [_total(f"show-{drones}", *_pairs(root, build, drones, 2, max(1, runs // 3))) for drones in sizes]
 
 
 def _against_itself(name: str, peer: str, pairs: list[tuple[Report, Report]]) -> list[Result]:
@@ -117,13 +119,13 @@ def _against_itself(name: str, peer: str, pairs: list[tuple[Report, Report]]) ->
     return [result(name, [pair[0]["total_ms"] for pair in pairs], peer, [pair[1]["total_ms"] for pair in pairs])]
 
 
-def threads(build: Path, runs: int) -> list[Result]:
-    pairs = [(ours(build, 100_000, 2), ours(build, 100_000, 1)) for _ in range(runs)]
+def threads(root: Path, build: Path, runs: int) -> list[Result]:
+    pairs = [(ours(root, build, 100_000, 2), ours(root, build, 100_000, 1)) for _ in range(runs)]
     return _against_itself("show-threads", "ours on one thread", pairs)
 
 
-def avx2(build: Path, runs: int) -> list[Result]:
-    if ours(build, 1, 1)["isa"] != "avx512":
+def avx2(root: Path, build: Path, runs: int) -> list[Result]:
+    if ours(root, build, 1, 1)["isa"] != "avx512":
         raise Skipped("this processor has no AVX-512")
-    pairs = [(ours(build, 100_000, 1, "--isa", "avx2"), ours(build, 100_000, 1)) for _ in range(runs)]
+    pairs = [(ours(root, build, 100_000, 1, "--isa", "avx2"), ours(root, build, 100_000, 1)) for _ in range(runs)]
     return _against_itself("show-avx2", "ours with AVX-512", pairs)

@@ -1,8 +1,9 @@
 #!/usr/bin/env bash
-# usage: tools/bench.sh [--json] [--runs N] [NAME...]
+# usage: tools/bench.sh [--json] [--runs N] [--reference-show DIR] [NAME...]
 #
 # Runs Volery and a peer in turn on the same work, checks that they agree, and prints medians, spread and ratios.
 # With no NAME it runs every comparison; `--list` names them. docs/performance.md describes each.
+# The show comparisons play our own show, or with --reference-show the one in DIR/data.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
