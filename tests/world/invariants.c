@@ -3,6 +3,7 @@
 
 #include "change/change.h"
 #include "exec/index.h"
+#include "exec/levels.h"
 #include "exec/rates.h"
 #include "harness.h"
 #include "model.h"
@@ -64,8 +65,11 @@ static void faults_in_tables_and_ids_are_found(void) {
     PLANT(table->archetype.columns[mixed_Flat_component.column_id + 1], NULL, "columns");
     PLANT(table->archetype.columns[mixed_Id_component.column_id], NULL, "Core");
     PLANT(world->entities.alive, COUNT, "a row for each");
-    PLANT(world->entities.first_free, 0, "a free id is dead");
-    PLANT(world->entities.first_free, VY_NO_INDEX, "alive, free or retired");
+    PLANT(world->tables.lists[mixed_All.id].first, NULL, "each list");
+    PLANT(table->archetype.edges[mixed_Tag_component.id], table, "an edge");
+    PLANT(table->first_group, 1, "in a batch");
+    PLANT(world->entities.free.items[0], made[0], "a free id is dead");
+    PLANT(world->entities.free.count, 0, "alive, free or retired");
     PLANT(world->queries.by_id[mixed_All.id].count, 1, "count");
     vy_world_destroy(world);
 }
@@ -80,6 +84,7 @@ static void faults_in_stores_and_the_hierarchy_are_found(void) {
     PLANT(families[1].next, VY_NO_INDEX, "leads to the last");
     PLANT(families[2].next, 1, "each of its children once");
     PLANT(families[2].parent, 1, "each of its children once");
+    PLANT(families[2].depth, 2, "depth");
     vy_family_attach(world, 0, 2);
     expect("its own ancestor");
     vy_family_detach(world, 0);
@@ -126,6 +131,7 @@ static void every_member_of_every_part_is_listed(void) {
     CHECK_PART(commands, vy_commands);
     CHECK_PART(executor, vy_executor);
     CHECK_PART(rates, vy_rates);
+    CHECK_PART(levels, vy_levels);
     CHECK_PART(indexes, vy_indexes);
     CHECK_PART(changes, vy_changes);
     CU_ASSERT_EQUAL(parts_checked, count);

@@ -111,6 +111,8 @@ class AccessChecker:
             access.fields = [field]
         else:
             access.fields = [field for field in component.fields if not self._out_of_reach(access, field)]
+            if access.via:
+                access.fields = [field for field in access.fields if not field.transient] or access.fields
             if not access.fields and not (access.mode is Mode.READ and component.has_creation_time):
                 access.fields = component.fields[:1]
         if not component.fields and access.mode not in (Mode.READ, Mode.LOOKUP):
@@ -131,8 +133,10 @@ class AccessChecker:
             return f"cannot write the shared field `{name}`", f"use `set {component.name};`, or remove `shared`"
         if field.transient and self.system.trigger:
             return f"a hook cannot touch the transient field `{name}`", "mark the field `state`"
-        if field.transient and (mode is Mode.LOOKUP or access.via):
-            return f"cannot reach the transient field `{name}` of another entity", "mark the field `state`"
+        by_columns = access.via and component.storage is Storage.TABLE
+        if field.transient and (mode is Mode.LOOKUP or access.via) and not by_columns:
+            hint = "mark the field `state`, or reach it with `via` in a component that has Table storage"
+            return f"cannot reach the transient field `{name}` of another entity", hint
         per_entity = not field.shared and component.storage is not Storage.SCENE
         if per_entity and self.system.form is Form.TABLE and mode is Mode.READ:
             hint = f"mark it `shared`, or match with `with {component.name};`"

@@ -5,6 +5,8 @@ from __future__ import annotations
 from .. import model
 from ..lang.clauses import BARE_COMMANDS
 from ..model import Form, names
+from .ctext import listed
+from .data import holds
 from .loop_builder import LoopBuilder
 
 # The result and the parameters of `out->KEYWORD`, which passes them on to the runtime's `vy_command_KEYWORD`.
@@ -15,18 +17,35 @@ _BARE_SIGNATURES = {
 }
 
 
-def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tuple[list[str], str]:
-    """The parameters of the function for a clause that names a declaration, and the runtime call that it makes."""
-    name = names.c_name(subject)
+def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tuple[list[str], list[str]]:
+    """The parameters and the body of the function for a clause that names a declaration."""
+    name, layout = names.c_name(subject), builder.layout
+
+    def call(function: str, *arguments: object) -> list[str]:
+        return listed(f"{function}(", ["out->block_", *map(str, arguments)], ");", margin=4)
+
     if verb == "assign":
-        return ["vy_components next", "vy_components previous"], f"assign(out->block_, &{name}, next, previous)"
+        parameters = ["vy_components next", "vy_components previous"]
+        return parameters, call("vy_command_assign", f"&{name}", "next", "previous")
+    assert isinstance(subject, model.Record)
+    has_strings = holds(subject, "string")
     if verb == "send":
-        event_id = builder.layout.declaration_ids[subject]
-        return ["vy_entity target", f"const {name} *event"], f"send(out->block_, {event_id}, target, event)"
-    parameters, entity = ([], "0") if builder.system.form is Form.TABLE else (["vy_entity entity"], "entity")
-    if verb == "remove":
-        return parameters, f"remove(out->block_, {entity}, &{name}_component)"
-    return [*parameters, f"const {name} *value"], f"{verb}(out->block_, {entity}, &{name}_component, value)"
+        arguments = [layout.declaration_ids[subject], "target", f"event ? event : &{name}_defaults"]
+        body = (
+            call("vy_event_put_texts", *arguments) if has_strings else call("vy_event_put", *arguments, "sizeof *event")
+        )
+        return ["vy_entity target", f"const {name} *event"], body
+
+    assert isinstance(subject, model.Component)
+    kind, values = f"VY_COMMAND_{verb.upper()}", [f"const {name} *value"] * (verb != "remove")
+    if builder.system.form is Form.TABLE:
+        return values, call("vy_command_table", kind, f"&{name}_component", "value" if values else "NULL")
+    if values and has_strings:
+        body = call("vy_command_put_texts", kind, "entity", f"&{name}_component", "value")
+    else:
+        value = [f"value ? value : &{name}_defaults", "sizeof *value"] if values else ["NULL", "0"]
+        body = call("vy_command_put", kind, "entity", layout.component_ids[subject], *value)
+    return ["vy_entity entity", *values], body
 
 
 def add_commands(builder: LoopBuilder) -> None:
@@ -38,6 +57,6 @@ def add_commands(builder: LoopBuilder) -> None:
             declared = [f"{c_type} {name}" for name, c_type in c_types.items()]
             builder.add_function(verb, verb, result, declared, [call if result == "void" else f"return {call}"])
     for verb, subject in system.named_outputs:
-        parameters, call = _command(builder, verb, subject)
+        parameters, body = _command(builder, verb, subject)
         member = f"{verb}_{names.snake(subject.name)}"
-        builder.add_function(member, f"{verb}_{subject.name}", "void", parameters, [f"vy_command_{call};"])
+        builder.add_function(member, f"{verb}_{subject.name}", "void", parameters, body)

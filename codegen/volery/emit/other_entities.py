@@ -20,20 +20,22 @@ def _by_component(accesses: list[model.Access]) -> dict[model.Component, list[mo
     return fields
 
 
-def _lookups_via(builder: LoopBuilder, name: str, ids: Binding, accesses: list[model.Access]) -> None:
+def _lookups_via(builder: LoopBuilder, name: str, ids: Binding, accesses: list[model.Access]) -> Binding:
+    """Returns the binding of the targets."""
     members, layout = builder.inputs.inner(name), builder.layout
     looked_up = _by_component(accesses)
     found = names.unused("found", [names.view_member(each) for each in looked_up])
     members.add("entity", "vy_entity entity")
     members.add(found, f"bool {found}")
-    alive = builder.bind((name, "alive"), f"{name}_alive", Binding("TARGETS", Place(size="1"), via=ids, type=BYTE))
+    alive = builder.bind((name, "alive"), f"{name}_alive", Binding("TARGETS", via=ids, type=BYTE))
+    alive.subject = "the targets"
     builder.loads.append(f"in.{name}.entity = {ids.name}[row];")
     conditions = [f"{alive.name}[row]"]
     for component, fields in looked_up.items():
         has, member, present = f"has_{names.snake(component.name)}", names.view_member(component), alive
         if not component.core:
             place = Place(layout.component_ids[component], size="1")
-            present = builder.bind((name, has), f"{name}_{has}", Binding("HAS", place, via=ids, type=BYTE))
+            present = builder.bind((name, has), f"{name}_{has}", Binding("HAS", place, via=alive, type=BYTE))
             conditions.append(f"{present.name}[row]")
         members.add(has, f"bool {has}")
         builder.loads.append(f"in.{name}.{has} = {present.name}[row];")
@@ -41,11 +43,12 @@ def _lookups_via(builder: LoopBuilder, name: str, ids: Binding, accesses: list[m
             declare_fields(builder, members, member, component, fields)
         for field in fields:
             for part in parts(component, field):
-                binding = Binding("LOOKUP", place_of(layout, component, field, part), via=ids, type=part.type)
+                binding = Binding("LOOKUP", place_of(layout, component, field, part), via=alive, type=part.type)
                 binding.subject = spell_part(component, part)
                 column = builder.bind((name, component, part.name), f"{name}_{member}.{part.name}", binding)
                 builder.loads.append(assign(f"in.{name}.{member}.{part.path}", f"{column.name}[row]", part.type))
     builder.loads.append(f"in.{name}.{found} = {' & '.join(conditions)};")
+    return alive
 
 
 def add_route(builder: LoopBuilder, route: Route, accesses: list[model.Access]) -> None:
@@ -56,14 +59,18 @@ def add_route(builder: LoopBuilder, route: Route, accesses: list[model.Access]) 
     else:
         wanted, ids = route.field.name, builder.column(route.component, route.field, whole(route.field))
     name = names.unused(wanted, {*builder.inputs.items, *builder.outputs.items})
-    if lookups := [access for access in accesses if access.mode is Mode.LOOKUP]:
-        _lookups_via(builder, name, ids, lookups)
+    lookups = [access for access in accesses if access.mode is Mode.LOOKUP]
+    targets = _lookups_via(builder, name, ids, lookups) if lookups else None
     effects = [access for access in accesses if access.mode is not Mode.LOOKUP]
+    # Sums go to the entity that the field names once the body has returned.
+    if effects and (not targets or ids.writes):
+        late = Binding("LATE_TARGETS", via=ids, subject="the targets")
+        targets = builder.bind((name, "late"), f"{name}_targets", late)
     for component, fields in _by_component(effects).items():
         declare_fields(builder, builder.outputs.inner(name), names.view_member(component), component, fields)
     for access in effects:
         for field in access.fields:
-            combine_elsewhere(builder, access, field, f"{name}.{names.view_member(access.component)}", ids)
+            combine_elsewhere(builder, access, field, f"{name}.{names.view_member(access.component)}", targets)
 
 
 def add_free_lookups(builder: LoopBuilder, accesses: list[model.Access]) -> None:

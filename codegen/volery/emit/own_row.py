@@ -5,6 +5,7 @@ from __future__ import annotations
 from .. import model
 from ..model import Combine, Form, Mode, SeedPolicy, Storage, names
 from ..model.types import INTEGER_RANGES, builtin_name
+from ..plan.fusion import can_combine_at_once
 from ..plan.layout import Part, has_columns, leaves, whole
 from .ctext import Members, assign, declare, indented
 from .loop_builder import BYTE, LoopBuilder, Times, name_hash
@@ -43,6 +44,8 @@ def combine_elsewhere(
             f".scalar = VY_KIND_{builtin_name(part.type).upper()}",
         ]
         extras += [".resets = true"] * (access.mode is Mode.REDUCE)
+        if via and can_combine_at_once(builder.layout.schedule.stage_of[builder.step].steps, builder.step, access):
+            extras.append(".at_once = true")
         place = place_of(builder.layout, access.component, field, part)
         binding = Binding("REMOTE" if via else "REDUCE", place, writes=True, via=via, extras=extras, type=part.type)
         binding.subject = spell_part(access.component, part)

@@ -76,14 +76,22 @@ def place_of(layout: Layout, component: model.Component, field_: model.Field | N
     return Place(component_id, layout.packed_column_id(component), size_of(component, root), offset, size)
 
 
-def cell(layout: Layout, component: model.Component, field_: model.Field, part: Part, columns: str, row: str) -> str:
+def cell(
+    layout: Layout,
+    component: model.Component,
+    field_: model.Field,
+    part: Part,
+    columns: str,
+    row: str,
+    const: bool = True,
+) -> str:
     """An expression for a piece of a Table component. `columns` is a table's array of pointers, by column id."""
     name = names.c_name(component)
     if field_.shared:
         return f"((const {name} *)vy_shared_value({columns}[{layout.shared_column_ids[component]}]))->{part.path}"
     if component.packed:
-        return f"((const {name} *){columns}[{layout.packed_column_id(component)}])[{row}].{part.path}"
-    pointer = declare(part.type, "*", layout.schema.name, const=True)
+        return f"(({'const ' * const}{name} *){columns}[{layout.packed_column_id(component)}])[{row}].{part.path}"
+    pointer = declare(part.type, "*", layout.schema.name, const)
     return f"(({pointer}){columns}[{layout.field_column_ids[field_, part.name]}])[{row}]"
 
 

@@ -46,7 +46,8 @@ def _bindings(bindings: list[Binding]) -> list[str]:
     numbers = {binding: number for number, binding in enumerate(bindings)}
     lines = []
     for binding, number in numbers.items():
-        route = f" via {binding.via.subject or binding.via.name}" if binding.via else ""
+        ids = binding.via and (binding.via.via or binding.via)
+        route = f" via {ids.subject or ids.name}" if ids else ""
         lines.append(f"/* {number}: {binding.subject or binding.name}{route} */")
         items = [f".source = VY_BIND_{binding.source}", *binding.place.designated()]
         items += [f".via = {numbers[binding.via]}"] if binding.via else []
@@ -123,6 +124,7 @@ class _Tables:
             place = place_of(layout, timer.component, timer.field, whole(timer.field))
             lines.append(f"/* {timer.component.name}.{timer.field.name} */")
             lines += listed(".timer = &(const vy_binding){", place.designated(), "},", margin=8)
+        lines += _ids(".sends", (layout.declaration_ids[each] for each in system.sends))
         written = (
             access.component
             for access in system.accesses

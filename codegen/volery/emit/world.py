@@ -9,6 +9,7 @@ from ..model import Storage, names
 from ..plan.ids import Id
 from ..plan.layout import Layout, Part, leaves, parts, whole
 from .ctext import Members, assign, comment, declare
+from .data import holds
 from .places import cell, copy_out
 
 
@@ -16,6 +17,7 @@ class TableView(NamedTuple):
     shared_column_id: Id
     probe: Id  # a column that `get` reads anyway, and that only tables with the component fill
     get: list[str]
+    set: list[str]  # none where the runtime must hear of a change
     members: list[str]  # of its struct of columns; none for a tag
     columns: list[str]  # the statements that fill that
 
@@ -76,6 +78,20 @@ def _columns(layout: Layout, component: model.Component, kept: list[model.Field]
     return members.lines() if statements else [], statements
 
 
+def _set(layout: Layout, component: model.Component, kept: list[model.Field]) -> list[str]:
+    if component in layout.watched or holds(component, "string") or any(field.shared for field in kept):
+        return []
+    if component.packed and kept:
+        return [f"(({names.c_name(component)} *)at.columns[{layout.packed_column_id(component)}])[at.row] = *value;"]
+    return [
+        assign(
+            cell(layout, component, field, part, "at.columns", "at.row", const=False), f"value->{part.path}", part.type
+        )
+        for field in kept
+        for part in leaves(field)
+    ]
+
+
 def _tabled(layout: Layout, component: model.Component) -> TableView:
     name, shared_column_id = names.c_name(component), layout.shared_column_ids[component]
     kept = [field for field in component.fields if not field.transient]
@@ -84,7 +100,7 @@ def _tabled(layout: Layout, component: model.Component) -> TableView:
     else:
         get = copy_out(layout, component, kept, "value->") or [f"*value = {name}_defaults;"]
     probe = next((column.id for column in layout.columns[component]), shared_column_id)
-    return TableView(shared_column_id, probe, get, *_columns(layout, component, kept))
+    return TableView(shared_column_id, probe, get, _set(layout, component, kept), *_columns(layout, component, kept))
 
 
 def index_columns(index: model.Index) -> list[tuple[model.FieldRef, Part]]:

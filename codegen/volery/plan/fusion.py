@@ -92,3 +92,18 @@ class Fused:
             if component in self.changed:
                 return f"{name} watches {component.name}, which {self.changed[component]} writes"
         return ""
+
+
+def can_combine_at_once(steps: list[Step], step: Step, access: model.Access) -> bool:
+    """Whether what `step` accumulates into other entities may land before its stage, of `steps`, has ended.
+
+    It may if nothing there can see the fields, and no earlier step has sums for them, which must come first.
+    """
+    places = set(_places(access))
+    for number, other in enumerate(steps):
+        if not set(other.clears).isdisjoint(access.fields):
+            return False
+        for each in other.system.accesses:
+            if not places.isdisjoint(_places(each)) and not (reaches_out(each) and number >= steps.index(step)):
+                return False
+    return True

@@ -38,11 +38,13 @@ class Schedule:
     rank_holders: dict[model.Query, Internal]
     holders: dict[model.Field, model.Component]  # of each transient field that needs columns
     stages: list[Stage] = field(init=False)
+    stage_of: dict[Step, Stage] = field(init=False)
     steps: list[Step] = field(init=False)  # in running order, then the hooks
 
     def __post_init__(self) -> None:
         self.stages = [stage for clock in self.clocks for stage in clock.stages]
-        self.steps = [step for stage in self.stages for step in stage.steps]
+        self.stage_of = {step: stage for stage in self.stages for step in stage.steps}
+        self.steps = list(self.stage_of)
         self.steps += [hook.step for hook in self.hooks if not hook.step.marks]
 
 
@@ -128,6 +130,10 @@ class _Use:
     stage: Stage
     access: model.Access
 
+    def is_local_to(self, stage: Stage) -> bool:
+        """Whether a block's scratch memory can serve it."""
+        return self.stage is stage and not self.access.optional and not self.access.via
+
 
 def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field, model.Component]:
     """Keeps a transient field in scratch memory if one stage alone uses it, and else in columns that a step zeroes.
@@ -144,7 +150,7 @@ def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field
     holders: dict[model.Field, model.Component] = {}
     for transient, all_uses in uses.items():
         stage, component = all_uses[0].stage, all_uses[0].access.component
-        if stage.kind is Kind.TABLES and all(each.stage is stage and not each.access.optional for each in all_uses):
+        if stage.kind is Kind.TABLES and all(each.is_local_to(stage) for each in all_uses):
             stage.scratch.append(transient)
             continue
         name = f"{component.name}.{transient.name}"
@@ -155,7 +161,8 @@ def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field
         holders[transient] = holder
         clock = next((each.clock for each in all_uses if each.access.mode is not Mode.READ), all_uses[0].clock)
         stage = next(each.stage for each in all_uses if each.clock is clock)
-        if reason := runs_alone(stage.steps[-1]):
+        looked_up = any(each.stage is stage and each.access.mode is Mode.LOOKUP for each in all_uses)
+        if reason := runs_alone(stage.steps[-1]) or (f"{name} is looked up" if looked_up else ""):
             own = Stage(Kind.TABLES, stage.phase, reason=reason)
             clock.stages.insert(clock.stages.index(stage), own)
             stage = own

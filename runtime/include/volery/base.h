@@ -8,7 +8,7 @@
 
 #define VY_VERSION "0.1.0"
 /* Changes whenever code generated for one runtime would not fit another. */
-#define VY_ABI 1
+#define VY_ABI 2
 
 #if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__
 #error "Volery needs IEEE arithmetic: remove -ffast-math, -Ofast, -funsafe-math-optimizations and -ffinite-math-only"

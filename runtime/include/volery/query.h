@@ -25,7 +25,8 @@ typedef struct vy_iter {
     vy_status status;
     const vy_world *world_;
     const vy_query *query_;
-    const void *table_;
+    const void *match_, *store_;
+    size_t cursor_;
     uint64_t version_;
 } vy_iter;
 

@@ -1,17 +1,35 @@
 /* Adds, sets and removes components. One entity moves to another table; a whole table is retyped, and no row moves. */
 #include "change.h"
 
+static vy_status table_after(vy_world *world, const vy_edits *edits, vy_table *table, vy_table **to) {
+    vy_key key;
+    *to = table;
+    if (!vy_edits_key(world, edits, table, &key)) return VY_ERROR_MEMORY;
+    return vy_keys_equal(key, table->archetype.key) ? VY_OK : vy_table_for_key(world, key, to);
+}
+
+vy_status vy_edge_find(vy_world *world, vy_table *table, const vy_component *component, vy_give how, const void *value,
+                       vy_table **to) {
+    vy_archetype *archetype = &table->archetype;
+    table->pins++; /* it may be empty, and making a table may free those */
+    vy_status status =
+        table_after(world, &(vy_edits){&(vy_edit){component, value, false}, 1, how, world->clock.now}, table, to);
+    table->pins--;
+    if (status != VY_OK || *to == table || (value && vy_is_keyed(component))) return status;
+    if (archetype->edges_version != world->tables.primary_version)
+        memset((void *)archetype->edges, 0, world->directory.schema->component_count * sizeof *archetype->edges);
+    archetype->edges_version = world->tables.primary_version;
+    archetype->edges[component->id] = *to;
+    return VY_OK;
+}
+
 static vy_status apply_to_entity(vy_world *world, vy_entity entity, const vy_edits *edits) {
     vy_rows rows = vy_find(world, entity);
     if (!rows.table) return VY_ERROR_STALE;
-    vy_key key;
-    if (!vy_edits_key(world, edits, rows.table, &key)) return VY_ERROR_MEMORY;
-    vy_table *target = rows.table;
-    if (!vy_keys_equal(key, rows.table->archetype.key)) {
-        vy_status status = vy_table_for_key(world, key, &target);
-        if (status != VY_OK) return status;
-        if (!vy_table_reserve(world, target, 1)) return VY_ERROR_MEMORY;
-    }
+    vy_table *target = NULL;
+    vy_status status = table_after(world, edits, rows.table, &target);
+    if (status != VY_OK) return status;
+    if (target != rows.table && !vy_table_reserve(world, target, 1)) return VY_ERROR_MEMORY;
     if (!vy_edits_reserve_stores(world, edits, vy_index_of(entity))) return VY_ERROR_MEMORY;
 
     vy_edits_note_had(world, edits, rows);
@@ -27,6 +45,27 @@ vy_status vy_change_entity(vy_world *world, vy_entity entity, const vy_change *c
     vy_edits edits;
     vy_status status = vy_edits_prepare(world, change, false, &edits);
     return status == VY_OK ? apply_to_entity(world, entity, &edits) : status;
+}
+
+vy_status vy_change_one(vy_world *world, vy_entity entity, const vy_component *component, vy_command_kind kind,
+                        const void *value) {
+    vy_components one = {&(vy_component_value){component, value}, 1};
+    vy_change change = {.how = kind == VY_COMMAND_SET ? VY_GIVE_VALUE : VY_GIVE_AFRESH, .created = world->clock.now};
+    *(kind == VY_COMMAND_REMOVE ? &change.take : &change.give) = one;
+    return vy_change_entity(world, entity, &change);
+}
+
+vy_status vy_change_stored(vy_world *world, vy_entity entity, const vy_component *component, vy_command_kind kind,
+                           const void *value) {
+    vy_table *table = vy_find(world, entity).table;
+    vy_store *store = &world->stores.by_id[component->id];
+    if (!table) return VY_ERROR_STALE;
+    if (kind != VY_COMMAND_ADD && !vy_store_has(store, vy_index_of(entity))) return VY_OK;
+    if (kind == VY_COMMAND_ADD && !vy_store_reserve(world, store, vy_index_of(entity))) return VY_ERROR_MEMORY;
+    kind == VY_COMMAND_REMOVE ? vy_store_erase(world, store, vy_index_of(entity))
+                              : vy_store_put(world, store, entity, value);
+    if (component->traits & VY_TRAIT_WATCHED) vy_table_touch(world, table, component->id);
+    return VY_OK;
 }
 
 vy_status vy_change_entities(vy_world *world, const vy_entity *entities, size_t count, const vy_change *change) {
@@ -96,9 +135,7 @@ vy_status vy_change_query(vy_world *world, const vy_query *query, const vy_chang
     if (status != VY_OK) return status;
     if (!query->mixed && vy_edits_in_tables(&edits)) {
         bool prepared = true;
-        for (vy_table *table = world->tables.first; table && prepared; table = table->next) {
-            if (vy_table_matches(table, query)) prepared = prepare_retype(world, table, &edits);
-        }
+        VY_EACH_MATCH (world, query->id, match) prepared = prepared && prepare_retype(world, match->table, &edits);
         return finish_retypes(world, &edits, prepared);
     }
     world->changes->listed.count = 0;

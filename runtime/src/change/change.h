@@ -35,10 +35,18 @@ typedef struct vy_spawn_plan {
 
 /* The entities that a table held when a command for it was given. */
 typedef struct vy_capture {
-    const vy_command *command;
     uint64_t row_version;
     size_t first, count; /* in `captured` */
 } vy_capture;
+
+/* Rows that leave one table in a flush, for another table or for good. */
+typedef struct vy_departure {
+    vy_table *from, *to; /* `to` is null for those that are destroyed */
+    uint32_t next;       /* 1 + the next group that leaves `from`, or 0 */
+    size_t copied;       /* so many of the rows already have their cells in `to` */
+    vy_numbers from_rows, to_rows;
+    size_t first_fill, fill_count; /* of the first group of a table: its stretch of the batch's fills */
+} vy_departure;
 
 /* Working memory, kept so that a steady tick allocates nothing. */
 typedef struct vy_changes {
@@ -46,10 +54,13 @@ typedef struct vy_changes {
     vy_edit *edits; /* room for one of each component */
     char *value;    /* room for any component */
     vy_bytes key, edit_values;
-    vy_bytes applying; /* the commands of this round of a flush */
     VY_ARRAY(vy_component_value) decoded;
     VY_ARRAY(vy_capture) captures;
     vy_entities listed, captured;
+    /* The batch (batch.c). Groups past `group_count` keep their memory for the next. */
+    VY_ARRAY(vy_departure) groups;
+    size_t group_count, hole_count;
+    vy_numbers fill_to, fill_from;
 } vy_changes;
 
 /* edit.c */
@@ -76,19 +87,58 @@ static inline bool vy_edit_gives(const vy_edits *edits, const vy_edit *edit) {
 
 /* change.c */
 vy_status vy_change_entity(vy_world *world, vy_entity entity, const vy_change *change);
+/* An add, a set or a remove of one component. */
+vy_status vy_change_one(vy_world *world, vy_entity entity, const vy_component *component, vy_command_kind kind,
+                        const void *value);
+/* The same, quickly, for one in a store that no hook waits for. The value has the world's own strings. */
+vy_status vy_change_stored(vy_world *world, vy_entity entity, const vy_component *component, vy_command_kind kind,
+                           const void *value);
 vy_status vy_change_entities(vy_world *world, const vy_entity *entities, size_t count, const vy_change *change);
 vy_status vy_change_table(vy_world *world, vy_table *table, const vy_change *change);
 vy_status vy_change_query(vy_world *world, const vy_query *query, const vy_change *change);
 
+/* The table that an entity of `table` is in after an add, a set or a remove of a Table component. `value` is null for
+ * a remove, and has the world's own strings. */
+vy_status vy_edge_find(vy_world *world, vy_table *table, const vy_component *component, vy_give how, const void *value,
+                       vy_table **to);
+
+/* The same for adding what the table lacks or removing what it has, if that edge is known; otherwise null. */
+static inline vy_table *vy_edge_known(const vy_world *world, const vy_table *table, const vy_component *component) {
+    return table->archetype.edges_version == world->tables.primary_version ? table->archetype.edges[component->id]
+                                                                           : NULL;
+}
+
+/* Whether a component's value or creation time plays a part in which table its entity is in. */
+static inline bool vy_is_keyed(const vy_component *component) {
+    return component->traits & (VY_TRAIT_SHARED | VY_TRAIT_TIME_IN_KEY);
+}
+
+/* batch.c. Until the batch is committed, tables have holes and rows without cells, so nothing may read them. */
+/* Gives the entity a row in `to`, and puts that in `rows`. Columns that its old table lacks are the caller's to write,
+ * and with `copy_now` so are the others. Without memory it is false, and nothing has changed. */
+bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *to, bool copy_now);
+/* Leaves a hole. Likewise. */
+bool vy_batch_remove(vy_world *world, vy_rows rows);
+/* Copies the cells of the rows that have moved so far. */
+void vy_batch_copy(vy_world *world);
+void vy_batch_commit(vy_world *world);
+void vy_batch_release(vy_world *world);
+
+static inline bool vy_batch_may_be_unfilled(vy_rows rows) {
+    return rows.table->first_unfilled && rows.first + 1 >= rows.table->first_unfilled;
+}
+
 /* lifetime.c. `reserved` is an id that was taken for it, or null. */
 vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity reserved, vy_entity *entity);
 vy_status vy_entities_create(vy_world *world, vy_components components, uint32_t count, vy_entity *entities);
-/* With its descendants, children first. */
-void vy_entity_destroy(vy_world *world, vy_entity entity);
+/* With its descendants, children first. In a flush their rows join the batch. */
+void vy_entity_destroy(vy_world *world, vy_entity entity, bool batched);
 
 /* hooks.c */
 void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows);
 void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows);
+/* Whether destroying the entity would run one. */
+bool vy_hooks_await_death(const vy_world *world, const vy_table *table, vy_entity entity);
 void vy_hooks_dying(vy_world *world, vy_rows rows);
 void vy_hooks_world(vy_world *world, vy_trigger trigger);
 

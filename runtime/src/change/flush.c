@@ -1,108 +1,230 @@
-/* Applies the queue in order. Hooks may add to it, so it goes in rounds. A command that fails is dropped whole. */
+/* Applies the queue in order. Hooks may add to it, so it goes in rounds. A command that fails is dropped whole.
+ *
+ * Most commands join the batch (batch.c). One that runs a hook, or that concerns whole tables, commits the batch first
+ * and is then applied as a direct call would be. */
 #include "../storage/hierarchy.h"
+#include "../storage/value.h"
 #include "change.h"
 
 enum { ROUND_LIMIT = 10000 };
 
-static vy_command *command_at(const vy_world *world, size_t at) {
-    return (vy_command *)(void *)(world->changes->applying.items + at);
+static vy_command *command_at(const vy_segment *segment, size_t at) {
+    return (vy_command *)(void *)(segment->buffer->applying.items + at);
 }
 
-static bool decode(vy_world *world, vy_command *command, vy_change *change) {
-    size_t count = (size_t)command->gives + command->takes;
-    if (!VY_RESERVE(VY_MEMORY(world), world->changes->decoded, count + 1)) return false;
+static vy_command_change *head_of(vy_command *command) {
+    return (vy_command_change *)(void *)(command + 1);
+}
+
+static void resolve_value(const vy_world *world, const vy_component *component, void *value) {
+    if (component->traits & VY_TRAIT_ENTITIES && world->commands->has_provisional)
+        vy_resolve_values(world, component->type, value, 1);
+}
+
+/* Lists the items that start at `item`. The list lasts until the next call, and is null when memory has run out. */
+static inline const vy_component_value *decode(vy_world *world, vy_command_item *item, size_t count) {
+    if (!VY_RESERVE(VY_MEMORY(world), world->changes->decoded, count + 1)) return NULL;
     vy_component_value *values = world->changes->decoded.items;
-    vy_command_item *item = (void *)(command + 1);
-    for (size_t k = 0; k < count; k++, item = vy_item_after(item)) {
-        const vy_component *component = vy_component_by_id(world, item->component);
-        values[k] = (vy_component_value){component, item->size ? item + 1 : NULL};
-        if (item->size && component->traits & VY_TRAIT_ENTITIES) vy_resolve_value(world, component->type, item + 1);
+    uint32_t traits = 0;
+    for (size_t k = 0; k < count; k++, item += 1 + item->size / sizeof *item) {
+        values[k] = (vy_component_value){vy_component_by_id(world, item->component), item->size ? item + 1 : NULL};
+        traits |= values[k].component->traits;
     }
-    *change = (vy_change){
-        {values, command->gives}, {values + command->gives, command->takes}, command->how, world->clock.now, false};
-    return true;
+    const char *texts = (const char *)item;
+    for (size_t k = 0; traits & (VY_TRAIT_ENTITIES | VY_TRAIT_STRINGS) && k < count; k++) {
+        void *value = (void *)values[k].value;
+        if (value) resolve_value(world, values[k].component, value);
+        if (value && values[k].component->traits & VY_TRAIT_STRINGS)
+            texts = vy_point_at_texts(values[k].component->type, value, texts);
+    }
+    return values;
+}
+
+static vy_status spawn(vy_world *world, vy_command *command, vy_entity entity) {
+    const vy_component_value *values = decode(world, (void *)(command + 1), command->subject);
+    if (!entity) return VY_OK; /* no id could be had, which has been reported */
+    return values ? vy_entity_create(world, (vy_components){values, command->subject}, entity, NULL) : VY_ERROR_MEMORY;
 }
 
 /* A table's command is for the entities that the table held when it was given. Where an earlier command could move
  * some, they are noted now. */
 static void capture_tables(vy_world *world) {
     vy_changes *changes = world->changes;
+    const vy_segments *segments = &world->commands->applying;
     changes->captures.count = changes->captured.count = 0;
     bool rows_may_move = false;
-    for (size_t at = 0; at < changes->applying.count; at += command_at(world, at)->size) {
-        vy_command *command = command_at(world, at);
-        rows_may_move |= command->kind != VY_COMMAND_CHANGE_TABLE;
-        if (command->kind != VY_COMMAND_CHANGE_TABLE || !rows_may_move) continue;
-        const vy_table *table = command->of.table;
-        vy_capture capture = {command, table->row_version, changes->captured.count, table->count};
-        if (!VY_RESERVE(VY_MEMORY(world), changes->captured, capture.first + capture.count + 1) ||
-            !VY_PUSH(VY_MEMORY(world), changes->captures, capture)) {
-            vy_fail(world, VY_ERROR_MEMORY);
-            command->gives = command->takes = 0;
-            continue;
+    for (const vy_segment *segment = segments->items; segment < segments->items + segments->count; segment++) {
+        bool of_tables = segment->system && segment->system->form == VY_FORM_TABLE;
+        rows_may_move |= !of_tables;
+        for (size_t at = segment->begin; of_tables && rows_may_move && at < segment->end;
+             at += command_at(segment, at)->size) {
+            vy_command *command = command_at(segment, at);
+            const vy_table *table = head_of(command)->of.table;
+            vy_capture capture = {table->row_version, changes->captured.count, table->count};
+            if (!VY_RESERVE(VY_MEMORY(world), changes->captured, capture.first + capture.count + 1) ||
+                !VY_PUSH(VY_MEMORY(world), changes->captures, capture)) {
+                vy_fail(world, VY_ERROR_MEMORY);
+                command->subject = head_of(command)->takes = 0;
+                continue;
+            }
+            memcpy(changes->captured.items + capture.first, vy_table_entities(table),
+                   capture.count * sizeof(vy_entity));
+            changes->captured.count += capture.count;
+            head_of(command)->capture = changes->captures.count;
         }
-        memcpy(changes->captured.items + capture.first, vy_table_entities(table), capture.count * sizeof(vy_entity));
-        changes->captured.count += capture.count;
     }
 }
 
-static vy_status change_table(vy_world *world, vy_table *table, const vy_capture *capture, const vy_change *change) {
-    if (!capture || capture->row_version == table->row_version) return vy_change_table(world, table, change);
-    return vy_change_entities(world, world->changes->captured.items + capture->first, capture->count, change);
+static vy_status change_lists(vy_world *world, vy_command *command, vy_entity entity) {
+    const vy_command_change *head = head_of(command);
+    const vy_component_value *values =
+        decode(world, (void *)(head_of(command) + 1), (size_t)command->subject + head->takes);
+    if (!values) return VY_ERROR_MEMORY;
+    vy_change change = {
+        {values, command->subject}, {values + command->subject, head->takes}, head->how, world->clock.now, false};
+    vy_batch_commit(world);
+    if (command->kind == VY_COMMAND_CHANGE_ENTITY) return vy_change_entity(world, entity, &change);
+    if (command->kind == VY_COMMAND_CHANGE_QUERY) return vy_change_query(world, head->of.query, &change);
+    const vy_capture *capture = head->capture ? &world->changes->captures.items[head->capture - 1] : NULL;
+    if (!capture || capture->row_version == head->of.table->row_version)
+        return vy_change_table(world, head->of.table, &change);
+    return vy_change_entities(world, world->changes->captured.items + capture->first, capture->count, &change);
 }
 
-static vy_status apply(vy_world *world, vy_command *command, const vy_capture *capture) {
-    vy_change change;
-    if (!decode(world, command, &change)) return VY_ERROR_MEMORY;
-    vy_entity entity = vy_resolve(world, command->entity);
-    switch (command->kind) {
-    case VY_COMMAND_SPAWN: return entity ? vy_entity_create(world, change.give, entity, NULL) : VY_OK;
-    case VY_COMMAND_DESTROY: vy_entity_destroy(world, entity); return VY_OK;
-    case VY_COMMAND_REPARENT: return vy_reparent(world, entity, vy_resolve(world, command->of.parent));
-    case VY_COMMAND_CHANGE_ENTITY: return vy_change_entity(world, entity, &change);
-    case VY_COMMAND_CHANGE_TABLE: return change_table(world, command->of.table, capture, &change);
-    case VY_COMMAND_CHANGE_QUERY: return vy_change_query(world, command->of.query, &change);
-    case VY_COMMAND_EVENT:
-    case VY_COMMAND_COMBINE: break; /* never queued */
+/* Makes the value of an add or a set the world's own. */
+static inline bool adopt_value(vy_world *world, const vy_component *component, vy_command *command) {
+    if (command->kind == VY_COMMAND_REMOVE || !(component->traits & (VY_TRAIT_ENTITIES | VY_TRAIT_STRINGS)))
+        return true;
+    resolve_value(world, component, command + 1);
+    if (!(component->traits & VY_TRAIT_STRINGS)) return true;
+    vy_point_at_texts(component->type, command + 1, (const char *)(command + 1) + vy_padded(component->type->size));
+    return vy_value_intern(world, component->type, command + 1);
+}
+
+static bool is_edit(const vy_command *command) {
+    return command->kind == VY_COMMAND_ADD || command->kind == VY_COMMAND_SET || command->kind == VY_COMMAND_REMOVE;
+}
+
+/* An add, a set or a remove of a Table component that no hook waits for. */
+static bool joins_batch(const vy_world *world, const vy_command *command) {
+    const vy_store *store = &world->stores.by_id[command->subject];
+    return store->storage == VY_STORAGE_TABLE && !store->hooked;
+}
+
+static vy_status edit_alone(vy_world *world, vy_command *command, vy_entity entity) {
+    const vy_component *component = vy_component_by_id(world, command->subject);
+    if (!adopt_value(world, component, command)) return VY_ERROR_MEMORY;
+    if (!world->stores.by_id[component->id].hooked)
+        return vy_change_stored(world, entity, component, command->kind, command + 1);
+    vy_batch_commit(world);
+    return vy_change_one(world, entity, component, command->kind, command + 1);
+}
+
+/* Takes one step along the archetype graph. A command that does nothing becomes a remove, which writes no value. */
+static inline vy_status follow(vy_world *world, vy_command *command, const vy_component *component, vy_table **table) {
+    bool has = (*table)->archetype.columns[component->column_id] != NULL, removes = command->kind == VY_COMMAND_REMOVE;
+    if (!has && command->kind != VY_COMMAND_ADD) {
+        command->kind = VY_COMMAND_REMOVE;
+        return VY_OK;
+    }
+    if (!adopt_value(world, component, command)) return VY_ERROR_MEMORY;
+    if (removes || !vy_is_keyed(component)) {
+        vy_table *known = has == removes ? vy_edge_known(world, *table, component) : *table;
+        if (known) {
+            *table = known;
+            return VY_OK;
+        }
+    }
+    vy_give how = command->kind == VY_COMMAND_SET ? VY_GIVE_VALUE : VY_GIVE_AFRESH;
+    return vy_edge_find(world, *table, component, how, removes ? NULL : command + 1, table);
+}
+
+/* The edits from `first` to `end` are of one entity, and move it once, however many tables they lead through. */
+static inline vy_status edit_row(vy_world *world, vy_command *first, const vy_command *end, vy_entity entity) {
+    vy_rows rows = vy_find(world, entity);
+    if (!rows.table) return VY_OK;
+    if (vy_batch_may_be_unfilled(rows)) vy_batch_copy(world);
+    vy_table *to = rows.table;
+    bool overwrites = false;
+    for (vy_command *command = first; command < end; command = vy_command_after(command)) {
+        const vy_component *component = vy_component_by_id(world, command->subject);
+        /* The id has been read, so its place can tell the second loop whether the entity lacked the component. */
+        command->entity = !to->archetype.columns[component->column_id];
+        vy_status status = follow(world, command, component, &to);
+        if (status != VY_OK) return status;
+        overwrites |= command->kind != VY_COMMAND_REMOVE && rows.table->archetype.columns[component->column_id];
+    }
+    if (to != rows.table && !vy_batch_move(world, &rows, entity, to, overwrites)) return VY_ERROR_MEMORY;
+    for (vy_command *command = first; command < end; command = vy_command_after(command)) {
+        const vy_component *component = vy_component_by_id(world, command->subject);
+        if (command->kind == VY_COMMAND_REMOVE || !to->archetype.columns[component->column_id]) continue;
+        vy_table_write(to, component, command + 1, command->kind == VY_COMMAND_ADD ? &world->clock.now : NULL,
+                       command->entity != 0, rows.first);
+        if (component->traits & VY_TRAIT_WATCHED) vy_table_touch(world, to, component->id);
     }
     return VY_OK;
 }
 
-static void run_round(vy_world *world, bool give_up) {
-    vy_bytes taken = world->commands->queue;
-    world->commands->queue = world->changes->applying;
-    world->commands->queue.count = 0;
-    world->changes->applying = taken;
-    vy_provisional_resolve(world, taken);
-    capture_tables(world);
-    for (size_t at = 0, next_capture = 0; at < taken.count; at += command_at(world, at)->size) {
-        vy_command *command = command_at(world, at);
-        const vy_changes *changes = world->changes;
-        bool captured =
-            next_capture < changes->captures.count && changes->captures.items[next_capture].command == command;
-        const vy_capture *capture = captured ? &changes->captures.items[next_capture++] : NULL;
-        vy_status status = give_up ? VY_ERROR_LIMIT : apply(world, command, capture);
-        if (command->kind == VY_COMMAND_CHANGE_TABLE) command->of.table->pins--;
-        if (status == VY_OK || status == VY_ERROR_STALE) continue;
-        if (command->kind == VY_COMMAND_SPAWN && command->entity) vy_id_release(world, command->entity);
-        if (world->activity.failure == VY_OK)
-            vy_world_log(world, VY_LOG_ERROR, "a command was dropped: %s", vy_status_text(status));
-        vy_fail(world, status);
+/* Applies the command, and perhaps some after it, and moves `*next` past those. */
+static inline vy_status apply(vy_world *world, vy_command *command, vy_entity entity, vy_command **next,
+                              const vy_command *end) {
+    switch ((vy_command_kind)command->kind) {
+    case VY_COMMAND_DESTROY: vy_entity_destroy(world, entity, true); break;
+    case VY_COMMAND_REPARENT:
+        return vy_reparent(world, entity, vy_resolve(world, *(const vy_entity *)(const void *)(command + 1)));
+    case VY_COMMAND_ADD:
+    case VY_COMMAND_SET:
+    case VY_COMMAND_REMOVE:
+        if (!joins_batch(world, command)) return edit_alone(world, command, entity);
+        while (*next < end && (*next)->entity == command->entity && is_edit(*next) && joins_batch(world, *next))
+            *next = vy_command_after(*next);
+        return edit_row(world, command, *next, entity);
+    case VY_COMMAND_SPAWN: return spawn(world, command, entity);
+    case VY_COMMAND_CHANGE_ENTITY:
+    case VY_COMMAND_CHANGE_TABLE:
+    case VY_COMMAND_CHANGE_QUERY: return change_lists(world, command, entity);
     }
-    world->changes->applying.count = 0;
+    return VY_OK;
+}
+
+static __attribute__((noinline)) void drop(vy_world *world, const vy_command *command, vy_entity entity,
+                                           vy_status status) {
+    if (command->kind == VY_COMMAND_SPAWN && entity) vy_id_release(world, entity);
+    if (world->activity.failure == VY_OK)
+        vy_world_log(world, VY_LOG_ERROR, "a command was dropped: %s", vy_status_text(status));
+    vy_fail(world, status);
+}
+
+static void run_round(vy_world *world, bool give_up) {
+    vy_commands_begin_round(world);
+    capture_tables(world);
+    const vy_segments *segments = &world->commands->applying;
+    for (const vy_segment *segment = segments->items; segment < segments->items + segments->count; segment++) {
+        vy_command *command = command_at(segment, segment->begin), *end = command_at(segment, segment->end);
+        for (vy_command *next; command < end; command = next) {
+            next = vy_command_after(command);
+            vy_entity entity = vy_resolve(world, command->entity);
+            vy_status status = give_up ? VY_ERROR_LIMIT : apply(world, command, entity, &next, end);
+            if (command->kind == VY_COMMAND_CHANGE_TABLE) head_of(command)->of.table->pins--;
+            if (status != VY_OK && status != VY_ERROR_STALE) drop(world, command, entity, status);
+        }
+    }
+    vy_batch_commit(world);
 }
 
 static void expire(vy_world *world, const vy_component *component) {
     vy_change change = {.take = {&(vy_component_value){component, NULL}, 1}};
+    vy_entities *listed = &world->changes->listed;
     if (component->storage != VY_STORAGE_TABLE) {
-        bool listed = vy_store_list(world, &world->stores.by_id[component->id], &world->changes->listed);
-        vy_fail(world,
-                listed ? vy_change_entities(world, world->changes->listed.items, world->changes->listed.count, &change)
-                       : VY_ERROR_MEMORY);
+        bool fits = vy_store_list(world, &world->stores.by_id[component->id], listed);
+        vy_fail(world, fits ? vy_change_entities(world, listed->items, listed->count, &change) : VY_ERROR_MEMORY);
         return;
     }
-    for (vy_table *table = world->tables.first; table; table = table->next) {
-        if (table->archetype.columns[component->column_id]) vy_fail(world, vy_change_table(world, table, &change));
+    /* A table leaves the list as it loses the component. */
+    const vy_match *match = world->tables.lists[vy_component_list(world->directory.schema, component->id)].first;
+    for (const vy_match *next; match; match = next) {
+        next = match->next;
+        vy_fail(world, vy_change_table(world, match->table, &change));
     }
 }
 

@@ -61,6 +61,19 @@ void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows) {
     }
 }
 
+bool vy_hooks_await_death(const vy_world *world, const vy_table *table, vy_entity entity) {
+    const vy_schema *schema = world->directory.schema;
+    for (const vy_hook *hook = schema->hooks; hook < schema->hooks + schema->hook_count; hook++) {
+        const vy_system *system = &schema->systems[hook->system];
+        if ((hook->trigger == VY_ON_REMOVE || hook->trigger == VY_ON_STOP) && !system->marks &&
+            vy_table_matches(table, &system->query) &&
+            (!system->query.mixed || vy_stores_match(world, &system->query, entity))) {
+            return true;
+        }
+    }
+    return false;
+}
+
 void vy_hooks_dying(vy_world *world, vy_rows rows) {
     const vy_schema *schema = world->directory.schema;
     for (uint32_t k = 0; k < schema->hook_count; k++) {

@@ -2,7 +2,7 @@
 #include "../storage/hierarchy.h"
 #include "change.h"
 
-static const uint32_t UNPLANNABLE = VY_TRAIT_SHARED | VY_TRAIT_TIME_IN_KEY | VY_TRAIT_STRINGS | VY_TRAIT_WATCHED;
+static const uint32_t UNPLANNABLE = VY_TRAIT_SHARED | VY_TRAIT_TIME_IN_KEY | VY_TRAIT_STRINGS;
 
 static vy_spawn_plan *plan_for(vy_world *world, vy_components components) {
     uintptr_t hash = 0;
@@ -24,7 +24,9 @@ static void remember_plan(vy_world *world, const vy_edits *edits, vy_components 
     for (uint32_t k = 0; k < components.count; k++) plan.components[k] = components.items[k].component;
     for (size_t k = 0; k < edits->count; k++) {
         const vy_component *component = edits->items[k].component;
-        if (component->storage != VY_STORAGE_TABLE || component->traits & UNPLANNABLE) return;
+        if (component->storage != VY_STORAGE_TABLE || component->traits & UNPLANNABLE ||
+            world->stores.by_id[component->id].hooked)
+            return;
         uint32_t at = 0;
         while (at < plan.given && plan.components[at] != component) at++;
         if (at < plan.given) continue;
@@ -37,40 +39,32 @@ static void remember_plan(vy_world *world, const vy_edits *edits, vy_components 
 static inline void place_entity(vy_world *world, vy_entity entity, vy_table *table, uint32_t row) {
     vy_table_entities(table)[row] = entity;
     vy_record_place(world, entity, table, row);
-    if (world->entities.keeps_order) world->entities.births.items[world->entities.births.count++] = entity;
     world->entities.alive++;
 }
 
-static vy_status reserve(vy_world *world, vy_table *table, uint32_t count) {
-    vy_status status = vy_ids_reserve(world, count);
+static vy_status reserve(vy_world *world, vy_table *table, uint32_t count, vy_entity reserved) {
+    vy_status status = reserved ? VY_OK : vy_ids_reserve(world, count);
     return status == VY_OK && !vy_table_reserve(world, table, count) ? VY_ERROR_MEMORY : status;
 }
 
-/* The id that vy_id_take will give after this one, or the first that it will give if `entity` is null. */
-static vy_entity id_after(const vy_world *world, vy_entity entity) {
-    uint32_t used = world->directory.record_count;
-    uint32_t index = vy_index_of(entity);
-    uint32_t next = !entity        ? world->entities.first_free
-                    : index < used ? vy_record_row(world->directory.records[index])
-                                   : index + 1;
-    if (next == VY_NO_INDEX) next = used;
-    return next < used ? vy_entity_at(world, next) : UINT64_C(1) << 32 | next;
+/* The id that vy_id_take will give after `skipped` others. */
+static vy_entity coming_id(const vy_world *world, uint32_t skipped) {
+    const vy_entities *free_ids = &world->entities.free;
+    if (skipped < free_ids->count) return free_ids->items[free_ids->count - 1 - skipped];
+    return UINT64_C(1) << 32 | (world->directory.record_count + skipped - free_ids->count);
 }
 
 /* A store reserves for one entity at a time. So the values go in before their entities are born, while a failure can
  * still take them out again unseen. */
 static bool fill_stores(vy_world *world, const vy_edits *edits, uint32_t count, vy_entity reserved) {
     uint32_t filled = 0;
-    for (vy_entity entity = 0; filled < count; filled++) {
-        entity = reserved ? reserved : id_after(world, entity);
+    for (; filled < count; filled++) {
+        vy_entity entity = reserved ? reserved : coming_id(world, filled);
         if (!vy_edits_reserve_stores(world, edits, vy_index_of(entity))) break;
         vy_edits_write_stores(world, edits, entity, true);
     }
     if (filled == count) return true;
-    for (vy_entity entity = 0; filled; filled--) {
-        entity = id_after(world, entity);
-        vy_edits_write_stores(world, edits, entity, false);
-    }
+    while (filled) vy_edits_write_stores(world, edits, coming_id(world, --filled), false);
     return false;
 }
 
@@ -81,11 +75,14 @@ static __attribute__((noinline)) vy_status create_rows(vy_world *world, vy_compo
     vy_status status =
         vy_edits_prepare(world, &(vy_change){.give = components, .created = world->clock.now}, true, edits);
     if (status != VY_OK || !count) return status;
+    for (size_t k = 0; k < edits->count; k++) {
+        if (world->stores.by_id[edits->items[k].component->id].hooked) vy_batch_commit(world);
+    }
     vy_key key;
     vy_table *table = NULL;
     if (!vy_edits_key(world, edits, NULL, &key)) return VY_ERROR_MEMORY;
     status = vy_table_for_key(world, key, &table);
-    if (status == VY_OK) status = reserve(world, table, count);
+    if (status == VY_OK) status = reserve(world, table, count, reserved);
     if (status != VY_OK) return status;
     if (!vy_edits_in_tables(edits) && !fill_stores(world, edits, count, reserved)) return VY_ERROR_MEMORY;
     remember_plan(world, edits, components, table);
@@ -110,7 +107,7 @@ vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity 
     const vy_spawn_plan *plan = plan_for(world, components);
     if (!plan_fits(world, plan, components)) return create_rows(world, components, 1, reserved, entity);
     vy_table *table = plan->table;
-    vy_status status = reserve(world, table, 1);
+    vy_status status = reserve(world, table, 1, reserved);
     if (status != VY_OK) return status;
     uint32_t row = vy_table_append(world, table, 1);
     vy_entity made = reserved ? reserved : vy_id_take(world);
@@ -118,40 +115,55 @@ vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity 
     for (uint32_t k = 0; k < plan->count; k++) {
         const void *value = k < components.count ? components.items[k].value : NULL;
         vy_table_write(table, plan->components[k], value ? value : plan->components[k]->type->defaults,
-                       world->clock.now, row);
+                       &world->clock.now, true, row);
     }
     if (entity) *entity = made;
     return VY_OK;
 }
 
-static void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows) {
-    if (world->directory.schema->hook_count) vy_hooks_dying(world, rows);
+static inline void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows, bool batched) {
+    if (rows.table->archetype.hooks_deaths && vy_hooks_await_death(world, rows.table, entity)) {
+        vy_batch_commit(world);
+        rows = vy_find(world, entity);
+        vy_hooks_dying(world, rows);
+        batched = false;
+    }
     uint32_t index = vy_index_of(entity);
     for (size_t k = 0; k < world->stores.by_entity.count; k++) {
         vy_store *store = &world->stores.by_id[world->stores.by_entity.items[k]->id];
         if (vy_store_has(store, index)) vy_store_erase(world, store, index);
     }
     if (vy_family_of(world, index)->parent != VY_NO_INDEX) vy_family_detach(world, index);
-    vy_table_remove_row(world, rows.table, rows.first);
+    if (batched && !vy_batch_remove(world, rows)) {
+        /* A single row can always go, memory or not. */
+        vy_batch_commit(world);
+        rows = vy_find(world, entity);
+        batched = false;
+    }
+    if (!batched) vy_table_remove_row(world, rows.table, rows.first);
     vy_id_release(world, entity);
     world->entities.alive--;
 }
 
-static void destroy_descendants(vy_world *world, uint32_t root) {
-    for (uint32_t index = root; vy_family_of(world, root)->first_child != VY_NO_INDEX;) {
+static __attribute__((noinline)) void destroy_tree(vy_world *world, uint32_t root, bool batched) {
+    for (uint32_t index = root, done = VY_NO_INDEX; done != root;) {
         const vy_family *family = vy_family_of(world, index);
         if (family->first_child != VY_NO_INDEX) {
             index = family->first_child;
             continue;
         }
-        vy_entity leaf = vy_entity_at(world, index);
+        vy_entity leaf = vy_entity_at(world, done = index);
         index = family->parent;
-        destroy_leaf(world, leaf, vy_find(world, leaf));
+        destroy_leaf(world, leaf, vy_find(world, leaf), batched);
     }
 }
 
-void vy_entity_destroy(vy_world *world, vy_entity entity) {
-    if (!vy_find(world, entity).table) return;
-    destroy_descendants(world, vy_index_of(entity));
-    destroy_leaf(world, entity, vy_find(world, entity));
+void vy_entity_destroy(vy_world *world, vy_entity entity, bool batched) {
+    vy_rows rows = vy_find(world, entity);
+    if (!rows.table) return;
+    if (vy_family_of(world, vy_index_of(entity))->first_child == VY_NO_INDEX) {
+        destroy_leaf(world, entity, rows, batched);
+    } else {
+        destroy_tree(world, vy_index_of(entity), batched);
+    }
 }

@@ -1,143 +1,194 @@
-/* What a running body writes to its thread's command buffer. A command that does not fit is dropped whole, and the step
- * returns the error. */
+/* Writes the commands that generated code cannot write by itself: those with lists of components or with strings, and
+ * those of deferred calls. A command that does not fit is dropped whole. */
 #include "../storage/value.h"
 #include "command.h"
 
+bool vy_stream_grow(vy_command_buffer *buffer, vy_stream *stream, size_t more) {
+    if (VY_RESERVE(VY_MEMORY(buffer->world), *stream, stream->count + more)) return true;
+    /* A deferred call returns its own failure. */
+    if (buffer->world->activity.running) buffer->failure = VY_ERROR_MEMORY;
+    return false;
+}
+
+/* The strings of a value may lie on a body's stack, and only one thread may intern them. So their texts follow it. */
 typedef struct texts {
-    const vy_block *block;
     const char *value;
+    char *to; /* null to measure them */
+    size_t size;
 } texts;
 
-static bool append_text(void *user, const vy_type *type, size_t offset) {
+static bool copy_text(void *user, const vy_type *type, size_t offset) {
+    texts *self = user;
     if (type->kind != VY_KIND_STRING) return true;
-    const texts *self = user;
     const char *text = *(const char *const *)(const void *)(self->value + offset);
-    size_t length = text ? strlen(text) : 0;
-    size_t size = vy_round_up(length + 1, 8);
-    vy_bytes *bytes = &self->block->commands->bytes;
-    if (!VY_RESERVE(VY_MEMORY(self->block->world), *bytes, bytes->count + size)) return false;
-    memcpy(bytes->items + bytes->count, text ? text : "", length + 1);
-    bytes->count += size;
+    size_t size = text ? strlen(text) + 1 : 1;
+    if (self->to) memcpy(self->to + self->size, text ? text : "", size);
+    self->size += vy_padded(size);
     return true;
 }
 
-/* A body's strings may lie on its stack, and only one thread may intern. So their texts follow the command, which is
- * at `start` in the buffer. Returns the command, or null after taking it out again. */
-static vy_command *append_texts(const vy_block *block, size_t start, const vy_type *type, const void *value) {
-    vy_bytes *bytes = &block->commands->bytes;
-    if (!vy_value_walk(type, value, 0, append_text, &(texts){block, value})) {
-        bytes->count = start;
-        return NULL;
-    }
-    vy_command *command = (void *)(bytes->items + start);
-    command->size = bytes->count - start;
-    return command;
+/* Returns the bytes that they take. */
+static size_t copy_texts(char *to, const vy_type *type, const void *value) {
+    texts self = {value, to, 0};
+    vy_value_walk(type, value, 0, copy_text, &self);
+    return self.size;
 }
 
-static vy_command *append(const vy_block *block, vy_command command, vy_change change) {
-    vy_command_buffer *buffer = block->commands;
-    if (!vy_components_known(block->world, change.give) || !vy_components_known(block->world, change.take)) {
-        buffer->failure = VY_ERROR_ARGUMENT;
-        return NULL;
-    }
-    size_t start = buffer->bytes.count;
-    vy_command *written = vy_command_append_change(block->world, &buffer->bytes, command, &change);
-    for (uint32_t k = 0; written && k < change.give.count; k++) {
-        vy_component_value given = change.give.items[k];
-        if (given.value && given.component->traits & VY_TRAIT_STRINGS)
-            written = append_texts(block, start, given.component->type, given.value);
-    }
-    if (!written) buffer->failure = VY_ERROR_MEMORY;
-    return written;
+static bool point_at_text(void *user, const vy_type *type, size_t offset) {
+    texts *self = user;
+    if (type->kind != VY_KIND_STRING) return true;
+    const char *text = self->value + self->size;
+    memcpy(self->to + offset, &text, sizeof text);
+    self->size += vy_padded(strlen(text) + 1);
+    return true;
 }
 
-static bool append_value(const vy_block *block, vy_command command, const void *value, size_t size) {
-    vy_command *written = vy_command_append(block->world, &block->commands->bytes, command, size);
-    if (written) {
-        vy_copy(written + 1, value, size);
-    } else {
-        block->commands->failure = VY_ERROR_MEMORY;
-    }
-    return written != NULL;
+const char *vy_point_at_texts(const vy_type *type, void *value, const char *from) {
+    texts self = {from, value, 0};
+    vy_value_walk(type, value, 0, point_at_text, &self);
+    return from + self.size;
 }
 
-/* Replacing provisional ids takes a walk of the world, which a hook on a single entity cannot afford. */
-static vy_entity spawn_with_real_id(const vy_block *block, vy_components components) {
-    vy_command_buffer *buffer = block->commands;
-    vy_world *world = buffer->world;
-    bool has_segment = VY_RESERVE(VY_MEMORY(world), buffer->segments, buffer->segments.count + 1) &&
-                       VY_RESERVE(VY_MEMORY(world), world->commands->segments,
-                                  world->commands->segments.count + buffer->segments.count + 1);
-    vy_status status = has_segment ? vy_ids_reserve(world, 1) : VY_ERROR_MEMORY;
-    if (status != VY_OK) {
-        buffer->failure = status;
-        return 0;
+static size_t copy_texts_of(char *to, vy_component_value item) {
+    return item.value && item.component->traits & VY_TRAIT_STRINGS ? copy_texts(to, item.component->type, item.value)
+                                                                   : 0;
+}
+
+/* Null if it does not fit. */
+static vy_command *begin(vy_command_buffer *buffer, vy_command_kind kind, vy_entity entity, uint32_t subject,
+                         size_t payload) {
+    size_t size = sizeof(vy_command) + payload;
+    char *room = size <= UINT32_MAX ? vy_stream_claim(buffer, &buffer->streams[VY_STREAM_COMMANDS], size) : NULL;
+    return room ? memcpy(room, &(vy_command){entity, (uint32_t)size, kind, subject}, sizeof(vy_command)) : NULL;
+}
+
+vy_status vy_buffer_bare(vy_command_buffer *buffer, vy_command_kind kind, vy_entity entity, vy_entity parent) {
+    vy_command *command = begin(buffer, kind, entity, 0, sizeof parent);
+    if (command) memcpy(command + 1, &parent, sizeof parent);
+    return command ? VY_OK : VY_ERROR_MEMORY;
+}
+
+vy_status vy_buffer_edit(vy_command_buffer *buffer, vy_command_kind kind, vy_entity entity,
+                         const vy_component *component, const void *value) {
+    vy_component_value item = {component, kind == VY_COMMAND_REMOVE ? NULL : value ? value : component->type->defaults};
+    size_t size = item.value ? component->type->size : 0;
+    vy_command *command = begin(buffer, kind, entity, component->id, vy_padded(size) + copy_texts_of(NULL, item));
+    if (!command) return VY_ERROR_MEMORY;
+    if (size) vy_copy(command + 1, item.value, size);
+    copy_texts_of((char *)(command + 1) + vy_padded(size), item);
+    return VY_OK;
+}
+
+/* A body has just written the value a field at a time, and a wider load would have to wait for those stores. */
+static void copy_fresh(char *to, const char *from, size_t size) {
+    if (size % 4 || size > VY_CACHE_LINE) {
+        memcpy(to, from, size);
+        return;
     }
-    vy_command *written = append(block, (vy_command){.kind = VY_COMMAND_SPAWN}, (vy_change){.give = components});
-    return written ? written->entity = vy_id_take(world) : 0;
+    for (size_t at = 0; at < size; at += 4) {
+        memcpy(to + at, from + at, 4);
+        __asm__("" : "+r"(at));
+    }
+}
+
+/* Writes a command with `extra` bytes after its head, which are left for the caller. */
+static inline __attribute__((always_inline)) vy_status put_lists(vy_command_buffer *buffer, vy_command_kind kind,
+                                                                 size_t extra, vy_components give, vy_components take,
+                                                                 vy_command **command) {
+    size_t payload = extra + ((size_t)give.count + take.count) * sizeof(vy_command_item);
+    uint32_t traits = 0;
+    for (uint32_t k = 0; k < give.count; k++) {
+        const vy_component *component = give.items[k].component;
+        if (!vy_knows(buffer->world, component)) return VY_ERROR_ARGUMENT;
+        payload += give.items[k].value ? vy_padded(component->type->size) : 0;
+        traits |= component->traits;
+    }
+    if (!vy_components_known(buffer->world, take)) return VY_ERROR_ARGUMENT;
+    for (uint32_t k = 0; traits & VY_TRAIT_STRINGS && k < give.count; k++)
+        payload += copy_texts_of(NULL, give.items[k]);
+    *command = begin(buffer, kind, 0, give.count, payload);
+    if (!*command) return VY_ERROR_MEMORY;
+
+    char *next = (char *)(*command + 1) + extra;
+    for (uint32_t k = 0; k < give.count; k++) {
+        vy_component_value given = give.items[k];
+        size_t size = given.value ? given.component->type->size : 0;
+        memcpy(next, &(vy_command_item){given.component->id, (uint32_t)vy_padded(size)}, sizeof(vy_command_item));
+        copy_fresh(next + sizeof(vy_command_item), given.value, size);
+        next += sizeof(vy_command_item) + vy_padded(size);
+    }
+    for (uint32_t k = 0; k < take.count; k++, next += sizeof(vy_command_item))
+        memcpy(next, &(vy_command_item){take.items[k].component->id, 0}, sizeof(vy_command_item));
+    for (uint32_t k = 0; traits & VY_TRAIT_STRINGS && k < give.count; k++) next += copy_texts_of(next, give.items[k]);
+    return VY_OK;
+}
+
+vy_status vy_buffer_spawn(vy_command_buffer *buffer, vy_components components, vy_command **command) {
+    return put_lists(buffer, VY_COMMAND_SPAWN, 0, components, VY_NO_COMPONENTS, command);
+}
+
+vy_status vy_buffer_change(vy_command_buffer *buffer, vy_command_kind kind, vy_entity entity, vy_command_change head,
+                           const vy_change *change) {
+    vy_command *command = NULL;
+    vy_status status = put_lists(buffer, kind, sizeof head, change->give, change->take, &command);
+    if (status != VY_OK) return status;
+    head.how = change->how;
+    head.takes = change->take.count;
+    command->entity = entity;
+    memcpy(command + 1, &head, sizeof head);
+    return VY_OK;
+}
+
+static bool succeeds(const vy_block *block, vy_status status) {
+    if (status != VY_OK) block->commands->failure = status;
+    return status == VY_OK;
 }
 
 vy_entity vy_command_spawn(const vy_block *block, vy_components components) {
-    if (block->world->commands->ids_at_once) return spawn_with_real_id(block, components);
     vy_command_buffer *buffer = block->commands;
-    vy_entity entity = VY_PROVISIONAL | (uint64_t)block->world->clock.epoch << VY_EPOCH_SHIFT |
-                       (uint64_t)buffer->thread << VY_WORKER_SHIFT | buffer->spawned.count;
-    if (!VY_PUSH(VY_MEMORY(block->world), buffer->spawned, entity)) {
-        buffer->failure = VY_ERROR_MEMORY;
+    vy_world *world = buffer->world;
+    vy_entities *spawned = &buffer->spawned;
+    vy_command *command = NULL;
+    if (world->commands->ids_at_once) {
+        bool fits =
+            succeeds(block, vy_ids_reserve(world, 1)) && succeeds(block, vy_buffer_spawn(buffer, components, &command));
+        return fits ? command->entity = vy_id_take(world) : 0;
+    }
+    if (!succeeds(block, VY_RESERVE(VY_MEMORY(world), *spawned, spawned->count + 1) ? VY_OK : VY_ERROR_MEMORY) ||
+        !succeeds(block, put_lists(buffer, VY_COMMAND_SPAWN, 0, components, VY_NO_COMPONENTS, &command))) {
         return 0;
     }
-    return append(block, (vy_command){.kind = VY_COMMAND_SPAWN, .entity = entity}, (vy_change){.give = components})
-               ? entity
-               : 0;
-}
-
-void vy_command_destroy(const vy_block *block, vy_entity entity) {
-    append(block, (vy_command){.kind = VY_COMMAND_DESTROY, .entity = entity}, (vy_change){0});
-}
-
-void vy_command_reparent(const vy_block *block, vy_entity child, vy_entity parent) {
-    append(block, (vy_command){.kind = VY_COMMAND_REPARENT, .entity = child, .of.parent = parent}, (vy_change){0});
-}
-
-static void append_change(const vy_block *block, vy_entity entity, vy_change change) {
-    if (block->system->form == VY_FORM_TABLE) {
-        if (change.how == VY_GIVE_VALUE) change.how = VY_GIVE_SHARED;
-        append(block, (vy_command){.kind = VY_COMMAND_CHANGE_TABLE, .of.table = block->commands->table}, change);
-    } else {
-        append(block, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, change);
-    }
-}
-
-void vy_command_add(const vy_block *block, vy_entity entity, const vy_component *component, const void *value) {
-    append_change(block, entity, (vy_change){.give = {&(vy_component_value){component, value}, 1}});
-}
-
-void vy_command_set(const vy_block *block, vy_entity entity, const vy_component *component, const void *value) {
-    append_change(block, entity,
-                  (vy_change){.give = {&(vy_component_value){component, value}, 1}, .how = VY_GIVE_VALUE});
-}
-
-void vy_command_remove(const vy_block *block, vy_entity entity, const vy_component *component) {
-    append_change(block, entity, (vy_change){.take = {&(vy_component_value){component, NULL}, 1}});
+    spawned->items[spawned->count] = 0;
+    return command->entity = VY_PROVISIONAL | (uint64_t)world->clock.epoch << VY_EPOCH_SHIFT |
+                             (uint64_t)buffer->thread << VY_THREAD_SHIFT | spawned->count++;
 }
 
 void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous) {
-    append(block, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query},
-           (vy_change){.give = next, .take = previous});
+    succeeds(block,
+             vy_buffer_change(block->commands, VY_COMMAND_CHANGE_QUERY, 0, (vy_command_change){.of.query = query},
+                              &(vy_change){.give = next, .take = previous}));
 }
 
-void vy_command_send(const vy_block *block, uint32_t event, vy_entity target, const void *value) {
-    const vy_event *sent = &block->world->directory.schema->events[event];
-    if (!value) value = sent->type->defaults;
-    size_t start = block->commands->bytes.count;
-    vy_command command = {.kind = VY_COMMAND_EVENT, .entity = target, .of.event = event};
-    if (append_value(block, command, value, sent->type->size) && sent->has_strings &&
-        !append_texts(block, start, sent->type, value)) {
-        block->commands->failure = VY_ERROR_MEMORY;
-    }
+void vy_command_table(const vy_block *block, vy_command_kind kind, const vy_component *component, const void *value) {
+    vy_components one = {&(vy_component_value){component, value}, 1};
+    vy_change change = {.how = kind == VY_COMMAND_SET ? VY_GIVE_SHARED : VY_GIVE_AFRESH};
+    *(kind == VY_COMMAND_REMOVE ? &change.take : &change.give) = one;
+    succeeds(block, vy_buffer_change(block->commands, VY_COMMAND_CHANGE_TABLE, 0,
+                                     (vy_command_change){.of.table = block->commands->table}, &change));
 }
 
-void vy_command_combine(const vy_block *block, const vy_binding *binding, vy_entity target, const void *value) {
-    append_value(block, (vy_command){.kind = VY_COMMAND_COMBINE, .entity = target, .of.binding = binding}, value,
-                 binding->place.size);
+void vy_command_put_texts(const vy_block *block, vy_command_kind kind, vy_entity entity, const vy_component *component,
+                          const void *value) {
+    succeeds(block, vy_buffer_edit(block->commands, kind, entity, component, value));
+}
+
+void vy_event_put_texts(const vy_block *block, uint32_t event, vy_entity target, const void *value) {
+    const vy_type *type = block->world->directory.schema->events[event].type;
+    size_t size = sizeof target + vy_padded(type->size);
+    char *room = vy_stream_claim(block->commands, &block->streams[VY_STREAM_EVENTS + event],
+                                 size + copy_texts(NULL, type, value));
+    if (!room) return;
+    memcpy(room, &target, sizeof target);
+    memcpy(room + sizeof target, value, type->size);
+    copy_texts(room + size, type, value);
 }

@@ -1,99 +1,61 @@
-/* Provisional ids. Ids that depended on which thread ran first would differ from run to run. So a body's spawn returns
- * a provisional id, and the flush gives out the real ones in the queue's order. */
-#include "../storage/inbox.h"
+/* Ids that depended on which thread ran first would differ from run to run. So a spawn in a parallel system returns a
+ * provisional id. When the threads are done, the real ones are given out by system and row, and replace the provisional
+ * ones in the only places where those can be: the rows of the jobs that spawned, events, and commands. */
 #include "../storage/store.h"
-#include "../storage/value.h"
 #include "command.h"
 
-static vy_entity *entry_of(const vy_world *world, vy_entity entity) {
-    uint32_t worker = entity >> VY_WORKER_SHIFT & (VY_MAX_THREADS - 1);
-    if ((entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) != world->clock.epoch || worker >= world->options.threads)
-        return NULL;
-    const vy_entities *spawned = &world->commands->buffers[worker].spawned;
-    return vy_index_of(entity) < spawned->count ? &spawned->items[vy_index_of(entity)] : NULL;
+void vy_segment_take_ids(vy_world *world, const vy_segment *segment) {
+    vy_status status = vy_ids_reserve(world, segment->spawn_end - segment->first_spawn);
+    vy_fail(world, status);
+    for (uint32_t k = segment->first_spawn; status == VY_OK && k < segment->spawn_end; k++)
+        segment->buffer->spawned.items[k] = vy_id_take(world);
+    world->commands->has_provisional = true;
 }
 
-vy_entity vy_resolve(const vy_world *world, vy_entity entity) {
-    if (!(entity & VY_PROVISIONAL)) return entity;
-    const vy_entity *entry = entry_of(world, entity);
-    return entry ? *entry : entity;
+static bool may_hold_ids(const vy_type *type) {
+    return type->kind == VY_KIND_ENTITY || type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_ARRAY ||
+           type->kind == VY_KIND_OPTIONAL;
 }
 
-typedef struct resolving {
-    const vy_world *world;
-    char *value;
-} resolving;
-
-static bool resolve_leaf(void *user, const vy_type *type, size_t offset) {
-    const resolving *self = user;
-    vy_entity *entity = (void *)(self->value + offset);
-    if (type->kind == VY_KIND_ENTITY) *entity = vy_resolve(self->world, *entity);
-    return true;
-}
-
-void vy_resolve_value(const vy_world *world, const vy_type *type, void *value) {
-    vy_value_walk(type, value, 0, resolve_leaf, &(resolving){world, value});
-}
-
-static void resolve_values(const vy_world *world, const vy_type *type, char *values, size_t count) {
+void vy_resolve_values(const vy_world *world, const vy_type *type, void *values, size_t count) {
     if (type->kind == VY_KIND_ENTITY) {
-        vy_entity *entities = (void *)values;
-        for (size_t k = 0; k < count; k++) {
-            if (entities[k] & VY_PROVISIONAL) entities[k] = vy_resolve(world, entities[k]);
+        for (vy_entity *entity = values; entity < (vy_entity *)values + count; entity++) {
+            if (*entity & VY_PROVISIONAL) *entity = vy_resolve(world, *entity);
         }
-    } else if (type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL) {
-        for (size_t k = 0; k < count; k++) vy_resolve_value(world, type, values + k * type->size);
+        return;
     }
-}
-
-static void resolve_component(const vy_world *world, const vy_component *component) {
-    const vy_store *store = &world->stores.by_id[component->id];
-    if (component->storage == VY_STORAGE_SCENE) vy_resolve_value(world, component->type, store->scene + 1);
-    if (component->storage == VY_STORAGE_SPARSE) resolve_values(world, component->type, store->values, store->count);
-    for (size_t k = 0; component->storage == VY_STORAGE_MAP && k < store->pages.count; k++) {
-        vy_map_page *page = store->pages.items[k];
-        if (page) resolve_values(world, component->type, page->values, (size_t)__builtin_popcountll(page->present));
-    }
-    for (vy_table *table = world->tables.first; component->storage == VY_STORAGE_TABLE && table; table = table->next) {
-        for (uint32_t k = 0; table->archetype.columns[component->column_id] && k < component->column_count; k++) {
-            resolve_values(world, component->columns[k].type, table->archetype.columns[component->column_id + 1 + k],
-                           table->count);
+    if (type->kind == VY_KIND_ARRAY) vy_resolve_values(world, type->element, values, count * type->count);
+    for (size_t k = 0; k < count && (type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_OPTIONAL); k++) {
+        char *value = (char *)values + k * type->size;
+        if (type->kind == VY_KIND_OPTIONAL && *value)
+            vy_resolve_values(world, type->element, value + type->element->alignment, 1);
+        for (uint32_t n = 0; type->kind == VY_KIND_STRUCT && n < type->count; n++) {
+            if (may_hold_ids(type->fields[n].type))
+                vy_resolve_values(world, type->fields[n].type, value + type->fields[n].offset, 1);
         }
     }
 }
 
-static void resolve_stored(const vy_world *world) {
-    const vy_schema *schema = world->directory.schema;
-    for (uint32_t id = 0; id < schema->component_count; id++) {
-        if (schema->components[id]->traits & VY_TRAIT_ENTITIES) resolve_component(world, schema->components[id]);
+void vy_resolve_rows(const vy_world *world, const vy_place *place, vy_rows rows) {
+    const vy_component *component = vy_component_by_id(world, place->component);
+    if (!(component->traits & VY_TRAIT_ENTITIES)) return;
+    char *cells = place->column_id ? rows.table->archetype.columns[place->column_id] : NULL;
+    if (cells) {
+        const vy_column *column = &component->columns[place->column_id - component->column_id - 1];
+        vy_resolve_values(world, column->type, cells + (size_t)rows.first * column->size, rows.count);
     }
-    for (uint32_t k = 0; schema->inbox_count && k < schema->system_count; k++) {
-        const vy_type *type = schema->systems[k].receives;
-        const vy_bytes *inbox = &world->inboxes.by_id[schema->systems[k].inbox];
-        for (size_t at = 0; type && at < inbox->count; at += vy_event_size(type)) {
-            vy_entity *target = (void *)(inbox->items + at);
-            *target = vy_resolve(world, *target);
-            vy_resolve_value(world, type, target + 1);
-        }
+    for (uint32_t row = rows.first; !place->column_id && row < rows.first + rows.count; row++) {
+        void *value =
+            vy_store_find(&world->stores.by_id[component->id], vy_index_of(vy_table_entities(rows.table)[row]));
+        if (value) vy_resolve_values(world, component->type, value, 1);
     }
-}
-
-void vy_provisional_resolve(vy_world *world, vy_bytes commands) {
-    bool any = false;
-    for (size_t at = 0; at < commands.count;) {
-        vy_command *command = (void *)(commands.items + at);
-        at += command->size;
-        if (command->kind != VY_COMMAND_SPAWN || !(command->entity & VY_PROVISIONAL)) continue;
-        vy_status status = vy_ids_reserve(world, 1);
-        vy_fail(world, status);
-        vy_entity *entry = entry_of(world, command->entity);
-        *entry = command->entity = status == VY_OK ? vy_id_take(world) : 0;
-        any = true;
-    }
-    if (any) resolve_stored(world);
 }
 
 void vy_provisional_forget(vy_world *world) {
-    for (uint32_t k = 0; k < world->options.threads; k++) world->commands->buffers[k].spawned.count = 0;
+    for (vy_command_buffer *buffer = world->commands->buffers;
+         buffer < world->commands->buffers + world->options.threads; buffer++) {
+        if (buffer->spawned.count) buffer->spawned.count = buffer->sealed_spawns = 0;
+    }
+    world->commands->has_provisional = false;
     world->clock.epoch = (world->clock.epoch + 1) & VY_EPOCH_MASK;
 }

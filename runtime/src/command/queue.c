@@ -1,165 +1,143 @@
-/* Commands as bytes, and their way into the world's queue. A queued command owns all that it refers to. */
+/* Puts the threads' segments in order: commands join the world's queue, and events their receivers' inboxes. */
 #include "../storage/inbox.h"
 #include "../storage/part.h"
-#include "../storage/store.h"
-#include "../storage/value.h"
 #include "command.h"
 
-vy_command *vy_command_append(const vy_world *world, vy_bytes *bytes, vy_command command, size_t payload) {
-    command.size = sizeof command + vy_round_up(payload, 8);
-    if (!VY_RESERVE(VY_MEMORY(world), *bytes, bytes->count + command.size)) return NULL;
-    bytes->count += command.size;
-    return memcpy(bytes->items + bytes->count - command.size, &command, sizeof command);
+static vy_command *command_at(const vy_segment *segment, size_t at) {
+    return (vy_command *)(void *)(segment->buffer->streams[VY_STREAM_COMMANDS].items + at);
 }
 
-static uint32_t value_size(vy_component_value item) {
-    return item.value ? (uint32_t)vy_round_up(item.component->type->size, 8) : 0;
-}
-
-vy_command *vy_command_append_change(const vy_world *world, vy_bytes *bytes, vy_command command,
-                                     const vy_change *change) {
-    size_t payload = ((size_t)change->give.count + change->take.count) * sizeof(vy_command_item);
-    for (uint32_t k = 0; k < change->give.count; k++) payload += value_size(change->give.items[k]);
-    command.how = change->how;
-    command.gives = change->give.count;
-    command.takes = change->take.count;
-    vy_command *written = vy_command_append(world, bytes, command, payload);
-    if (!written) return NULL;
-
-    vy_command_item *item = (void *)(written + 1);
-    for (uint32_t k = 0; k < change->give.count; k++) {
-        vy_component_value given = change->give.items[k];
-        *item = (vy_command_item){given.component->id, value_size(given)};
-        if (given.value) vy_copy(item + 1, given.value, given.component->type->size);
-        item = vy_item_after(item);
+/* A segment for which there is no room is dropped, and gives back the ids that its spawns have. */
+static void push_or_drop(vy_segments *list, vy_segment segment) {
+    vy_world *world = segment.buffer->world;
+    if (VY_PUSH(VY_MEMORY(world), *list, segment)) return;
+    segment.buffer->failure = VY_ERROR_MEMORY;
+    for (size_t at = segment.begin; segment.stream == VY_STREAM_COMMANDS && at < segment.end;
+         at += command_at(&segment, at)->size) {
+        const vy_command *command = command_at(&segment, at);
+        vy_entity spawned = command->kind == VY_COMMAND_SPAWN ? vy_resolve(world, command->entity) : 0;
+        if (spawned) vy_id_release(world, spawned);
     }
-    for (uint32_t k = 0; k < change->take.count; k++)
-        *item++ = (vy_command_item){change->take.items[k].component->id, 0};
-    return written;
 }
 
-/* The caller's strings need not outlive its call. */
-static bool intern_given(vy_world *world, vy_command *command) {
-    vy_command_item *item = (void *)(command + 1);
-    for (uint32_t k = 0; k < command->gives; k++, item = vy_item_after(item)) {
-        const vy_component *component = vy_component_by_id(world, item->component);
-        if (item->size && component->traits & VY_TRAIT_STRINGS && !vy_value_intern(world, component->type, item + 1)) {
-            return false;
+static void seal(vy_command_buffer *buffer, const vy_system *system, uint32_t id, vy_segments *list) {
+    vy_stream *stream = &buffer->streams[id];
+    if (stream->count == stream->sealed) return;
+    vy_segment segment = {system,         buffer,       id, buffer->sealed_spawns, buffer->sealed_spawns,
+                          stream->sealed, stream->count};
+    if (id == VY_STREAM_COMMANDS) segment.spawn_end = buffer->sealed_spawns = (uint32_t)buffer->spawned.count;
+    stream->sealed = stream->count;
+    push_or_drop(list, segment);
+}
+
+void vy_buffer_seal(vy_command_buffer *buffer, const vy_system *system) {
+    seal(buffer, system, VY_STREAM_COMMANDS, &buffer->segments);
+    seal(buffer, system, VY_STREAM_SUMS, &buffer->segments);
+    for (uint32_t k = 0; k < system->sends.count; k++)
+        seal(buffer, system, VY_STREAM_EVENTS + system->sends.items[k], &buffer->segments);
+}
+
+void vy_segment_keep(vy_world *world, vy_segment segment) {
+    push_or_drop(&world->commands->stage, segment);
+}
+
+void vy_commands_end_deferral(vy_world *world) {
+    seal(vy_deferred(world), NULL, VY_STREAM_COMMANDS, &world->commands->queue);
+    vy_commands_reset(world);
+}
+
+static void post(vy_world *world, const vy_segment *segment) {
+    uint32_t id = segment->stream - VY_STREAM_EVENTS;
+    const vy_event *event = &world->directory.schema->events[id];
+    size_t size = vy_event_size(event->type);
+    char *bytes = segment->buffer->streams[segment->stream].items;
+    bool fits = true;
+    /* Texts lie between the events, so those with strings go one at a time. */
+    for (size_t at = segment->begin; at < segment->end && (event->has_strings || world->commands->has_provisional);) {
+        vy_entity *target = (void *)(bytes + at);
+        *target = vy_resolve(world, *target);
+        vy_resolve_values(world, event->type, target + 1, 1);
+        at += size;
+        if (!event->has_strings) continue;
+        at = (size_t)(vy_point_at_texts(event->type, target + 1, bytes + at) - bytes);
+        fits &= vy_event_post(world, id, *target, target + 1);
+    }
+    if (!event->has_strings) fits = vy_events_post(world, id, bytes + segment->begin, segment->end - segment->begin);
+    if (!fits) vy_fail(world, VY_ERROR_MEMORY);
+}
+
+void vy_commands_collect(vy_world *world, const vy_system *system) {
+    vy_commands *commands = world->commands;
+    for (size_t k = 0; k < commands->stage.count; k++) {
+        const vy_segment *segment = &commands->stage.items[k];
+        if (segment->system != system || segment->stream == VY_STREAM_SUMS) continue;
+        if (segment->stream != VY_STREAM_COMMANDS) {
+            post(world, segment);
+            continue;
         }
+        size_t before = commands->queue.count;
+        push_or_drop(&commands->queue, *segment);
+        if (system->form != VY_FORM_TABLE || commands->queue.count == before) continue;
+        for (size_t at = segment->begin; at < segment->end; at += command_at(segment, at)->size)
+            ((vy_command_change *)(void *)(command_at(segment, at) + 1))->of.table->pins++;
     }
-    return true;
 }
 
-vy_status vy_defer(vy_world *world, vy_command command, const vy_change *change) {
-    if (!vy_components_known(world, change->give) || !vy_components_known(world, change->take))
-        return VY_ERROR_ARGUMENT;
-    size_t before = world->commands->queue.count;
-    vy_command *queued = vy_command_append_change(world, &world->commands->queue, command, change);
-    if (queued && intern_given(world, queued)) return VY_OK;
-    world->commands->queue.count = before;
-    return VY_ERROR_MEMORY;
-}
-
-static void combine(vy_world *world, const vy_command *command) {
-    const vy_binding *binding = command->of.binding;
-    const vy_place *place = &binding->place;
-    char *field = NULL;
-    if (binding->source == VY_BIND_REDUCE) {
-        field = (char *)(world->stores.by_id[place->component].scene + 1) + place->offset;
-    } else {
-        vy_rows rows = vy_find(world, command->entity);
-        if (!rows.table) return;
-        field = vy_place_at(world, (vy_location){rows.table->archetype.columns, rows.first}, command->entity, place);
-        vy_table_touch(world, rows.table, place->component);
-    }
-    if (field) vy_combine_into(binding->scalar, binding->combine, field, command + 1, 1);
-}
-
-typedef struct text_cursor {
-    char *value;
-    const char *next_text;
-} text_cursor;
-
-static bool point_at_text(void *user, const vy_type *type, size_t offset) {
-    text_cursor *self = user;
-    if (type->kind != VY_KIND_STRING) return true;
-    memcpy(self->value + offset, &self->next_text, sizeof self->next_text);
-    self->next_text += vy_round_up(strlen(self->next_text) + 1, 8);
-    return true;
-}
-
-/* Points a written value's strings at the copies that start at `texts`, and returns where those end. */
-static const char *point_at_texts(const vy_type *type, void *value, const char *texts) {
-    text_cursor self = {value, texts};
-    vy_value_walk(type, value, 0, point_at_text, &self);
-    return self.next_text;
-}
-
-static bool intern_written(vy_world *world, vy_command *command) {
-    vy_command_item *item = (void *)(command + 1);
-    for (uint32_t k = 0; k < command->gives + command->takes; k++) item = vy_item_after(item);
-    const char *texts = (const char *)item;
-    if (texts == (const char *)command + command->size) return true;
-    item = (void *)(command + 1);
-    for (uint32_t k = 0; k < command->gives; k++, item = vy_item_after(item)) {
-        if (item->size) texts = point_at_texts(vy_component_by_id(world, item->component)->type, item + 1, texts);
-    }
-    return intern_given(world, command);
-}
-
-static bool post(vy_world *world, vy_command *command) {
-    const vy_event *event = &world->directory.schema->events[command->of.event];
-    char *value = (char *)(command + 1);
-    if (event->has_strings) point_at_texts(event->type, value, value + vy_round_up(event->type->size, 8));
-    return vy_event_post(world, command->of.event, command->entity, value);
-}
-
-static bool enqueue(vy_world *world, vy_command *command) {
-    if (!intern_written(world, command) ||
-        !VY_RESERVE(VY_MEMORY(world), world->commands->queue, world->commands->queue.count + command->size)) {
-        if (command->kind == VY_COMMAND_SPAWN && !(command->entity & VY_PROVISIONAL))
-            vy_id_release(world, command->entity);
-        return false;
-    }
-    memcpy(world->commands->queue.items + world->commands->queue.count, command, command->size);
-    world->commands->queue.count += command->size;
-    if (command->kind == VY_COMMAND_CHANGE_TABLE) command->of.table->pins++;
-    return true;
-}
-
-void vy_commands_collect(vy_world *world, vy_segment segment) {
-    for (size_t at = segment.begin; at < segment.end;) {
-        vy_command *command = (void *)(segment.buffer->bytes.items + at);
-        at += command->size;
-        if (command->kind == VY_COMMAND_COMBINE) {
-            combine(world, command);
-        } else if (!(command->kind == VY_COMMAND_EVENT ? post(world, command) : enqueue(world, command))) {
-            vy_fail(world, VY_ERROR_MEMORY);
-        }
-    }
+static uint32_t stream_count(const vy_world *world) {
+    return VY_STREAM_EVENTS + world->directory.schema->event_count;
 }
 
 void vy_commands_reset(vy_world *world) {
+    world->commands->stage.count = 0;
     for (uint32_t k = 0; k < world->options.threads; k++) {
         vy_command_buffer *buffer = &world->commands->buffers[k];
         vy_fail(world, buffer->failure);
         buffer->failure = VY_OK;
-        buffer->bytes.count = buffer->segments.count = 0;
+        /* Commands stay where they are until the flush, unless all were dropped. */
+        uint32_t first = world->commands->queue.count ? VY_STREAM_SUMS : VY_STREAM_COMMANDS;
+        for (vy_stream *stream = buffer->streams + first; stream < buffer->streams + stream_count(world); stream++) {
+            if (stream->count) stream->count = stream->sealed = 0;
+        }
+    }
+}
+
+void vy_commands_begin_round(vy_world *world) {
+    vy_commands *commands = world->commands;
+    vy_segments taken = commands->queue;
+    commands->queue = commands->applying;
+    commands->queue.count = 0;
+    commands->applying = taken;
+    for (vy_command_buffer *buffer = commands->buffers; buffer < commands->buffers + world->options.threads; buffer++) {
+        vy_stream written = buffer->streams[VY_STREAM_COMMANDS];
+        buffer->streams[VY_STREAM_COMMANDS] = (vy_stream){buffer->applying.items, 0, buffer->applying.capacity, 0};
+        buffer->applying = written;
     }
 }
 
 static bool init(vy_world *world) {
+    vy_commands *commands = world->commands;
     size_t size = world->options.threads * sizeof(vy_command_buffer);
-    vy_command_buffer *buffers = world->commands->buffers = vy_allocate_aligned(VY_MEMORY(world), size, VY_CACHE_LINE);
-    for (uint32_t k = 0; buffers && k < world->options.threads; k++)
-        buffers[k] = (vy_command_buffer){.world = world, .thread = k};
-    return buffers != NULL;
+    commands->buffers = vy_allocate_aligned(VY_MEMORY(world), size, VY_CACHE_LINE);
+    if (!commands->buffers) return false;
+    memset(commands->buffers, 0, size);
+    for (uint32_t k = 0; k < world->options.threads; k++) {
+        vy_stream *streams =
+            vy_allocate_aligned(VY_MEMORY(world), stream_count(world) * sizeof *streams, VY_CACHE_LINE);
+        if (!streams) return false;
+        memset(streams, 0, stream_count(world) * sizeof *streams);
+        commands->buffers[k] = (vy_command_buffer){.world = world, .thread = k, .streams = streams};
+    }
+    /* So that ending a deferral cannot fail. */
+    return VY_RESERVE(VY_MEMORY(world), commands->queue, 1) && VY_RESERVE(VY_MEMORY(world), commands->applying, 1);
 }
 
 static void release(vy_world *world) {
     for (uint32_t k = 0; world->commands->buffers && k < world->options.threads; k++) {
         const vy_command_buffer *buffer = &world->commands->buffers[k];
-        vy_release(VY_MEMORY(world), buffer->bytes.items);
+        for (uint32_t id = 0; buffer->streams && id < stream_count(world); id++)
+            vy_release(VY_MEMORY(world), buffer->streams[id].items);
+        vy_release(VY_MEMORY(world), buffer->streams);
+        vy_release(VY_MEMORY(world), buffer->applying.items);
         vy_release(VY_MEMORY(world), buffer->segments.items);
         vy_release(VY_MEMORY(world), buffer->spawned.items);
     }
@@ -168,8 +146,9 @@ static void release(vy_world *world) {
 /* No command waits between calls, so there is nothing to save. */
 const vy_part vy_commands_part = {
     VY_POINTED_PART(commands),
-    VY_MEMBERS(VY_OWNED(vy_commands, buffers), VY_OWNED(vy_commands, segments), VY_OWNED(vy_commands, queue),
-               VY_OTHER(vy_commands, ids_at_once)),
+    VY_MEMBERS(VY_OWNED(vy_commands, buffers), VY_OWNED(vy_commands, stage), VY_OWNED(vy_commands, queue),
+               VY_OWNED(vy_commands, applying), VY_OTHER(vy_commands, ids_at_once),
+               VY_OTHER(vy_commands, has_provisional)),
     .kept_on_load = true,
     .init = init,
     .release = release,

@@ -33,6 +33,10 @@ static inline void vy_copy(void *to, const void *from, size_t size) {
         memcpy(to, from, 8);
     } else if (size == 12) {
         memcpy(to, from, 12);
+    } else if (size == 16) {
+        memcpy(to, from, 16);
+    } else if (size == 1) {
+        memcpy(to, from, 1);
     } else {
         memcpy(to, from, size);
     }

@@ -1,5 +1,6 @@
 /* Gives a kernel dense columns. Consecutive rows of plain columns are used where they lie; all else is gathered into
  * the worker's staging memory, and scattered back if the kernel writes it. */
+#include "../core/cells.h"
 #include "../storage/hierarchy.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
@@ -7,37 +8,29 @@
 #include "index.h"
 #include "run.h"
 
-typedef enum shape {
-    STORED_COLUMN, /* it may be used where it lies */
-    MADE_COLUMN,   /* it is put together for each block */
-    ONE_POINTER,   /* the same for every row */
-} shape;
-
-static shape shape_of(vy_source source) {
-    switch (source) {
+/* The most that it needs of the worker's staging memory. */
+static size_t staged_size(const vy_binding *binding) {
+    switch (binding->source) {
     case VY_BIND_FIELD:
     case VY_BIND_SCRATCH:
-    case VY_BIND_ENTITIES: return STORED_COLUMN;
+    case VY_BIND_ENTITIES:
     case VY_BIND_PARENTS:
     case VY_BIND_PRESENT:
-    case VY_BIND_INBOX:
-    case VY_BIND_TARGETS:
     case VY_BIND_HAS:
     case VY_BIND_LOOKUP:
     case VY_BIND_REMOTE:
-    case VY_BIND_REDUCE: return MADE_COLUMN;
+    /* The extra line keeps staged columns off each other's cache sets. */
+    case VY_BIND_REDUCE: return (size_t)binding->place.size * VY_BLOCK_ROWS + VY_CACHE_LINE;
+    case VY_BIND_TARGETS:
+    case VY_BIND_LATE_TARGETS: return vy_round_up(sizeof(vy_targets), VY_CACHE_LINE);
+    case VY_BIND_INBOX:
     case VY_BIND_SHARED:
     case VY_BIND_SCENE:
     case VY_BIND_RESOURCE:
     case VY_BIND_INDEX:
     case VY_BIND_COUNT: break;
     }
-    return ONE_POINTER;
-}
-
-static size_t staged_size(const vy_binding *binding) {
-    /* The extra line keeps staged columns off each other's cache sets. */
-    return shape_of(binding->source) != ONE_POINTER ? (size_t)binding->place.size * VY_BLOCK_ROWS + VY_CACHE_LINE : 0;
+    return 0;
 }
 
 size_t vy_staging_size(const vy_system *system) {
@@ -54,52 +47,6 @@ static vy_entity entity_at(const vy_selection *rows, uint32_t k) {
     return vy_table_entities(rows->table)[row_at(rows, k)];
 }
 
-/* Cells `stride` apart, of which the one at `base` belongs to row `origin`. */
-typedef struct cells {
-    char *base;
-    size_t stride, origin;
-} cells;
-
-static inline __attribute__((always_inline)) void transfer_sized(const vy_selection *rows, cells from, char *staged,
-                                                                 size_t size, bool scatter) {
-    const uint32_t *picked = rows->picked;
-    if (picked && from.stride == size && !from.origin) { /* a table's plain column */
-#pragma GCC unroll 4
-        for (size_t k = 0, count = rows->count; k < count; k++) {
-            char *cell = from.base + picked[k] * size;
-            memcpy(scatter ? cell : staged + k * size, scatter ? staged + k * size : cell, size);
-        }
-        return;
-    }
-    for (size_t k = 0, count = rows->count, first = rows->first; k < count; k++) {
-        char *cell = from.base + ((picked ? picked[k] : first + k) - from.origin) * from.stride;
-        memcpy(scatter ? cell : staged + k * size, scatter ? staged + k * size : cell, size);
-    }
-}
-
-static inline __attribute__((always_inline)) void transfer(const vy_selection *rows, cells from, char *staged,
-                                                           size_t size, bool scatter) {
-    if (size == 4) {
-        transfer_sized(rows, from, staged, 4, scatter);
-    } else if (size == 8) {
-        transfer_sized(rows, from, staged, 8, scatter);
-    } else {
-        transfer_sized(rows, from, staged, size, scatter);
-    }
-}
-
-/* No base when the cells are absent, or in a store. */
-static cells cells_of(const vy_worker *worker, const vy_binding *binding, const vy_selection *rows) {
-    const vy_place *place = &binding->place;
-    if (binding->source == VY_BIND_SCRATCH) {
-        return (cells){worker->scratch + (size_t)place->offset * VY_BLOCK_ROWS, place->size, rows->first};
-    }
-    if (binding->source == VY_BIND_ENTITIES)
-        return (cells){(char *)vy_table_entities(rows->table), sizeof(vy_entity), 0};
-    char *column = place->column_id ? rows->table->archetype.columns[place->column_id] : NULL;
-    return (cells){column ? column + place->offset : NULL, place->stride, 0};
-}
-
 static void transfer_stored(const vy_world *world, const vy_place *place, const vy_selection *rows, char *staged,
                             bool scatter) {
     const vy_store *store = &world->stores.by_id[place->component];
@@ -113,18 +60,49 @@ static void transfer_stored(const vy_world *world, const vy_place *place, const 
     }
 }
 
-static void *bind_column(const vy_worker *worker, const vy_binding *binding, const vy_selection *rows, char *staged) {
-    size_t size = binding->place.size;
-    cells from = cells_of(worker, binding, rows);
-    if (from.base && !rows->picked && from.stride == size) return from.base + (rows->first - from.origin) * size;
-    if (from.base) {
-        transfer(rows, from, staged, size, false);
-    } else if (binding->place.column_id) {
-        memset(staged, 0, size * rows->count);
-    } else {
-        transfer_stored(worker->world, &binding->place, rows, staged, false);
+/* Where row 0 would be. No base when the cells are absent, or in a store. */
+static vy_cells cells_of(const vy_worker *worker, const vy_binding *binding, const vy_selection *rows) {
+    const vy_place *place = &binding->place;
+    if (binding->source == VY_BIND_SCRATCH) {
+        /* In integers, since row 0 lies outside the scratch memory. */
+        uintptr_t column = (uintptr_t)(worker->scratch + (size_t)place->offset * worker->scratch_rows);
+        return (vy_cells){(char *)(column - (size_t)rows->first * place->size), place->size, place->size};
     }
+    if (binding->source == VY_BIND_ENTITIES)
+        return (vy_cells){(char *)vy_table_entities(rows->table), place->size, place->size};
+    char *column = place->column_id ? rows->table->archetype.columns[place->column_id] : NULL;
+    return (vy_cells){column ? column + place->offset : NULL, place->stride, place->size};
+}
+
+/* Moves a column between its cells and the staging memory. */
+static void transfer(const vy_worker *worker, const vy_binding *binding, vy_cells cells, const vy_selection *rows,
+                     char *staged, bool scatter) {
+    if (!cells.base && !binding->place.column_id) {
+        transfer_stored(worker->world, &binding->place, rows, staged, scatter);
+    } else if (!cells.base) {
+        if (!scatter) memset(staged, 0, cells.size * rows->count);
+    } else if (rows->picked) {
+        scatter ? vy_cells_scatter(cells, rows->picked, staged, rows->count)
+                : vy_cells_gather(staged, cells, rows->picked, rows->count);
+    } else {
+        char *cell = cells.base + rows->first * cells.stride;
+        for (uint32_t k = 0; k < rows->count; k++, cell += cells.stride, staged += cells.size)
+            vy_copy(scatter ? cell : staged, scatter ? staged : cell, cells.size);
+    }
+}
+
+static void *bind_column(const vy_worker *worker, const vy_binding *binding, const vy_selection *rows, char *staged) {
+    vy_cells cells = cells_of(worker, binding, rows);
+    if (cells.base && !rows->picked && cells.stride == cells.size) return cells.base + rows->first * cells.size;
+    transfer(worker, binding, cells, rows, staged, false);
     return staged;
+}
+
+static void bind_parents(const vy_world *world, const vy_selection *rows, vy_entity *restrict parents) {
+    for (uint32_t k = 0, count = rows->count; k < count; k++) {
+        uint32_t parent = vy_family_of(world, vy_index_of(entity_at(rows, k)))->parent;
+        parents[k] = parent == VY_NO_INDEX ? 0 : vy_entity_at(world, parent);
+    }
 }
 
 static void bind_present(const vy_world *world, const vy_component *component, const vy_selection *rows, char *staged) {
@@ -136,36 +114,6 @@ static void bind_present(const vy_world *world, const vy_component *component, c
     for (uint32_t k = 0; k < rows->count; k++) staged[k] = (char)vy_store_has(store, vy_index_of(entity_at(rows, k)));
 }
 
-static void bind_parents(const vy_world *world, const vy_selection *rows, vy_entity *parents) {
-    for (uint32_t k = 0; k < rows->count; k++) {
-        uint32_t parent = vy_family_of(world, vy_index_of(entity_at(rows, k)))->parent;
-        parents[k] = parent == VY_NO_INDEX ? 0 : vy_entity_at(world, parent);
-    }
-}
-
-static void bind_others(vy_worker *worker, const vy_binding *binding, uint32_t count, char *staged) {
-    const vy_world *world = worker->world;
-    const vy_entity *ids = worker->data[binding->via];
-    const vy_place place = binding->place;
-    vy_location *targets = worker->targets;
-    if (binding->source == VY_BIND_TARGETS) {
-        for (uint32_t k = 0; k < count; k++) {
-            targets[k] = vy_locate(world->directory, ids[k]);
-            staged[k] = (char)vy_located(targets[k]);
-        }
-    } else if (binding->source == VY_BIND_HAS) {
-        const vy_component *component = vy_component_by_id(world, place.component);
-        for (uint32_t k = 0; k < count; k++)
-            staged[k] = (char)(vy_located(targets[k]) && vy_has(world, targets[k].columns, ids[k], component));
-    } else {
-        memset(staged, 0, (size_t)place.size * count);
-        for (uint32_t k = 0; k < count; k++, staged += place.size) {
-            const char *field = vy_located(targets[k]) ? vy_place_at(world, targets[k], ids[k], &place) : NULL;
-            if (field) vy_copy(staged, field, place.size);
-        }
-    }
-}
-
 static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_selection *rows, char *staged) {
     vy_world *world = worker->world;
     switch (binding->source) {
@@ -175,9 +123,12 @@ static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_sel
     case VY_BIND_PARENTS: bind_parents(world, rows, (void *)staged); break;
     case VY_BIND_PRESENT: bind_present(world, vy_component_by_id(world, binding->place.component), rows, staged); break;
     case VY_BIND_INBOX: return (void *)rows->events;
-    case VY_BIND_TARGETS:
+    case VY_BIND_TARGETS: vy_targets_find(world, worker->data[binding->via], rows->count, (void *)staged); break;
     case VY_BIND_HAS:
-    case VY_BIND_LOOKUP: bind_others(worker, binding, rows->count, staged); break;
+        vy_targets_have(world, worker->data[binding->via], binding->place.component, (void *)staged);
+        break;
+    case VY_BIND_LOOKUP: vy_targets_read(worker, worker->data[binding->via], &binding->place, staged); break;
+    case VY_BIND_LATE_TARGETS:
     case VY_BIND_REMOTE:
     case VY_BIND_REDUCE: break;
     case VY_BIND_SHARED: return rows->table->archetype.columns[binding->place.column_id];
@@ -189,27 +140,14 @@ static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_sel
     return staged;
 }
 
-bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride) {
-    const vy_selection start = {.table = table};
-    *stride = 0;
-    if (shape_of(binding->source) == ONE_POINTER) {
-        *data = bind_one(worker, binding, &start, NULL);
-        return true;
-    }
-    if (shape_of(binding->source) == MADE_COLUMN) return false;
-    cells from = cells_of(worker, binding, &start);
-    *data = from.base;
-    if (binding->source != VY_BIND_SCRATCH) *stride = from.stride;
-    return from.base && from.stride == binding->place.size;
-}
-
 bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *rows) {
     const vy_binding *bindings = system->bindings;
     void **data = worker->data;
     uint32_t k = 0;
-    for (uint32_t direct = rows->picked ? 0 : system->direct_count; k < direct; k++) {
-        data[k] = (char *)rows->table->archetype.columns[bindings[k].place.column_id] +
-                  (size_t)rows->first * bindings[k].place.size;
+    if (!rows->picked && system->direct_count) {
+        void *const *columns = rows->table->archetype.columns;
+        for (size_t direct = system->direct_count, first = rows->first; k < direct; k++)
+            data[k] = (char *)columns[bindings[k].place.column_id] + first * bindings[k].place.size;
     }
     bool staged_writes = false;
     for (char *staged = worker->staging; k < system->binding_count; k++) {
@@ -221,50 +159,37 @@ bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *row
     return staged_writes;
 }
 
-static void defer_totals(const vy_block *block, const vy_binding *binding, const char *column) {
-    uint64_t identity = 0;
-    vy_combine_identity(binding->scalar, binding->combine, &identity);
-    if (binding->source == VY_BIND_REDUCE) {
-        vy_combine_into(binding->scalar, binding->combine, &identity, column, block->count);
-        vy_command_combine(block, binding, 0, &identity);
-        return;
-    }
-    const vy_entity *targets = block->data[binding->via];
-    for (uint32_t k = 0; k < block->count; k++, column += binding->place.size) {
-        uint64_t value = 0;
-        memcpy(&value, column, binding->place.size);
-        if (value != identity) vy_command_combine(block, binding, targets[k], column);
-    }
-}
-
-static void write_back(vy_worker *worker, const vy_block *block, const vy_selection *rows) {
+static void write_back(vy_worker *worker, const vy_system *system, const vy_selection *rows) {
     char *staged = worker->staging;
-    for (uint32_t k = 0; k < block->system->binding_count; k++) {
-        const vy_binding *binding = &block->system->bindings[k];
+    for (uint32_t k = 0; k < system->binding_count; k++) {
+        const vy_binding *binding = &system->bindings[k];
         if (worker->data[k] != staged) continue;
-        if (binding->source == VY_BIND_REMOTE || binding->source == VY_BIND_REDUCE) {
-            defer_totals(block, binding, staged);
+        if (binding->source == VY_BIND_LATE_TARGETS) {
+            vy_targets_find(worker->world, worker->data[binding->via], rows->count, (void *)staged);
+        } else if (binding->source == VY_BIND_REMOTE) {
+            vy_targets_combine(worker, worker->data[binding->via], binding, staged);
+        } else if (binding->source == VY_BIND_REDUCE) {
+            vy_scene_combine(worker, binding, staged, rows->count);
         } else if (binding->writes) {
-            cells to = cells_of(worker, binding, rows);
-            if (to.base) transfer(rows, to, staged, binding->place.size, true);
-            if (!to.base && !binding->place.column_id)
-                transfer_stored(worker->world, &binding->place, rows, staged, true);
+            transfer(worker, binding, cells_of(worker, binding, rows), rows, staged, true);
         }
         staged += staged_size(binding);
     }
 }
 
-void vy_bind_and_run(vy_worker *worker, const vy_task *task, vy_selection selection) {
+void vy_bind_and_run(vy_worker *worker, const vy_task *task, const vy_selection *rows) {
     vy_block block = task->block;
-    block.count = selection.count;
+    const vy_system *system = block.system;
+    block.count = rows->count;
     block.data = worker->data;
     block.commands = worker->commands;
-    block.commands->table = selection.table;
-    if (block.system->touches.count && selection.table)
-        vy_bit_set_atomic(selection.table->archetype.visited, block.system->query.id);
-    bool staged_writes = vy_bind(worker, block.system, &selection);
+    block.streams = worker->commands->streams;
+    if (system->form == VY_FORM_TABLE) block.commands->table = rows->table;
+    if (system->touches.count && rows->table) vy_bit_set_atomic(rows->table->archetype.visited, system->query.id);
+    bool staged_writes = vy_bind(worker, system, rows);
     task->kernel(&block);
-    if (staged_writes) write_back(worker, &block, &selection);
+    if (staged_writes) write_back(worker, system, rows);
+    if (system->defers) vy_buffer_seal(worker->commands, system);
 }
 
 void vy_clear_kernel(const vy_block *block) {

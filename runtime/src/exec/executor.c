@@ -16,33 +16,33 @@ bool vy_has_resources(const vy_world *world, const vy_system *system) {
 static bool create_workers(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     vy_executor *executor = world->executor;
-    size_t staging = 0;
-    size_t bindings = 0;
+    size_t staging = 0, bindings = 0, zeroes = 0;
     for (uint32_t k = 0; k < schema->system_count; k++) {
-        staging = vy_max_size(staging, vy_staging_size(&schema->systems[k]));
-        bindings = vy_max_size(bindings, schema->systems[k].binding_count);
+        const vy_system *system = &schema->systems[k];
+        staging = vy_max_size(staging, vy_staging_size(system));
+        bindings = vy_max_size(bindings, system->binding_count);
+        for (uint32_t n = 0; n < system->binding_count; n++) {
+            if (system->bindings[n].source == VY_BIND_LOOKUP)
+                zeroes = vy_max_size(zeroes, system->bindings[n].place.size);
+        }
     }
-    for (uint32_t k = 0; k < schema->stage_count; k++) {
+    for (uint32_t k = 0; k < schema->stage_count; k++)
         executor->scratch_size = vy_max_size(executor->scratch_size, (size_t)schema->stages[k].scratch * VY_BLOCK_ROWS);
-    }
     size_t size = world->options.threads * sizeof(vy_worker);
     executor->workers = vy_allocate_aligned(VY_MEMORY(world), size, VY_CACHE_LINE);
     if (!executor->workers) return false;
     memset(executor->workers, 0, size);
-    size_t targets = VY_BLOCK_ROWS * sizeof(vy_location);
-    size_t calls_at = executor->scratch_size + targets + staging + bindings * sizeof(void *);
+    size_t data_at = executor->scratch_size + staging, zeroes_at = data_at + bindings * sizeof(void *);
     for (uint32_t k = 0; k < world->options.threads; k++) {
         /* In one allocation, so that no two threads share a cache line. */
-        char *memory = vy_allocate_aligned(VY_MEMORY(world), calls_at + vy_calls_size(schema), VY_CACHE_LINE);
+        char *memory = vy_allocate_aligned(VY_MEMORY(world), zeroes_at + zeroes, VY_CACHE_LINE);
         if (!memory) return false;
-        char *rest = memory + executor->scratch_size;
         executor->workers[k] = (vy_worker){.world = world,
                                            .commands = &world->commands->buffers[k],
                                            .scratch = memory,
-                                           .targets = (void *)rest,
-                                           .staging = rest + targets,
-                                           .data = (void *)(rest + targets + staging),
-                                           .calls = vy_calls_init(schema, memory + calls_at)};
+                                           .staging = memory + executor->scratch_size,
+                                           .data = (void *)(memory + data_at),
+                                           .zeroes = memset(memory + zeroes_at, 0, zeroes)};
     }
     executor->pool = vy_pool_create(world->options.threads, VY_MEMORY(world));
     return executor->pool != NULL;
@@ -52,7 +52,8 @@ static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     vy_executor *executor = world->executor;
     executor->jobs = vy_allocate(VY_MEMORY(world), VY_MAX_JOBS * sizeof(vy_job));
-    return executor->jobs && VY_ALLOCATE(world, executor->tasks, schema->system_count) &&
+    return executor->jobs && VY_ALLOCATE(world, executor->costs, schema->system_count) &&
+           VY_ALLOCATE(world, executor->tasks, schema->system_count) &&
            VY_ALLOCATE(world, executor->resources, schema->resource_count) && create_workers(world);
 }
 
@@ -66,8 +67,8 @@ static void release(vy_world *world) {
 const vy_part vy_executor_part = {
     VY_POINTED_PART(executor),
     VY_MEMBERS(VY_OTHER(vy_executor, pool), VY_OWNED(vy_executor, workers), VY_OTHER(vy_executor, scratch_size),
-               VY_OTHER(vy_executor, dispatches), VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile),
-               VY_OWNED(vy_executor, tasks), VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, listed),
+               VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile), VY_OWNED(vy_executor, tasks),
+               VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, costs), VY_OWNED(vy_executor, listed),
                VY_OWNED(vy_executor, spans)),
     .kept_on_load = true,
     .init = init,

@@ -19,11 +19,11 @@ typedef struct vy_timestep {
     double dt, time;
 } vy_timestep;
 
-/* A system that is due in the running stage, with what its kernel is told. */
+/* A system of the running stage, with what its kernel is told. */
 typedef struct vy_task {
     vy_block block;
-    vy_kernel *kernel;
-    bool filters; /* it runs on only some rows of a table */
+    vy_kernel *kernel; /* null if it is not due */
+    bool filters;      /* it runs on only some rows of a table */
 } vy_task;
 
 /* At most a block of one table's rows: `count` from `first`, or else those in `picked`. A stage's scratch columns start
@@ -36,7 +36,11 @@ typedef struct vy_selection {
 } vy_selection;
 
 typedef struct vy_job {
-    vy_rows rows;              /* with no table, a stretch of the run's `entities`, or else the world as a whole */
+    /* With no table, a stretch of the run's `entities`, or else the world as a whole. Unless they are picked, they may
+     * be several blocks. */
+    vy_selection rows;
+    const vy_match *match;     /* of a stage of several systems with the table; null to run the one task */
+    bool spawned;              /* so its rows may hold provisional ids */
     vy_command_buffer *buffer; /* of the thread that ran it, and the segments that it wrote there */
     size_t first_segment, segment_end;
 } vy_job;
@@ -44,45 +48,37 @@ typedef struct vy_job {
 /* One stage, or one hook, while it runs. */
 typedef struct vy_run {
     vy_world *world;
-    vy_task *tasks;
+    const vy_system *systems;
+    vy_task *tasks; /* for each of them */
     uint32_t task_count;
     uint32_t scratch;
-    bool serial, defers, roots_only;
+    bool serial, defers;
     vy_job *jobs; /* that wait to be run; there is room for VY_MAX_JOBS */
     uint32_t job_count;
     size_t waiting_rows;
     const vy_entity *entities; /* in place of the tables' rows */
-    const vy_list *events;     /* for each of them */
+    size_t jobs_done;          /* before those that wait */
+    size_t jobs_summed;        /* so many jobs, from the first, have put their sums in at once; atomic */
+    struct vy_cost *cost;      /* while the calling thread times its jobs; otherwise null */
 } vy_run;
 
-/* One call of a kernel: a task that matches a table. Where its kernel can work on the columns as they lie, `data` is
- * what it is given. */
-typedef struct vy_call {
-    const vy_task *task;
-    void **data;
-} vy_call;
-
-/* The calls that one thread makes for each block of one table. */
-typedef struct vy_calls {
-    const vy_table *table;
-    uint64_t dispatch; /* the executor's count when the list was made */
-    uint32_t first;    /* the row that `data` points at */
-    uint32_t call_count, data_count;
-    vy_call *calls;
-    void **data;
-    size_t *strides; /* for each of `data`: bytes a row, or 0 for what does not move */
-} vy_calls;
+/* What a stage's rows have cost lately. It decides only whether other threads are woken, and so changes no result. */
+typedef struct vy_cost {
+    uint64_t ns, rows;
+    uint32_t runs;
+} vy_cost;
 
 /* The working memory of one thread. */
 typedef struct vy_worker {
     _Alignas(VY_CACHE_LINE) vy_world *world;
     vy_command_buffer *commands;
-    char *scratch;        /* the transient columns of a block */
-    char *staging;        /* columns that had to be gathered */
-    void **data;          /* what the kernel is given */
-    vy_location *targets; /* of the `via` that is being bound */
-    vy_calls *calls;
-    uint64_t *system_ns; /* null unless profiling */
+    char *scratch;         /* the transient columns of a block */
+    char *staging;         /* columns that had to be gathered */
+    void **data;           /* what the kernel is given */
+    const char *zeroes;    /* what a lookup reads of an entity that lacks the field */
+    uint32_t scratch_rows; /* of each transient column, for this block */
+    bool sums_at_once;     /* all earlier jobs have put their sums in, so this one may too */
+    uint64_t *system_ns;   /* null unless profiling */
     uint64_t busy_from, busy_until;
 } vy_worker;
 
@@ -104,11 +100,11 @@ typedef struct vy_executor {
     vy_pool *pool;
     vy_worker *workers;  /* by thread */
     size_t scratch_size; /* of each */
-    uint64_t dispatches; /* how often jobs have been handed to the threads */
     void **resources;
     vy_profile profile;
     vy_task *tasks;
     vy_job *jobs;
+    vy_cost *costs;          /* by the first system of a stage */
     vy_entities listed;      /* of the Map store that a stage runs over */
     VY_ARRAY(vy_span) spans; /* of a parallel visit */
 } vy_executor;
@@ -120,29 +116,37 @@ bool vy_has_resources(const vy_world *world, const vy_system *system);
 size_t vy_staging_size(const vy_system *system);
 /* Fills the worker's `data`, and returns whether any column that the kernel writes was staged. */
 bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *rows);
-void vy_bind_and_run(vy_worker *worker, const vy_task *task, vy_selection selection);
-/* Where a binding is for a table's first row. False for one that has to be staged. */
-bool vy_bind_in_place(vy_worker *worker, const vy_binding *binding, vy_table *table, void **data, size_t *stride);
+void vy_bind_and_run(vy_worker *worker, const vy_task *task, const vy_selection *rows);
 
-/* calls.c */
-size_t vy_calls_size(const vy_schema *schema);
-vy_calls *vy_calls_init(const vy_schema *schema, void *memory);
-/* Fills the worker's list of calls for the table that these rows are in. */
-void vy_calls_plan(const vy_run *run, vy_worker *worker, vy_rows rows);
-void vy_calls_move(vy_calls *list, uint32_t first);
+/* via.c: other entities, by the ids that a block holds. */
+typedef struct vy_targets {
+    uint8_t alive[VY_BLOCK_ROWS];                        /* first, since a kernel reads it */
+    uint32_t tables[VY_BLOCK_ROWS], rows[VY_BLOCK_ROWS]; /* table 0 for an entity that is not alive */
+    const vy_entity *ids;
+    uint32_t count;
+    bool one_table;
+    bool rows_written; /* the last sums in the stream were for these rows */
+} vy_targets;
+
+void vy_targets_find(const vy_world *world, const vy_entity *ids, uint32_t count, vy_targets *targets);
+void vy_targets_have(const vy_world *world, const vy_targets *targets, uint32_t component, uint8_t *have);
+void vy_targets_read(const vy_worker *worker, const vy_targets *targets, const vy_place *place, void *values);
+/* These two combine a column that a kernel filled into its targets or into the scene, now or when the stage ends. */
+void vy_targets_combine(vy_worker *worker, vy_targets *targets, const vy_binding *binding, char *values);
+void vy_scene_combine(vy_worker *worker, const vy_binding *binding, const char *values, uint32_t count);
+/* Applies the sums that waited for the stage's end. */
+void vy_sums_apply(vy_world *world);
 
 /* select.c. Narrows a selection to the rows that a task is for; `picked` and `events` have room for a block. */
-vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, bool roots_only,
-                            uint32_t *picked, vy_list *events);
+vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked,
+                            vy_list *events);
 
 /* job.c. What kernels defer stays in the command buffers until vy_run_collect. */
 vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep step);
 /* Cuts rows into jobs, which have all run once vy_run_jobs returns. */
-void vy_run_add(vy_run *run, vy_rows rows);
+void vy_run_add(vy_run *run, vy_selection rows, const vy_match *match);
 void vy_run_jobs(vy_run *run);
-void vy_run_tables(vy_run *run);
 void vy_run_entities(vy_run *run, const vy_entity *entities, size_t count);
-void vy_run_once(vy_run *run);
 void vy_run_collect(vy_run *run);
 
 static inline bool vy_task_wants(const vy_task *task, const vy_table *table) {
@@ -151,8 +155,14 @@ static inline bool vy_task_wants(const vy_task *task, const vy_table *table) {
            (!system->watches || vy_bit(table->archetype.dirty, system->query.id));
 }
 
+/* levels.c */
+/* Runs a `via parent` system on the roots, then on their children, and so on. */
+void vy_run_levels(vy_run *run, const vy_stage *stage, bool rows_may_move);
+/* Sorts the tables of such stages in this clock, which runs once a frame and so may not. */
+void vy_levels_sort(vy_world *world, const vy_clock *clock);
+
 /* stage.c */
-void vy_run_systems(vy_world *world, const vy_stage *stage, vy_timestep step);
+void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stage, vy_timestep step);
 /* With no table, it runs once for the world. */
 void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows);
 

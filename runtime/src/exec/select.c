@@ -1,6 +1,5 @@
 /* Picks the rows of a block that a system is for: those whose timer has come, that are in this tick's slice, or that
  * have the right components in stores. Picked rows keep their order. */
-#include "../storage/hierarchy.h"
 #include "../storage/store.h"
 #include "rates.h"
 
@@ -102,8 +101,8 @@ static bool is_due(const vy_world *world, const vy_task *task, const vy_table *t
     return due <= task->block.tick;
 }
 
-vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, bool roots_only,
-                            uint32_t *picked, vy_list *events) {
+vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked,
+                            vy_list *events) {
     const vy_system *system = task->block.system;
     const vy_selection all = rows;
     bool timed = system->timer != NULL;
@@ -113,7 +112,7 @@ vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selec
         rows.picked = picked;
         timed = false;
     }
-    if (timed || system->slices || system->query.mixed || roots_only) {
+    if (timed || system->slices || system->query.mixed) {
         const vy_entity *entities = vy_table_entities(rows.table);
         uint32_t slice = vy_slice_of(system, task->block.tick);
         uint32_t kept = 0;
@@ -124,7 +123,7 @@ vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selec
             if (rows.events) events[kept] = rows.events[k];
             kept += (!system->slices || index % system->slices == slice) &&
                     (!system->query.mixed || vy_stores_match(world, &system->query, entities[row])) &&
-                    (!roots_only || vy_family_of(world, index)->parent == VY_NO_INDEX) &&
+
                     (!timed || is_due(world, task, rows.table, row));
         }
         rows = (vy_selection){rows.table, rows.first, kept, picked, rows.events ? events : NULL};

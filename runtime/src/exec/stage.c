@@ -1,6 +1,5 @@
 /* Runs one stage of systems, or one hook: finds the entities that it is for, runs them, marks what it wrote as changed,
  * and collects what it deferred. No row moves while it runs. */
-#include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
@@ -9,12 +8,21 @@
 
 enum { BUDGET_ROWS = 64 };
 
-static void add_task(vy_run *run, const vy_system *system, vy_timestep step) {
-    vy_task *task = &run->tasks[run->task_count++];
-    *task = vy_task_make(run->world, system, step);
-    vy_measure_dt(run->world, task, step);
-    run->serial |= system->serial;
-    run->defers |= system->defers;
+/* Returns whether any system is due. */
+static bool make_tasks(vy_run *run, vy_timestep step) {
+    bool any = false;
+    for (uint32_t k = 0; k < run->task_count; k++) {
+        const vy_system *system = &run->systems[k];
+        vy_task *task = &run->tasks[k];
+        *task = vy_task_make(run->world, system, step);
+        if (system->every && step.tick % system->every) task->kernel = NULL;
+        if (!task->kernel) continue;
+        if (system->every || system->slices) vy_measure_dt(run->world, task, step);
+        run->serial |= system->serial;
+        run->defers |= system->defers;
+        any = true;
+    }
+    return any;
 }
 
 /* After the kernels, which may read the old totals, and before what they found is added. */
@@ -22,7 +30,8 @@ static void reset_reductions(const vy_run *run) {
     for (uint32_t task = 0; run->defers && task < run->task_count; task++) {
         const vy_system *system = run->tasks[task].block.system;
         for (const vy_binding *binding = system->bindings;
-             system->defers && binding < system->bindings + system->binding_count; binding++) {
+             system->defers && run->tasks[task].kernel && binding < system->bindings + system->binding_count;
+             binding++) {
             if (!binding->resets) continue;
             char *scene = (char *)(run->world->stores.by_id[binding->place.component].scene + 1);
             vy_combine_identity(binding->scalar, binding->combine, scene + binding->place.offset);
@@ -30,44 +39,60 @@ static void reset_reductions(const vy_run *run) {
     }
 }
 
+static void mark_table(const vy_world *world, const vy_task *task, vy_table *table) {
+    const vy_system *system = task->block.system;
+    if (!vy_task_wants(task, table)) return;
+    bool picks_rows = task->filters || system->receives || system->budget_ms > 0;
+    bool wrote = !picks_rows || vy_bit(table->archetype.visited, system->query.id);
+    for (uint32_t k = 0; wrote && k < system->touches.count; k++)
+        vy_table_touch(world, table, system->touches.items[k]);
+    vy_bit_clear(table->archetype.visited, system->query.id);
+    vy_bit_clear(table->archetype.dirty, system->query.id);
+}
+
 /* Marks what a system wrote as changed, in one table or in all, for every system but itself. */
 static void mark_written(const vy_world *world, const vy_task *task, vy_table *only) {
     const vy_system *system = task->block.system;
-    if (!system->watches && !system->touches.count) return;
+    if (!task->kernel || (!system->watches && !system->touches.count)) return;
     for (uint32_t k = 0; k < system->touches.count; k++) {
         if (world->stores.by_id[system->touches.items[k]].scene) vy_touch_all(world, system->touches.items[k]);
     }
-    bool picks_rows = task->filters || system->receives || system->budget_ms > 0;
-    for (vy_table *table = only ? only : world->tables.first; table; table = only ? NULL : table->next) {
-        if (system->form == VY_FORM_ONCE || !vy_task_wants(task, table)) continue;
-        bool wrote = !picks_rows || vy_bit(table->archetype.visited, system->query.id);
-        for (uint32_t k = 0; wrote && k < system->touches.count; k++)
-            vy_table_touch(world, table, system->touches.items[k]);
-        vy_bit_clear(table->archetype.visited, system->query.id);
-        vy_bit_clear(table->archetype.dirty, system->query.id);
-    }
+    if (only) mark_table(world, task, only);
+    if (only || system->form == VY_FORM_ONCE) return;
+    VY_EACH_MATCH (world, system->query.id, match) mark_table(world, task, match->table);
 }
 
 /* A change to a parent counts for its descendants, whatever tables they are in. */
 static void mark_descendants(const vy_world *world, const vy_task *task) {
+    uint32_t query = task->block.system->query.id;
     bool changed = false;
-    for (vy_table *table = world->tables.first; table; table = table->next) {
-        vy_table_settle_dirty(world, table);
-        changed |= vy_task_wants(task, table);
+    VY_EACH_MATCH (world, query, match) {
+        vy_table_settle_dirty(world, match->table);
+        changed |= vy_task_wants(task, match->table);
     }
-    for (vy_table *table = world->tables.first; changed && table; table = table->next)
-        vy_bit_set(table->archetype.dirty, task->block.system->query.id);
+    if (!changed) return;
+    VY_EACH_MATCH (world, query, match) vy_bit_set(match->table->archetype.dirty, query);
+}
+
+static void run_tables(vy_run *run, const vy_stage *stage) {
+    const vy_world *world = run->world;
+    VY_EACH_MATCH (world, vy_stage_list(world->directory.schema, stage), match) {
+        vy_table *table = match->table;
+        if (table->grew) vy_table_settle_dirty(world, table);
+        uint32_t rows = 0;
+        for (uint32_t k = match->first; k < match->first + match->count && rows < table->count; k++) {
+            const vy_task *task = &run->tasks[table->archetype.matched[k].list - run->systems->query.id];
+            if (task->kernel && vy_task_wants(task, table))
+                rows = task->block.system->form == VY_FORM_TABLE ? 1 : table->count;
+        }
+        vy_run_add(run, (vy_selection){.table = table, .count = rows}, match);
+    }
+    vy_run_jobs(run);
 }
 
 static void run_store(vy_run *run) {
     vy_world *world = run->world;
-    const vy_store *smallest = NULL;
-    vy_ids required = run->tasks[0].block.system->query.required;
-    for (uint32_t k = 0; k < required.count; k++) {
-        const vy_store *store = &world->stores.by_id[required.items[k]];
-        bool lists = store->storage == VY_STORAGE_SPARSE || store->storage == VY_STORAGE_MAP;
-        if (lists && (!smallest || store->count < smallest->count)) smallest = store;
-    }
+    const vy_store *smallest = vy_smallest_store(world, &run->systems->query);
     if (!smallest || !smallest->count) return;
     if (smallest->storage == VY_STORAGE_SPARSE) {
         vy_run_entities(run, smallest->entities, smallest->count);
@@ -80,22 +105,24 @@ static void run_store(vy_run *run) {
 
 static void run_inbox(vy_run *run) {
     vy_delivery delivery;
-    if (!vy_inbox_open(run->world, run->tasks[0].block.system, &delivery)) vy_fail(run->world, VY_ERROR_MEMORY);
-    run->events = delivery.events;
-    if (delivery.count) vy_run_entities(run, delivery.targets, delivery.count);
+    if (!vy_inbox_open(run->world, run->systems, &delivery)) vy_fail(run->world, VY_ERROR_MEMORY);
+    uint32_t *places = delivery.places;
+    size_t end = 0;
+    for (const vy_match *match = run->world->tables.lists[run->systems->query.id].first; end < delivery.count;
+         match = match->next) {
+        vy_table *table = match->table;
+        size_t first = end;
+        for (; end < delivery.count && places[end] - table->first_place < table->count; end++)
+            places[end] -= table->first_place;
+        vy_run_add(run, (vy_selection){table, 0, (uint32_t)(end - first), places + first, delivery.events + first},
+                   NULL);
+    }
+    vy_run_jobs(run);
 }
 
-static void run_descendants(vy_run *run) {
-    const vy_hierarchy *hierarchy = &run->world->hierarchy;
-    if (!vy_levels_refresh(run->world)) {
-        vy_fail(run->world, VY_ERROR_MEMORY);
-        return;
-    }
-    run->roots_only = false;
-    for (size_t level = 0, first = 0; level < hierarchy->level_ends.count;
-         first = hierarchy->level_ends.items[level++]) {
-        vy_run_entities(run, hierarchy->levels.items + first, hierarchy->level_ends.items[level] - first);
-    }
+static void run_once(vy_run *run) {
+    vy_run_add(run, (vy_selection){.count = 1}, NULL);
+    vy_run_jobs(run);
 }
 
 /* Carries on from where the last tick stopped, for at most one pass. Its dt is the length of the last whole pass. */
@@ -108,14 +135,15 @@ static void run_budget(vy_run *run) {
     budget->ticks++;
     size_t passed = 0;
     bool began = false;
-    for (vy_table *table = world->tables.first; table; table = table->next) {
+    VY_EACH_MATCH (world, system->query.id, match) {
+        vy_table *table = match->table;
         if (!vy_task_wants(run->tasks, table)) continue;
         while (budget->cursor < passed + table->count) {
             if (began && vy_now_ns() >= deadline) return;
             began = true;
             uint32_t first = (uint32_t)(budget->cursor - passed);
             uint32_t count = table->count - first < BUDGET_ROWS ? table->count - first : BUDGET_ROWS;
-            vy_run_add(run, (vy_rows){table, first, count});
+            vy_run_add(run, (vy_selection){.table = table, .first = first, .count = count}, NULL);
             vy_run_jobs(run);
             budget->cursor += count;
         }
@@ -124,32 +152,35 @@ static void run_budget(vy_run *run) {
     *budget = (vy_budget){.last_ticks = budget->ticks};
 }
 
-void vy_run_systems(vy_world *world, const vy_stage *stage, vy_timestep step) {
+void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stage, vy_timestep step) {
     const vy_schema *schema = world->directory.schema;
-    vy_run run = {.world = world,
-                  .tasks = world->executor->tasks,
-                  .jobs = world->executor->jobs,
-                  .scratch = stage->scratch,
-                  .roots_only = stage->kind == VY_STAGE_LEVELS};
-    for (const vy_system *system = schema->systems + stage->first;
-         system < schema->systems + stage->first + stage->count; system++) {
+    vy_run run = {world,          schema->systems + stage->first, world->executor->tasks, stage->count,
+                  stage->scratch, .jobs = world->executor->jobs};
+    if (!make_tasks(&run, step)) return;
+    for (const vy_system *system = run.systems; system < run.systems + stage->count; system++) {
         if (system->marks &&
             !vy_store_reserve(world, &world->stores.by_id[system->marks->id], world->directory.record_count)) {
             vy_fail(world, VY_ERROR_MEMORY);
             return;
         }
-        if (!system->every || step.tick % system->every == 0) add_task(&run, system, step);
     }
-    if (!run.task_count) return;
     for (uint32_t k = 0; k < stage->ranked.count; k++) vy_query_refresh(world, schema->queries[stage->ranked.items[k]]);
 
-    if (stage->kind == VY_STAGE_LEVELS && run.tasks[0].block.system->watches) mark_descendants(world, run.tasks);
-    if (stage->kind == VY_STAGE_TABLES || stage->kind == VY_STAGE_LEVELS) vy_run_tables(&run);
-    if (stage->kind == VY_STAGE_ONCE) vy_run_once(&run);
-    if (stage->kind == VY_STAGE_STORE) run_store(&run);
-    if (stage->kind == VY_STAGE_INBOX) run_inbox(&run);
-    if (stage->kind == VY_STAGE_BUDGET) run_budget(&run);
-    if (stage->kind == VY_STAGE_LEVELS) run_descendants(&run);
+    world->commands->ids_at_once = run.serial || stage->kind == VY_STAGE_ONCE;
+    switch (stage->kind) {
+    case VY_STAGE_TABLES: run_tables(&run, stage); break;
+    case VY_STAGE_ONCE: run_once(&run); break;
+    case VY_STAGE_STORE: run_store(&run); break;
+    case VY_STAGE_INBOX: run_inbox(&run); break;
+    case VY_STAGE_BUDGET: run_budget(&run); break;
+    case VY_STAGE_LEVELS:
+        if (run.systems->watches) mark_descendants(world, run.tasks);
+        vy_run_levels(&run, stage, clock->rate || !world->clock.has_fixed_phase);
+        break;
+    case VY_STAGE_INDEX:
+    case VY_STAGE_FLUSH: break; /* these have no systems */
+    }
+    world->commands->ids_at_once = false;
     reset_reductions(&run);
     for (uint32_t k = 0; k < run.task_count; k++) mark_written(world, &run.tasks[k], NULL);
     vy_run_collect(&run);
@@ -162,10 +193,11 @@ void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
         return;
     }
     vy_task task;
-    vy_run run = {.world = world, .tasks = &task, .jobs = world->executor->jobs};
-    add_task(&run, system, vy_world_timestep(world));
-    world->commands->ids_at_once = rows.count <= VY_SMALL_JOB_ROWS;
-    vy_run_add(&run, rows.table ? rows : (vy_rows){NULL, 0, 1});
+    vy_run run = {world, system, &task, 1, .jobs = world->executor->jobs};
+    make_tasks(&run, vy_world_timestep(world));
+    world->commands->ids_at_once = run.serial || rows.count <= VY_SMALL_JOB_ROWS;
+    vy_run_add(&run, (vy_selection){.table = rows.table, .first = rows.first, .count = rows.table ? rows.count : 1},
+               NULL);
     vy_run_jobs(&run);
     world->commands->ids_at_once = false;
     mark_written(world, &task, rows.table);

@@ -71,15 +71,15 @@ static void get_ids(vy_reader *reader, table_reader *self) {
     world->directory.record_count = self->unlisted = count;
     for (uint32_t index = 0; index < count; index++) records[index] = UNLISTED;
 
-    vy_entity last = 0;
+    /* The file has the next id first, and the world last. Each is claimed once, so there is room for all that pass. */
+    vy_entities *free_ids = &world->entities.free;
     for (size_t left = vy_get_open(reader, "free", VY_LIST); left; left--) {
         vy_entity entity = get_new_id(reader, self, NULL);
         if (!entity) return;
-        records[vy_index_of(entity)] = vy_record_make(entity >> 32, 0, VY_NO_INDEX);
-        if (last) records[vy_index_of(last)] = vy_record_make(last >> 32, 0, vy_index_of(entity));
-        if (!last) world->entities.first_free = vy_index_of(entity);
-        last = entity;
+        records[vy_index_of(entity)] = vy_record_make(entity >> 32, 0, 0);
+        free_ids->items[count - ++free_ids->count] = entity;
     }
+    if (count) memmove(free_ids->items, free_ids->items + count - free_ids->count, free_ids->count * sizeof(vy_entity));
     vy_get_close(reader, VY_LIST);
     for (size_t left = vy_get_open(reader, "retired", VY_LIST); left && vy_sound(reader); left--)
         claim(reader, self, (uint32_t)vy_get_integer(reader, NULL, VY_BUILTIN(U32)));
@@ -289,12 +289,11 @@ static void get_births(vy_reader *reader) {
         if (vy_bit(born, vy_index_of(entity)))
             vy_input_fail(reader->input, VY_ERROR_SYNTAX, VY_ENTITY_FORMAT " is born twice", VY_ENTITY_PARTS(entity));
         vy_bit_set(born, vy_index_of(entity));
-        if (world->entities.keeps_order) vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->entities.births, entity));
+        if (world->entities.keeps_order) vy_births_add(world, entity);
     }
     vy_get_close(reader, VY_LIST);
     for (uint32_t index = 0; !count && world->entities.keeps_order && index < world->directory.record_count; index++) {
-        if (vy_record_table(world->directory.records[index]))
-            vy_fits(reader, VY_PUSH(VY_MEMORY(world), world->entities.births, vy_entity_at(world, index)));
+        if (vy_record_table(world->directory.records[index])) vy_births_add(world, vy_entity_at(world, index));
     }
 }
 
@@ -329,7 +328,7 @@ static void get_families(vy_reader *reader) {
         vy_get_close(reader, VY_OBJECT);
     }
     vy_get_close(reader, VY_LIST);
-    if (vy_sound(reader) && vy_fits(reader, vy_levels_refresh(world)) && world->hierarchy.levels.count != children)
+    if (vy_sound(reader) && vy_depths_recompute(world) != children)
         vy_input_fail(reader->input, VY_ERROR_CYCLE, "an entity is its own ancestor");
 }
 

@@ -29,15 +29,11 @@ static void put_ids(vy_writer *writer) {
     const uint64_t *records = world->directory.records;
     size_t retired = 0;
     for (uint32_t index = 0; index < world->directory.record_count; index++) retired += !records[index];
-    size_t free = 0;
-    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index]))
-        free++;
 
     vy_put_open(writer, "ids", VY_OBJECT, 0);
     VY_PUT(writer, "count", U32, uint32_t, world->directory.record_count);
-    vy_put_open(writer, "free", VY_LIST, free);
-    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; index = vy_record_row(records[index]))
-        put_entity(writer, NULL, vy_entity_at(world, index));
+    vy_put_open(writer, "free", VY_LIST, world->entities.free.count);
+    for (size_t k = world->entities.free.count; k-- > 0;) put_entity(writer, NULL, world->entities.free.items[k]);
     vy_put_close(writer, VY_LIST);
     vy_put_open(writer, "retired", VY_LIST, retired);
     for (uint32_t index = 0; retired && index < world->directory.record_count; index++) {

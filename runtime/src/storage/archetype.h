@@ -17,6 +17,24 @@ typedef struct vy_table_column {
     uint32_t id, size;
 } vy_table_column;
 
+/* A table's place in a list of tables. The world has a list for each query, each stage and each OneShot component, of
+ * the tables with rows that concern it, in order of iteration. So a tick never meets a table that it has no work for.
+ */
+typedef struct vy_match {
+    vy_table *table;
+    struct vy_match *previous, *next;
+    uint32_t list;
+    uint32_t first, count; /* of a stage: where the matches of its systems are, among the archetype's */
+} vy_match;
+
+static inline uint32_t vy_stage_list(const vy_schema *schema, const vy_stage *stage) {
+    return schema->query_count + (uint32_t)(stage - schema->stages);
+}
+
+static inline uint32_t vy_component_list(const vy_schema *schema, uint32_t component) {
+    return schema->query_count + schema->stage_count + component;
+}
+
 typedef struct vy_archetype {
     void **columns;          /* by column id, or null. A component's `column_id` leads to its entry in `key`. */
     uint64_t *matches;       /* a bit for each query */
@@ -24,6 +42,14 @@ typedef struct vy_archetype {
     uint64_t *visited;       /* a bit for each query, within a stage: a system that `touches` found rows here */
     vy_table_column *layout; /* the columns that it has; the entities' comes first */
     uint32_t column_count;
+    uint32_t word_end; /* in `layout`, the columns from 1 to here have cells of four bytes */
+    vy_match *matched; /* by list */
+    uint32_t match_count;
+    bool hooks_deaths; /* a hook may run when one of its entities is destroyed */
+    /* The archetype graph. By component id: the primary table that adding or removing it leads to, or null if that is
+     * not known yet. They hold while the world's `primary_version` is `edges_version`. */
+    vy_table **edges;
+    uint64_t edges_version;
     vy_key key;
     uint64_t key_hash;
 } vy_archetype;

@@ -1,7 +1,8 @@
 /* The entity index: for each index that an id can have, a record of its generation, table and row.
  *
- * A live entity's record leads to the row that holds its id. A free record is in table 0, and has the generation of the
- * next id. An index that has used up its generations has the record 0, and is never used again. */
+ * A live entity's record leads to the row that holds its id. The others are in table 0. A free record has the
+ * generation of the next id. A *promised* one belongs to a spawn that waits for the flush. An index that has used up
+ * its generations has the record 0, and is never used again. */
 #ifndef VOLERY_STORAGE_ENTITY_INDEX_H
 #define VOLERY_STORAGE_ENTITY_INDEX_H
 
@@ -9,15 +10,8 @@
 
 enum { VY_LAST_GENERATION = (1 << (64 - VY_GENERATION_SHIFT)) - 1 };
 
-/* A provisional id (see command/provisional.c) holds, from the top: this flag, the epoch, the thread, and that thread's
- * count of spawns. */
-#define VY_PROVISIONAL (UINT64_C(1) << 63)
-enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_WORKER_SHIFT = 32 };
-
-/* Whether it is a provisional id that the next flush will replace, and not a stale one from before an earlier flush. */
-static inline bool vy_is_promised(const vy_world *world, vy_entity entity) {
-    return entity & VY_PROVISIONAL && (entity >> VY_EPOCH_SHIFT & VY_EPOCH_MASK) == world->clock.epoch;
-}
+/* The row of a promised record. */
+enum { VY_PROMISED = 1 };
 
 static inline uint32_t vy_index_of(vy_entity entity) {
     return (uint32_t)entity;
@@ -31,7 +25,6 @@ static inline uint32_t vy_record_table(uint64_t record) {
     return record >> VY_ROW_BITS & ((1U << VY_TABLE_BITS) - 1);
 }
 
-/* Of a free record, the next free one. */
 static inline uint32_t vy_record_row(uint64_t record) {
     return record & ((1U << VY_ROW_BITS) - 1);
 }
@@ -48,47 +41,49 @@ static inline vy_rows vy_find(const vy_world *world, vy_entity entity) {
     return (vy_rows){world->tables.by_id.items[vy_record_table(record)], vy_record_row(record), 1};
 }
 
-/* Alive, or, while changes are deferred, waiting to be spawned. */
-static inline bool vy_addressable(const vy_world *world, vy_entity entity) {
-    return vy_find(world, entity).table ||
-           (world->activity.defer_depth && entity && vy_index_of(entity) < world->directory.record_count &&
-            vy_entity_at(world, vy_index_of(entity)) == entity);
-}
-
 /* Drops the dead from the order of creation. */
 void vy_births_prune(vy_world *world);
 vy_status vy_ids_grow(vy_world *world, size_t count);
 
-/* After this, `count` ids can be taken and placed without failure. */
+/* After this, `count` ids can be taken without failure. */
 static inline vy_status vy_ids_reserve(vy_world *world, size_t count) {
-    bool fits =
-        world->directory.record_count + count <= world->entities.capacity &&
-        (!world->entities.keeps_order || world->entities.births.count + count <= world->entities.births.capacity);
+    const vy_entity_index *entities = &world->entities;
+    bool fits = world->directory.record_count + count <= entities->capacity + entities->free.count &&
+                (!entities->keeps_order || entities->births.count + count <= entities->births.capacity);
     return fits ? VY_OK : vy_ids_grow(world, count);
 }
 
-/* The id is not alive until it is placed. */
+/* Adds the entity to the order of creation, which must have room. */
+static inline void vy_births_add(vy_world *world, vy_entity entity) {
+    world->entities.birth_of.items[vy_index_of(entity)] = (uint32_t)world->entities.births.count;
+    world->entities.births.items[world->entities.births.count++] = entity;
+}
+
+/* The id is promised, and not alive until it is placed. */
 static inline vy_entity vy_id_take(vy_world *world) {
-    uint32_t index = world->entities.first_free;
-    if (index == VY_NO_INDEX) {
-        VY_ASSERT(world->directory.record_count < world->entities.capacity);
-        index = world->directory.record_count++;
-        world->directory.records[index] = vy_record_make(1, 0, 0);
-    } else {
-        world->entities.first_free = vy_record_row(world->directory.records[index]);
-    }
-    return vy_entity_at(world, index);
+    vy_entities *free_ids = &world->entities.free;
+    vy_entity entity =
+        free_ids->count ? free_ids->items[--free_ids->count] : UINT64_C(1) << 32 | world->directory.record_count++;
+    VY_ASSERT(world->directory.record_count <= world->entities.capacity);
+    world->directory.records[vy_index_of(entity)] = vy_record_make(entity >> 32, 0, VY_PROMISED);
+    if (world->entities.keeps_order) vy_births_add(world, entity);
+    return entity;
 }
 
 static inline void vy_id_release(vy_world *world, vy_entity entity) {
     VY_ASSERT(vy_entity_at(world, vy_index_of(entity)) == entity);
-    uint64_t generation = entity >> 32;
-    if (generation == VY_LAST_GENERATION) {
-        world->directory.records[vy_index_of(entity)] = 0;
-        return;
-    }
-    world->directory.records[vy_index_of(entity)] = vy_record_make(generation + 1, 0, world->entities.first_free);
-    world->entities.first_free = vy_index_of(entity);
+    uint64_t generation = (entity >> 32) + 1;
+    world->directory.records[vy_index_of(entity)] =
+        generation > VY_LAST_GENERATION ? 0 : vy_record_make(generation, 0, 0);
+    if (generation <= VY_LAST_GENERATION)
+        world->entities.free.items[world->entities.free.count++] = generation << 32 | vy_index_of(entity);
+}
+
+/* Alive, or promised. */
+static inline bool vy_addressable(const vy_world *world, vy_entity entity) {
+    if (vy_index_of(entity) >= world->directory.record_count) return false;
+    uint64_t record = world->directory.records[vy_index_of(entity)];
+    return record >> VY_GENERATION_SHIFT == entity >> 32 && (vy_record_table(record) || vy_record_row(record));
 }
 
 #endif

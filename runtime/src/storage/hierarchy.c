@@ -9,6 +9,22 @@ static vy_family *family(const vy_world *world, uint32_t index) {
     return &world->hierarchy.families.items[index];
 }
 
+static uint32_t depth_below(const vy_world *world, uint32_t parent) {
+    return parent == VY_NO_INDEX ? 0 : family(world, parent)->depth + 1;
+}
+
+static void note_move(vy_world *world, uint32_t index) {
+    vy_hierarchy *hierarchy = &world->hierarchy;
+    vy_family *self = family(world, index);
+    hierarchy->version++;
+    if (self->first_child == VY_NO_INDEX) {
+        self->depth = depth_below(world, self->parent);
+    } else if (!hierarchy->all_moved) {
+        hierarchy->all_moved = hierarchy->moved.count > hierarchy->families.count / 4 ||
+                               !VY_PUSH(VY_MEMORY(world), hierarchy->moved, index);
+    }
+}
+
 void vy_family_detach(vy_world *world, uint32_t index) {
     vy_family *self = family(world, index);
     VY_ASSERT(self->parent != VY_NO_INDEX);
@@ -20,7 +36,7 @@ void vy_family_detach(vy_world *world, uint32_t index) {
         family(world, self->previous)->next = self->next;
     }
     self->parent = self->next = self->previous = VY_NO_INDEX;
-    world->hierarchy.levels_stale = true;
+    note_move(world, index);
 }
 
 void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent) {
@@ -35,12 +51,16 @@ void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent) {
         family(world, self->previous)->next = index;
         family(world, first)->previous = index;
     }
-    world->hierarchy.levels_stale = true;
+    note_move(world, index);
 }
 
+/* The way up from a descendant is no longer than the subtree is large. So it walks both in step and stops with the
+ * shorter, and neither a deep chain nor a large subtree makes reparenting slow. */
 static bool descends_from(const vy_world *world, uint32_t index, uint32_t ancestor) {
-    if (vy_family_of(world, ancestor)->first_child == VY_NO_INDEX) return index == ancestor;
-    while (index != VY_NO_INDEX && index != ancestor) index = vy_family_of(world, index)->parent;
+    for (uint32_t inside = ancestor; index != ancestor && index != VY_NO_INDEX && inside != VY_NO_INDEX;) {
+        index = vy_family_of(world, index)->parent;
+        inside = vy_family_next(world, ancestor, inside);
+    }
     return index == ancestor;
 }
 
@@ -67,29 +87,38 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent) {
     return VY_OK;
 }
 
-static bool push_children(vy_world *world, uint32_t index) {
-    for (uint32_t child = family(world, index)->first_child; child != VY_NO_INDEX; child = family(world, child)->next) {
-        if (!VY_PUSH(VY_MEMORY(world), world->hierarchy.levels, vy_entity_at(world, child))) return false;
-    }
-    return true;
+/* Returns how many descendants it has. */
+static size_t measure_subtree(vy_world *world, uint32_t root) {
+    size_t count = 0;
+    for (uint32_t index = root; index != VY_NO_INDEX; index = vy_family_next(world, root, index), count++)
+        family(world, index)->depth = depth_below(world, family(world, index)->parent);
+    return count - 1;
 }
 
-bool vy_levels_refresh(vy_world *world) {
+size_t vy_depths_recompute(vy_world *world) {
+    size_t reached = 0;
+    for (uint32_t index = 0; index < world->hierarchy.families.count; index++)
+        reached += family(world, index)->parent == VY_NO_INDEX ? measure_subtree(world, index) : 0;
+    world->hierarchy.moved.count = 0;
+    world->hierarchy.all_moved = false;
+    return reached;
+}
+
+void vy_depths_refresh(vy_world *world) {
     vy_hierarchy *hierarchy = &world->hierarchy;
-    if (!hierarchy->levels_stale) return true;
-    hierarchy->levels.count = hierarchy->level_ends.count = 0;
-    for (uint32_t index = 0; index < hierarchy->families.count; index++) {
-        if (family(world, index)->parent == VY_NO_INDEX && !push_children(world, index)) return false;
+    /* Subtrees inside each other are walked again and again, so past a point one walk of all is cheaper. */
+    for (size_t k = 0, walked = 0; k < hierarchy->moved.count && !hierarchy->all_moved; k++) {
+        const vy_family *moved = family(world, hierarchy->moved.items[k]);
+        if (moved->depth != depth_below(world, moved->parent))
+            walked += measure_subtree(world, hierarchy->moved.items[k]);
+        hierarchy->all_moved = walked > hierarchy->families.count;
     }
-    for (size_t at = 0; at < hierarchy->levels.count;) {
-        size_t end = hierarchy->levels.count;
-        if (!VY_PUSH(VY_MEMORY(world), hierarchy->level_ends, end)) return false;
-        for (; at < end; at++) {
-            if (!push_children(world, vy_index_of(hierarchy->levels.items[at]))) return false;
-        }
-    }
-    hierarchy->levels_stale = false;
-    return true;
+    hierarchy->moved.count = 0;
+    if (hierarchy->all_moved) vy_depths_recompute(world);
+}
+
+static void roll_back(vy_pass *pass) {
+    if (pass->purpose == VY_RESTORE) pass->world->hierarchy.version++;
 }
 
 static const vy_family *family_if_alive(const vy_world *world, vy_entity entity) {
@@ -114,6 +143,7 @@ vy_entity vy_next_sibling(const vy_world *world, vy_entity entity) {
 
 const vy_part vy_hierarchy_part = {
     VY_PART(hierarchy),
-    VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, levels),
-               VY_STATE_ARRAY(vy_hierarchy, level_ends), VY_STATE(vy_hierarchy, levels_stale)),
+    VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, moved),
+               VY_STATE(vy_hierarchy, all_moved), VY_OTHER(vy_hierarchy, version)),
+    .rollback = roll_back,
 };

@@ -6,7 +6,7 @@
 #include "entity_index.h"
 
 static inline const vy_family *vy_family_of(const vy_world *world, uint32_t index) {
-    static const vy_family alone = {VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX};
+    static const vy_family alone = {VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX, VY_NO_INDEX, 0};
     return index < world->hierarchy.families.count ? &world->hierarchy.families.items[index] : &alone;
 }
 
@@ -22,7 +22,9 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent);
 /* Makes a root the last child of `parent`, unchecked. */
 void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent);
 void vy_family_detach(vy_world *world, uint32_t index);
-/* Brings the list of entities by depth up to date. False when memory runs out. */
-bool vy_levels_refresh(vy_world *world);
+/* Reparenting an entity that has children only notes it, so that it costs no walk. This makes every depth right. */
+void vy_depths_refresh(vy_world *world);
+/* Works out all depths from the roots down, and returns how many descendants it reached. */
+size_t vy_depths_recompute(vy_world *world);
 
 #endif

@@ -1,5 +1,6 @@
 /* Reads the components of entities, by id. Nothing here changes the world, so any number of threads may do it at once.
  */
+#include "../core/cells.h"
 #include "store.h"
 #include "table.h"
 
@@ -65,11 +66,6 @@ vy_status vy_scene_get(const vy_world *world, const vy_component *component, voi
  * batch before the next, so that the misses overlap. */
 enum { BATCH = 128, AHEAD = 2 * BATCH };
 
-static inline __attribute__((always_inline)) void copy_cells(char *to, size_t stride, const char *const *cells,
-                                                             size_t count, size_t size) {
-    for (size_t k = 0; k < count; k++) memcpy(to + k * stride, cells[k], size);
-}
-
 static void gather_column(const vy_location *locations, size_t count, uint32_t column_id, size_t size, char *to,
                           size_t stride) {
     const char *cells[BATCH];
@@ -77,13 +73,7 @@ static void gather_column(const vy_location *locations, size_t count, uint32_t c
         cells[k] = (const char *)locations[k].columns[column_id] + locations[k].row * size;
         __builtin_prefetch(cells[k]);
     }
-    switch (size) {
-    case 4: copy_cells(to, stride, cells, count, 4); break;
-    case 8: copy_cells(to, stride, cells, count, 8); break;
-    case 12: copy_cells(to, stride, cells, count, 12); break;
-    case 16: copy_cells(to, stride, cells, count, 16); break;
-    default: copy_cells(to, stride, cells, count, size);
-    }
+    vy_cells_fetch((vy_cells){to, stride, size}, cells, count);
 }
 
 /* Returns how many it read: it stops at the first entity that has no columns to read. */

@@ -4,11 +4,26 @@
 
 #include "state.h"
 
+/* While this stays the same, so do the entities that match a query, and their rows. All zero matches no other. */
+typedef struct vy_query_stamp {
+    uint64_t tables, rows;
+} vy_query_stamp;
+
+vy_query_stamp vy_stamp_query(const vy_world *world, const vy_query *query);
+
+static inline bool vy_stamps_equal(vy_query_stamp a, vy_query_stamp b) {
+    return a.tables == b.tables && a.rows == b.rows;
+}
+
 typedef struct vy_query_state {
     uint32_t count;
-    bool counts_up;     /* in each table, neighbouring rows have neighbouring ranks */
-    uint64_t ranked_at; /* the world's `membership` when it was last counted; 0 for never */
+    bool counts_up;         /* in each table, neighbouring rows have neighbouring ranks */
+    vy_query_stamp counted; /* when it was last counted and ranked */
 } vy_query_state;
+
+static inline bool vy_query_is_fresh(const vy_world *world, const vy_query *query) {
+    return vy_stamps_equal(world->queries.by_id[query->id].counted, vy_stamp_query(world, query));
+}
 
 static inline bool vy_knows_query(const vy_world *world, const vy_query *query) {
     const vy_schema *schema = world->directory.schema;

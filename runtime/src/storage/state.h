@@ -15,6 +15,7 @@
 enum { VY_ENTITY_COLUMN = 0, VY_NO_INDEX = VY_MAX_ENTITIES };
 
 typedef VY_ARRAY(vy_entity) vy_entities;
+typedef VY_ARRAY(uint32_t) vy_numbers;
 typedef struct vy_table vy_table;
 
 /* Consecutive rows of one table. */
@@ -22,13 +23,6 @@ typedef struct vy_rows {
     vy_table *table;
     uint32_t first, count;
 } vy_rows;
-
-/* state.c: what the world is in the middle of. All of it is zero between calls, unless changes are deferred. */
-typedef struct vy_activity {
-    bool running;         /* systems, hooks or a parallel visit */
-    uint32_t defer_depth; /* of vy_defer_begin */
-    vy_status failure;    /* the first of this call */
-} vy_activity;
 
 /* state.c: time, and the seed. */
 typedef struct vy_world_clock {
@@ -56,21 +50,23 @@ typedef struct vy_column_memory {
 /* entity_index.c. The records themselves are in the directory, where generated code reads them. */
 typedef struct vy_entity_index {
     uint32_t capacity, alive;
-    uint32_t first_free; /* each free record leads to the next */
+    vy_entities free;    /* the next ids, last first; it has room for `capacity` */
     bool keeps_order;    /* the schema has a rank or an index, and so needs `births` */
     vy_entities births;  /* in order of creation; may still hold the dead */
+    vy_numbers birth_of; /* by entity index: its place in `births` */
 } vy_entity_index;
 
 /* hierarchy.c. Entity indices, or VY_NO_INDEX. The first child's `previous` is the last child. */
 typedef struct vy_family {
     uint32_t parent, first_child, next, previous;
+    uint32_t depth; /* 0 for a root; see vy_depths_refresh */
 } vy_family;
 
 typedef struct vy_hierarchy {
     VY_ARRAY(vy_family) families; /* by entity index, as far as any is in use */
-    vy_entities levels;           /* all that have a parent, by depth */
-    VY_ARRAY(size_t) level_ends;
-    bool levels_stale;
+    vy_numbers moved;             /* entities whose descendants may have the wrong depth */
+    bool all_moved;               /* in place of a list that would be too long */
+    uint64_t version;             /* changes with any parent */
 } vy_hierarchy;
 
 /* table_set.c */
@@ -83,7 +79,10 @@ typedef struct vy_tables {
     uint32_t duplicates;          /* not zero if some table with rows may not be primary */
     VY_ARRAY(vy_table *) buckets; /* the primary tables, by the hash of their key */
     uint64_t primary_version;     /* changes when a table stops being primary */
+    struct vy_table_list *lists;  /* see vy_match */
+    uint64_t last_order;
     VY_ARRAY(struct vy_retype) retypes;
+    vy_bytes moved; /* the cells of one column, while rows are reordered */
 } vy_tables;
 
 /* store.c */
@@ -102,8 +101,8 @@ typedef struct vy_strings {
 /* query.c */
 typedef struct vy_queries {
     struct vy_query_state *by_id;
-    uint64_t structure;  /* changes with any row, archetype or member of a store, and so ends iterations */
-    uint64_t membership; /* the same, but retyping a table marks only the queries that it affects */
+    uint64_t structure; /* changes with any row, archetype or member of a store, and so ends iterations */
+    VY_ARRAY(uint64_t) sort_keys;
 } vy_queries;
 
 /* inbox.c */
@@ -111,15 +110,15 @@ typedef struct vy_inboxes {
     vy_bytes *by_id; /* each event is its target, then its value */
     char *value;     /* room for any event */
     VY_ARRAY(uint64_t) sort_keys;
+    vy_numbers buckets, starts, places;
     vy_bytes sorted;
-    vy_entities targets;
     VY_ARRAY(vy_list) lists;
 } vy_inboxes;
 
 struct vy_world {
-    vy_directory directory;   /* first, where generated code expects it */
-    vy_world_options options; /* with the defaults filled in */
+    vy_directory directory; /* these two come first, where generated code expects them */
     vy_activity activity;
+    vy_world_options options; /* with the defaults filled in */
     vy_world_clock clock;
     vy_column_memory columns;
     vy_entity_index entities;
@@ -132,6 +131,7 @@ struct vy_world {
     struct vy_commands *commands;
     struct vy_executor *executor;
     struct vy_rates *rates;
+    struct vy_levels *levels;
     struct vy_indexes *indexes;
     struct vy_changes *changes;
 };

@@ -75,7 +75,7 @@ void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void
         vy_bit_set(store->bits.items, index);
     }
     world->queries.structure += !had;
-    world->queries.membership += !had;
+    store->version += !had;
 }
 
 void vy_store_erase(vy_world *world, vy_store *store, uint32_t index) {
@@ -97,25 +97,36 @@ void vy_store_erase(vy_world *world, vy_store *store, uint32_t index) {
         vy_bit_clear(store->bits.items, index);
     }
     world->queries.structure++;
-    world->queries.membership++;
+    store->version++;
+}
+
+const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query) {
+    const vy_store *smallest = NULL;
+    for (uint32_t k = 0; k < query->required.count; k++) {
+        const vy_store *store = &world->stores.by_id[query->required.items[k]];
+        bool counts = store->storage == VY_STORAGE_SPARSE || store->storage == VY_STORAGE_MAP;
+        if (counts && (!smallest || store->count < smallest->count)) smallest = store;
+    }
+    return smallest;
+}
+
+vy_entity vy_store_next(const vy_world *world, const vy_store *store, size_t *cursor) {
+    if (store->storage == VY_STORAGE_SPARSE) return *cursor < store->count ? store->entities[(*cursor)++] : 0;
+    bool is_map = store->storage == VY_STORAGE_MAP;
+    for (size_t at = *cursor; at / 64 < (is_map ? store->pages.count : store->bits.count); at = (at | 63) + 1) {
+        const vy_map_page *page = is_map ? store->pages.items[at / 64] : NULL;
+        uint64_t bits = (is_map ? (page ? page->present : 0) : store->bits.items[at / 64]) >> at % 64;
+        if (!bits) continue;
+        *cursor = at + (size_t)__builtin_ctzll(bits) + 1;
+        return vy_entity_at(world, (uint32_t)*cursor - 1);
+    }
+    return 0;
 }
 
 bool vy_store_list(const vy_world *world, const vy_store *store, vy_entities *entities) {
-    entities->count = 0;
-    if (store->storage == VY_STORAGE_SPARSE) {
-        if (!VY_RESERVE(VY_MEMORY(world), *entities, store->count)) return false;
-        if (store->count) memcpy(entities->items, store->entities, store->count * sizeof(vy_entity));
-        entities->count = store->count;
-        return true;
-    }
-    bool is_map = store->storage == VY_STORAGE_MAP;
-    for (size_t word = 0; word < (is_map ? store->pages.count : store->bits.count); word++) {
-        const vy_map_page *page = is_map ? store->pages.items[word] : NULL;
-        uint64_t bits = is_map ? (page ? page->present : 0) : store->bits.items[word];
-        for (; bits; bits &= bits - 1) {
-            vy_entity entity = vy_entity_at(world, (uint32_t)(word * 64) + (uint32_t)__builtin_ctzll(bits));
-            if (!VY_PUSH(VY_MEMORY(world), *entities, entity)) return false;
-        }
+    size_t cursor = entities->count = 0;
+    for (vy_entity entity; (entity = vy_store_next(world, store, &cursor));) {
+        if (!VY_PUSH(VY_MEMORY(world), *entities, entity)) return false;
     }
     return true;
 }
@@ -157,10 +168,21 @@ static bool init_store(vy_world *world, const vy_component *component) {
     return true;
 }
 
+static void note_hook(vy_world *world, const vy_hook *hook) {
+    vy_store *stores = world->stores.by_id;
+    const vy_query *query = &world->directory.schema->systems[hook->system].query;
+    if (hook->trigger == VY_ON_ADD || hook->trigger == VY_ON_SET || hook->trigger == VY_ON_REMOVE)
+        stores[hook->component].hooked = true;
+    if (hook->trigger != VY_ON_STOP) return;
+    for (uint32_t k = 0; k < query->required.count; k++) stores[query->required.items[k]].hooked = true;
+    for (uint32_t k = 0; k < query->excluded.count; k++) stores[query->excluded.items[k]].hooked = true;
+}
+
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     bool fits = VY_ALLOCATE(world, world->stores.by_id, schema->component_count);
     for (uint32_t id = 0; fits && id < schema->component_count; id++) fits = init_store(world, schema->components[id]);
+    for (uint32_t k = 0; fits && k < schema->hook_count; k++) note_hook(world, &schema->hooks[k]);
     return fits && vy_stores_reserve_marks(world, 0);
 }
 
@@ -249,6 +271,7 @@ static void pass_store(vy_pass *pass, vy_store *store) {
     case VY_STORAGE_BITSET: vy_pass_array(pass, &store->bits, sizeof(uint64_t)); break;
     case VY_STORAGE_SCENE: vy_pass_memory(pass, store->scene, sizeof *store->scene + store->size); break;
     }
+    if (pass->purpose == VY_RESTORE) store->version++;
     vy_pass_memory(pass, &store->count, sizeof store->count);
 }
 

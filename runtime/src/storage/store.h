@@ -17,6 +17,8 @@ typedef struct vy_map_page {
 typedef struct vy_store {
     vy_storage storage;
     uint32_t size;          /* of a value */
+    bool hooked;            /* of any storage: a hook may run when an entity gains, sets or loses it */
+    uint64_t version;       /* changes when an entity comes or goes */
     size_t count;           /* Sparse and Map */
     VY_ARRAY(void *) pages; /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */
     vy_entity *entities;    /* Sparse: this and `values` are columns of `capacity` rows */
@@ -91,6 +93,10 @@ static inline void *vy_store_find(const vy_store *store, uint32_t index) {
 bool vy_store_reserve(vy_world *world, vy_store *store, uint32_t index);
 void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void *value);
 void vy_store_erase(vy_world *world, vy_store *store, uint32_t index);
+/* The smallest Sparse or Map store that the query requires, or null. */
+const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query);
+/* The entity at `*cursor`, which starts at 0, or the next after it; null at the end. The order is that of the list. */
+vy_entity vy_store_next(const vy_world *world, const vy_store *store, size_t *cursor);
 /* Its entities: in the set's own order for Sparse, and by index for the others. */
 bool vy_store_list(const vy_world *world, const vy_store *store, vy_entities *entities);
 /* Makes room in the tags that mark entities whose `on init` hook has run, so that no system is skipped later for want

@@ -1,14 +1,38 @@
 /* The rows of one table. Whatever moves a row also updates its entity's record. */
 #include "table.h"
 
+#include "../core/cells.h"
 #include "column.h"
+
+/* `before` is null for the head of the list. */
+static void insert_match(vy_table_list *list, vy_match *match, vy_match *before) {
+    match->previous = before;
+    match->next = before ? before->next : list->first;
+    *(before ? &before->next : &list->first) = match;
+    *(match->next ? &match->next->previous : &list->last) = match;
+    list->recent = match;
+}
+
+static void remove_match(vy_table_list *list, const vy_match *match) {
+    *(match->previous ? &match->previous->next : &list->first) = match->next;
+    *(match->next ? &match->next->previous : &list->last) = match->previous;
+    list->recent = match->previous;
+}
 
 void vy_table_link(vy_world *world, vy_table *table) {
     table->previous = world->tables.last;
     table->next = NULL;
+    table->order = ++world->tables.last_order;
     *(world->tables.last ? &world->tables.last->next : &world->tables.first) = table;
     world->tables.last = table;
     world->tables.filled++;
+    for (uint32_t k = 0; k < table->archetype.match_count; k++) {
+        vy_match *match = &table->archetype.matched[k];
+        vy_table_list *list = &world->tables.lists[match->list];
+        match->table = table;
+        insert_match(list, match, list->last);
+        list->version++;
+    }
 }
 
 void vy_table_unlink(vy_world *world, vy_table *table) {
@@ -16,6 +40,32 @@ void vy_table_unlink(vy_world *world, vy_table *table) {
     *(table->next ? &table->next->previous : &world->tables.last) = table->previous;
     table->emptied_on = world->clock.frames;
     world->tables.filled--;
+    for (uint32_t k = 0; k < table->archetype.match_count; k++) {
+        vy_table_list *list = &world->tables.lists[table->archetype.matched[k].list];
+        remove_match(list, &table->archetype.matched[k]);
+        list->version++;
+    }
+}
+
+void vy_table_relink(vy_world *world, vy_table *table, const vy_archetype *next) {
+    const vy_archetype *old = &table->archetype;
+    uint32_t query_count = world->directory.schema->query_count;
+    for (const vy_match *match = old->matched; match < old->matched + old->match_count; match++) {
+        remove_match(&world->tables.lists[match->list], match);
+        /* A query that matches both keeps its version, and so its ranks. */
+        world->tables.lists[match->list].version += match->list >= query_count || !vy_bit(next->matches, match->list);
+    }
+    for (vy_match *match = next->matched; match < next->matched + next->match_count; match++) {
+        vy_table_list *list = &world->tables.lists[match->list];
+        /* Tables are mostly retyped in order, so the search goes on from the last one. */
+        vy_match *before = list->recent && list->recent->table->order < table->order ? list->recent : NULL;
+        for (vy_match *after = before ? before->next : list->first; after && after->table->order < table->order;
+             after = after->next)
+            before = after;
+        match->table = table;
+        insert_match(list, match, before);
+        list->version += match->list >= query_count || !vy_bit(old->matches, match->list);
+    }
 }
 
 /* A failure leaves some columns larger than the capacity says, which is harmless. */
@@ -36,36 +86,68 @@ bool vy_table_grow(vy_world *world, vy_table *table, size_t wanted) {
     return vy_table_resize(world, table, vy_next_capacity(table->capacity, wanted));
 }
 
-void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row) {
-    VY_ASSERT(row < table->count);
-    size_t last = --table->count;
-    if (row != last) {
-        const vy_archetype archetype = table->archetype;
-        for (uint32_t k = 0; k < archetype.column_count; k++) {
-            char *column = archetype.columns[archetype.layout[k].id];
-            size_t size = archetype.layout[k].size;
-            vy_copy(column + row * size, column + last * size, size);
-        }
-        vy_record_place(world, vy_table_entities(table)[row], table, row);
-    }
-    if (last == 0) vy_table_unlink(world, table);
+void vy_table_truncate(vy_world *world, vy_table *table, uint32_t count) {
+    VY_ASSERT(count < table->count);
+    table->count = count;
+    if (!count) vy_table_unlink(world, table);
     table->row_version++;
     world->queries.structure++;
-    world->queries.membership++;
+}
+
+/* Fills a row's place with the last row. With a `target`, each cell that it has a column for goes there first. */
+static inline __attribute__((always_inline)) void take_row(vy_world *world, vy_table *table, size_t row,
+                                                           void *const *target, size_t to) {
+    const vy_table_column *layout = table->archetype.layout;
+    const vy_table_column *words_end = layout + table->archetype.word_end,
+                          *end = layout + table->archetype.column_count;
+    void *const *columns = table->archetype.columns;
+    size_t last = table->count - 1;
+    vy_entity *entities = columns[VY_ENTITY_COLUMN];
+    vy_record_place(world, entities[last], table, (uint32_t)row);
+    entities[row] = entities[last];
+    for (layout++; layout < words_end; layout++) {
+        char *cells = columns[layout->id], *other = target ? target[layout->id] : NULL;
+        if (other) memcpy(other + to * 4, cells + row * 4, 4);
+        memmove(cells + row * 4, cells + last * 4, 4);
+    }
+    for (; layout < end; layout++) {
+        char *cells = columns[layout->id], *other = target ? target[layout->id] : NULL;
+        size_t size = layout->size;
+        if (other) vy_copy(other + to * size, cells + row * size, size);
+        if (row != last) vy_copy(cells + row * size, cells + last * size, size);
+    }
+    vy_table_truncate(world, table, (uint32_t)last);
+}
+
+void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row) {
+    VY_ASSERT(row < table->count);
+    take_row(world, table, row, NULL, 0);
 }
 
 uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_table *to) {
-    VY_ASSERT(from != to && to->primary);
+    VY_ASSERT(from != to && to->primary && row < from->count);
     uint32_t moved = vy_table_append(world, to, 1);
-    for (uint32_t k = 0; k < to->archetype.column_count; k++) {
-        size_t size = to->archetype.layout[k].size;
-        uint32_t column_id = to->archetype.layout[k].id;
-        const char *source = from->archetype.columns[column_id];
-        if (source) vy_copy((char *)to->archetype.columns[column_id] + moved * size, source + row * size, size);
-    }
-    vy_table_remove_row(world, from, row);
-    vy_record_place(world, vy_table_entities(to)[moved], to, moved);
+    vy_entity entity = vy_table_entities(to)[moved] = vy_table_entities(from)[row];
+    take_row(world, from, row, to->archetype.columns, moved);
+    vy_record_place(world, entity, to, moved);
     return moved;
+}
+
+bool vy_table_reorder(vy_world *world, vy_table *table, const uint32_t *to, const uint32_t *from, uint32_t count) {
+    const vy_archetype *archetype = &table->archetype;
+    size_t largest = 0;
+    for (uint32_t k = 0; k < archetype->column_count; k++) largest = vy_max_size(largest, archetype->layout[k].size);
+    if (!VY_RESERVE(VY_MEMORY(world), world->tables.moved, largest * count)) return false;
+    for (const vy_table_column *column = archetype->layout; column < archetype->layout + archetype->column_count;
+         column++) {
+        vy_cells cells = {archetype->columns[column->id], column->size, column->size};
+        vy_cells_gather(world->tables.moved.items, cells, from, count);
+        vy_cells_scatter(cells, to, world->tables.moved.items, count);
+    }
+    for (uint32_t k = 0; k < count; k++) vy_record_place(world, vy_table_entities(table)[to[k]], table, to[k]);
+    table->row_version += count != 0;
+    world->queries.structure++;
+    return true;
 }
 
 void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh) {

@@ -16,9 +16,23 @@ struct vy_table {
     uint32_t pins;             /* queued commands that name it, and so keep it from being freed */
     uint64_t row_version;      /* changes when a row comes or goes */
     uint64_t emptied_on;       /* the frame in which it last became empty */
+    uint64_t order;            /* grows along the order of iteration */
+    uint32_t first_place;      /* while rows of several tables are numbered together: that of its first */
+    uint32_t first_group;      /* in a flush: 1 + the first group of rows that leave it, or 0 (change/batch.c) */
+    uint32_t first_unfilled;   /* in a flush: 1 + the first row that may still wait for its cells, or 0 */
     vy_table *next_primary;    /* in its bucket */
     vy_table *previous, *next; /* among the tables that have rows */
 };
+
+typedef struct vy_table_list {
+    vy_match *first, *last;
+    vy_match *recent; /* where the last one was put in or taken out, or null */
+    uint64_t version; /* changes with the set of tables */
+} vy_table_list;
+
+/* Loops over the matches of a list. */
+#define VY_EACH_MATCH(world, id, match) \
+    for (const vy_match *match = (world)->tables.lists[id].first; (match); (match) = (match)->next)
 
 /* A table and the archetype that it is about to take, which has no `columns` if the table's key stays. */
 typedef struct vy_retype {
@@ -61,10 +75,17 @@ bool vy_table_grow(vy_world *world, vy_table *table, size_t wanted);
 /* A table is on the list of iteration exactly while it has rows. */
 void vy_table_link(vy_world *world, vy_table *table);
 void vy_table_unlink(vy_world *world, vy_table *table);
+/* Changes a table's places in the lists, as it takes another archetype. */
+void vy_table_relink(vy_world *world, vy_table *table, const vy_archetype *next);
+/* Drops its last rows. */
+void vy_table_truncate(vy_world *world, vy_table *table, uint32_t count);
 /* The last row takes its place. */
 void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row);
 /* Returns the row in `to`, which must have room. Columns that `from` lacks are left for the caller to write. */
 uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_table *to);
+/* Row `to[k]` gets what was in row `from[k]`; the two lists hold the same rows. Without memory it is false, and nothing
+ * has moved. It is for use within a step only, since it ends iterations. */
+bool vy_table_reorder(vy_world *world, vy_table *table, const uint32_t *to, const uint32_t *from, uint32_t count);
 /* Marks a component as changed here, for the systems that watch it. */
 void vy_table_touch(const vy_world *world, vy_table *table, uint32_t component);
 /* Folds `grew` into the dirty bits. */
@@ -82,7 +103,6 @@ static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_
     table->grew = true;
     table->row_version++;
     world->queries.structure++;
-    world->queries.membership++;
     return table->count - count;
 }
 
@@ -93,25 +113,25 @@ static inline vy_tick vy_table_created(const vy_table *table, const vy_component
     return per_row ? ((const vy_tick *)columns[component->column_count])[row] : vy_created(columns[0]);
 }
 
-/* Writes one row of a component's per-entity fields and its creation time. All else starts at zero. */
+/* Writes one row of a component's per-entity fields. The row keeps its creation time if `created` is null, and all else
+ * that is no part of the value unless it is `fresh`. */
 static inline void vy_table_write(const vy_table *table, const vy_component *component, const void *value,
-                                  vy_tick created, size_t row) {
-    void *const *columns = table->archetype.columns + component->column_id + 1;
-    for (uint32_t k = 0, count = component->column_count; k < count; k++) {
+                                  const vy_tick *created, bool fresh, size_t row) {
+    void *const *cells = table->archetype.columns + component->column_id + 1;
+    for (uint32_t k = 0, count = component->column_count; k < count; k++, cells++) {
         const vy_column *column = &component->columns[k];
-        char *cell = (char *)columns[k] + row * column->size;
-        if (vy_column_in_value(column)) {
-            vy_copy(cell, (const char *)value + column->offset, column->size);
+        size_t size = column->size;
+        if (__builtin_expect(vy_column_in_value(column), 1)) {
+            vy_copy((char *)*cells + row * size, (const char *)value + column->offset, size);
         } else if (column->offset == VY_CREATED) {
-            memcpy(cell, &created, sizeof created);
-        } else {
-            memset(cell, 0, column->size);
+            if (created) ((vy_tick *)*cells)[row] = *created;
+        } else if (fresh) {
+            memset((char *)*cells + row * size, 0, size);
         }
     }
 }
 
-/* The same for many rows. They keep their creation times if `created` is null, and all else that is no part of the
- * value unless they are `fresh`. */
+/* The same for many rows. */
 void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh);
 
 #endif

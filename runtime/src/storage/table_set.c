@@ -3,7 +3,6 @@
 #include "../core/hash.h"
 #include "column.h"
 #include "part.h"
-#include "query.h"
 #include "table.h"
 
 enum {
@@ -133,9 +132,8 @@ void vy_table_retype(vy_world *world, vy_table *table, vy_archetype archetype) {
     for (size_t word = 0; word < vy_query_words(world); word++) {
         uint64_t flipped = archetype.matches[word] ^ table->archetype.matches[word];
         archetype.dirty[word] = table->archetype.dirty[word] | flipped;
-        for (; flipped; flipped &= flipped - 1)
-            world->queries.by_id[word * 64 + (size_t)__builtin_ctzll(flipped)].ranked_at = 0;
     }
+    if (table->count) vy_table_relink(world, table, &archetype);
     vy_archetype_release(world, &table->archetype, &archetype);
     table->archetype = archetype;
     world->directory.columns[table->id] = archetype.columns;
@@ -191,14 +189,18 @@ void vy_tables_trim(vy_world *world) {
 }
 
 void vy_touch_all(const vy_world *world, uint32_t component) {
-    if (!world->directory.schema->watchers[component].count) return;
-    for (vy_table *table = world->tables.first; table; table = table->next) vy_table_touch(world, table, component);
+    vy_ids watchers = world->directory.schema->watchers[component];
+    for (uint32_t k = 0; k < watchers.count; k++) {
+        VY_EACH_MATCH (world, watchers.items[k], match) vy_bit_set(match->table->archetype.dirty, watchers.items[k]);
+    }
 }
 
 static bool init(vy_world *world) {
     world->tables.primary_version = world->tables.directory_capacity = 1;
-    return VY_PUSH(VY_MEMORY(world), world->tables.by_id, NULL) && VY_ALLOCATE(world, world->directory.columns, 1) &&
-           VY_ALLOCATE(world, world->directory.columns[0], world->directory.schema->column_id_count + 1);
+    const vy_schema *schema = world->directory.schema;
+    return VY_ALLOCATE(world, world->tables.lists, vy_component_list(schema, schema->component_count)) &&
+           VY_PUSH(VY_MEMORY(world), world->tables.by_id, NULL) && VY_ALLOCATE(world, world->directory.columns, 1) &&
+           VY_ALLOCATE(world, world->directory.columns[0], schema->column_id_count + 1);
 }
 
 static void release(vy_world *world) {
@@ -255,16 +257,6 @@ static void pass_table(vy_pass *pass, vy_retype *plan) {
         vy_record_place(world, vy_table_entities(table)[row], table, row);
 }
 
-static void empty_all_tables(vy_world *world) {
-    for (vy_table *table = world->tables.first; table; table = table->next) {
-        table->count = 0;
-        table->row_version++;
-        table->emptied_on = world->clock.frames;
-    }
-    world->tables.first = world->tables.last = NULL;
-    world->tables.filled = 0;
-}
-
 /* A saved table goes back into the one that has its id now, so that the records need no change. */
 static void pass_tables(vy_pass *pass) {
     vy_world *world = pass->world;
@@ -275,7 +267,9 @@ static void pass_tables(vy_pass *pass) {
             pass_table(pass, &(vy_retype){.table = table});
         return;
     }
-    if (pass->purpose == VY_RESTORE) empty_all_tables(world);
+    if (pass->purpose == VY_RESTORE) {
+        while (world->tables.first) vy_table_truncate(world, world->tables.first, 0);
+    }
     if (pass->purpose == VY_PREPARE) pass->failed |= !VY_RESERVE(VY_MEMORY(world), world->tables.retypes, count);
     for (size_t k = 0; k < count && !pass->failed; k++) {
         size_t id = vy_pass_count(pass, 0);
@@ -298,7 +292,8 @@ const vy_part vy_tables_part = {
     VY_MEMBERS(VY_OWNED(vy_tables, by_id), VY_OTHER(vy_tables, directory_capacity), VY_OWNED(vy_tables, free_ids),
                VY_OTHER(vy_tables, first), VY_OTHER(vy_tables, last), VY_OTHER(vy_tables, filled),
                VY_STATE(vy_tables, duplicates), VY_OWNED(vy_tables, buckets), VY_OTHER(vy_tables, primary_version),
-               VY_OWNED(vy_tables, retypes)),
+               VY_OWNED(vy_tables, lists), VY_OTHER(vy_tables, last_order), VY_OWNED(vy_tables, retypes),
+               VY_OWNED(vy_tables, moved)),
     .init = init,
     .release = release,
     .rollback = pass_tables,

@@ -1,77 +1,85 @@
-/* The public calls that change components. Where nothing watches a component, they skip the general machinery. */
+/* The public calls that change components. Where no hook waits for a component, they skip the general machinery. */
 #include "finish.h"
 
-static vy_status change_entity(vy_world *world, vy_entity entity, vy_change change) {
+static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entity, const vy_component *component,
+                                                vy_command_kind kind, const void *value) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
-    if (world->activity.defer_depth)
-        return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_ENTITY, .entity = entity}, &change);
-    change.created = world->clock.now;
-    return vy_finish_call(world, vy_change_entity(world, entity, &change));
+    if (world->activity.defer_depth) return vy_buffer_edit(vy_deferred(world), kind, entity, component, value);
+    if (world->stores.by_id[component->id].hooked || component->traits & VY_TRAIT_STRINGS) {
+        return vy_finish_call(world, vy_change_one(world, entity, component, kind, value));
+    }
+    if (component->storage != VY_STORAGE_TABLE) return vy_change_stored(world, entity, component, kind, value);
+
+    vy_rows rows = vy_find(world, entity);
+    bool had = rows.table->archetype.columns[component->column_id] != NULL;
+    vy_table *to = rows.table;
+    if (had == (kind == VY_COMMAND_REMOVE) || (value && vy_is_keyed(component))) {
+        vy_status status =
+            vy_edge_find(world, to, component, kind == VY_COMMAND_SET ? VY_GIVE_VALUE : VY_GIVE_AFRESH, value, &to);
+        if (status != VY_OK) return status;
+    }
+    if (to != rows.table && !vy_table_reserve(world, to, 1)) return VY_ERROR_MEMORY;
+    if (to != rows.table) rows.first = vy_table_move_row(world, rows.table, rows.first, to);
+    if (!value) return VY_OK;
+    vy_table_write(to, component, value, kind == VY_COMMAND_ADD ? &world->clock.now : NULL, !had, rows.first);
+    vy_table_touch(world, to, component->id);
+    return VY_OK;
 }
 
-/* Whether nothing but the component's own storage needs to know of a change to it. */
-static bool is_quiet(const vy_world *world, const vy_component *component) {
-    return !(component->traits & (VY_TRAIT_WATCHED | VY_TRAIT_STRINGS | VY_TRAIT_SHARED)) && !world->activity.running &&
-           !world->activity.defer_depth;
-}
-
-static uint32_t *quiet_sparse_place(const vy_world *world, vy_entity entity, const vy_component *component) {
-    if (component->storage != VY_STORAGE_SPARSE || !is_quiet(world, component) || !vy_find(world, entity).table)
-        return NULL;
-    return vy_sparse_place(&world->stores.by_id[component->id], vy_index_of(entity));
-}
-
-static __attribute__((noinline)) vy_status add(vy_world *world, vy_entity entity, const vy_component *component,
-                                               const void *value) {
-    return change_entity(world, entity, (vy_change){.give = {&(vy_component_value){component, value}, 1}});
-}
-
-static __attribute__((noinline)) vy_status take(vy_world *world, vy_entity entity, const vy_component *component) {
-    return change_entity(world, entity, (vy_change){.take = {&(vy_component_value){component, NULL}, 1}});
+/* Adds what the entity lacks, or with no value removes what it has, where all that takes is at hand. Nothing has
+ * changed if it is false. */
+static inline __attribute__((always_inline)) bool toggle(vy_world *world, vy_entity entity,
+                                                         const vy_component *component, const void *value) {
+    vy_rows rows = vy_find(world, entity);
+    vy_store *store = &world->stores.by_id[component->id];
+    if (!rows.table || !vy_is_idle(world) || store->hooked ||
+        (value && (vy_is_keyed(component) || component->traits & VY_TRAIT_STRINGS)))
+        return false;
+    if (component->storage == VY_STORAGE_TABLE) {
+        vy_table *to = vy_edge_known(world, rows.table, component);
+        if (!to || to->count == to->capacity || !value == !rows.table->archetype.columns[component->column_id])
+            return false;
+        uint32_t row = vy_table_move_row(world, rows.table, rows.first, to);
+        if (value) vy_table_write(to, component, value, &world->clock.now, true, row);
+        return true;
+    }
+    uint32_t *place = component->storage == VY_STORAGE_SPARSE ? vy_sparse_place(store, vy_index_of(entity)) : NULL;
+    if (!place || !value == !*place || (value && store->count == store->capacity) ||
+        component->traits & VY_TRAIT_WATCHED)
+        return false;
+    value ? vy_sparse_put(store, place, entity, value) : vy_sparse_erase(store, place);
+    world->queries.structure++;
+    store->version++;
+    return true;
 }
 
 vy_status vy_component_add(vy_world *world, vy_entity entity, const vy_component *component, const void *value) {
     if (!vy_is_of_entities(world, component)) return VY_ERROR_ARGUMENT;
-    vy_store *store = &world->stores.by_id[component->id];
-    uint32_t *place = quiet_sparse_place(world, entity, component);
-    if (!place || *place || store->count == store->capacity) return add(world, entity, component, value);
-    world->queries.structure++;
-    world->queries.membership++;
-    vy_sparse_put(store, place, entity, value ? value : component->type->defaults);
-    return VY_OK;
+    if (!value) value = component->type->defaults;
+    return toggle(world, entity, component, value) ? VY_OK : edit(world, entity, component, VY_COMMAND_ADD, value);
 }
 
 vy_status vy_component_remove(vy_world *world, vy_entity entity, const vy_component *component) {
     if (!vy_is_of_entities(world, component) || component->traits & VY_TRAIT_CORE) return VY_ERROR_ARGUMENT;
-    uint32_t *place = quiet_sparse_place(world, entity, component);
-    if (!place || !*place) return take(world, entity, component);
-    world->queries.structure++;
-    world->queries.membership++;
-    vy_sparse_erase(&world->stores.by_id[component->id], place);
-    return VY_OK;
+    return toggle(world, entity, component, NULL) ? VY_OK : edit(world, entity, component, VY_COMMAND_REMOVE, NULL);
 }
 
 vy_status vy_component_set(vy_world *world, vy_entity entity, const vy_component *component, const void *value) {
     if (!vy_is_of_entities(world, component)) return VY_ERROR_ARGUMENT;
-    if (!value) value = component->type->defaults;
-    vy_rows rows = vy_find(world, entity);
-    if (rows.table && !world->activity.defer_depth && !vy_has(world, rows.table->archetype.columns, entity, component))
+    const vy_table *table = vy_find(world, entity).table;
+    if (table && !world->activity.defer_depth && !vy_has(world, table->archetype.columns, entity, component))
         return VY_ERROR_ABSENT;
-    if (!rows.table || !is_quiet(world, component)) {
-        return change_entity(world, entity,
-                             (vy_change){.give = {&(vy_component_value){component, value}, 1}, .how = VY_GIVE_VALUE});
-    }
-    if (component->storage == VY_STORAGE_TABLE) {
-        vy_table_fill(rows, component, value, NULL, false);
-    } else {
-        vy_store_put(world, &world->stores.by_id[component->id], entity, value);
-    }
-    return VY_OK;
+    return edit(world, entity, component, VY_COMMAND_SET, value ? value : component->type->defaults);
 }
 
 vy_status vy_assign(vy_world *world, vy_entity entity, vy_components components) {
-    return change_entity(world, entity, (vy_change){.give = components});
+    vy_change change = {.give = components, .created = world->clock.now};
+    if (world->activity.running) return VY_ERROR_BUSY;
+    if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
+    if (world->activity.defer_depth)
+        return vy_buffer_change(vy_deferred(world), VY_COMMAND_CHANGE_ENTITY, entity, (vy_command_change){0}, &change);
+    return vy_finish_call(world, vy_change_entity(world, entity, &change));
 }
 
 static vy_status copy_from_peer(vy_world *world, vy_entity entity, const vy_component *component, vy_entity peer) {

@@ -5,17 +5,17 @@
 #include "finish.h"
 
 static vy_status spawn_later(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
-    size_t first = world->commands->queue.count;
+    vy_stream *stream = &vy_deferred(world)->streams[VY_STREAM_COMMANDS];
+    size_t first = stream->count;
+    vy_command *command = NULL;
     vy_status status = vy_ids_reserve(world, count);
-    for (uint32_t k = 0; k < count && status == VY_OK; k++) {
-        status = vy_defer(world, (vy_command){.kind = VY_COMMAND_SPAWN}, &(vy_change){.give = components});
-    }
-    if (status != VY_OK) world->commands->queue.count = first;
-    for (size_t at = first, k = 0; at < world->commands->queue.count; k++) {
-        vy_command *command = (void *)(world->commands->queue.items + at);
+    for (uint32_t k = 0; k < count && status == VY_OK; k++)
+        status = vy_buffer_spawn(vy_deferred(world), components, &command);
+    if (status != VY_OK) stream->count = first;
+    for (size_t at = first, k = 0; at < stream->count; at += command->size, k++) {
+        command = (void *)(stream->items + at);
         command->entity = vy_id_take(world);
         if (entities) entities[k] = command->entity;
-        at += command->size;
     }
     return status;
 }
@@ -37,9 +37,8 @@ vy_status vy_spawn_many(vy_world *world, vy_components components, uint32_t coun
 vy_status vy_destroy(vy_world *world, vy_entity entity) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
-    if (world->activity.defer_depth)
-        return vy_defer(world, (vy_command){.kind = VY_COMMAND_DESTROY, .entity = entity}, &(vy_change){0});
-    vy_entity_destroy(world, entity);
+    if (world->activity.defer_depth) return vy_buffer_bare(vy_deferred(world), VY_COMMAND_DESTROY, entity, 0);
+    vy_entity_destroy(world, entity, false);
     return vy_finish_call(world, VY_OK);
 }
 
@@ -47,8 +46,7 @@ vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!world->activity.defer_depth) return vy_reparent(world, child, parent);
     if (!vy_addressable(world, child) || (parent && !vy_addressable(world, parent))) return VY_ERROR_STALE;
-    return vy_defer(world, (vy_command){.kind = VY_COMMAND_REPARENT, .entity = child, .of.parent = parent},
-                    &(vy_change){0});
+    return vy_buffer_bare(vy_deferred(world), VY_COMMAND_REPARENT, child, parent);
 }
 
 vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {
@@ -68,5 +66,7 @@ vy_status vy_defer_begin(vy_world *world) {
 vy_status vy_defer_end(vy_world *world) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!world->activity.defer_depth) return VY_ERROR_ARGUMENT;
-    return --world->activity.defer_depth ? VY_OK : vy_finish_call(world, VY_OK);
+    if (--world->activity.defer_depth) return VY_OK;
+    vy_commands_end_deferral(world);
+    return vy_finish_call(world, VY_OK);
 }

@@ -42,7 +42,8 @@ vy_status vy_query_assign(vy_world *world, const vy_query *query, vy_components 
     if (world->activity.running) return VY_ERROR_BUSY;
     vy_change change = {.give = next, .take = previous, .created = world->clock.now};
     if (world->activity.defer_depth)
-        return vy_defer(world, (vy_command){.kind = VY_COMMAND_CHANGE_QUERY, .of.query = query}, &change);
+        return vy_buffer_change(vy_deferred(world), VY_COMMAND_CHANGE_QUERY, 0, (vy_command_change){.of.query = query},
+                                &change);
     /* The tables that the last such call retyped merge now, when running out of memory can still refuse the call. */
     vy_tables_merge(world);
     return vy_finish_call(world, world->activity.failure == VY_OK ? vy_change_query(world, query, &change)
@@ -80,9 +81,8 @@ static bool would_match(const vy_world *world, const vy_table *table, vy_compone
 static bool prepare_index(vy_world *world, const vy_query *query, vy_components gained, uint32_t index) {
     const vy_query *indexed = &world->directory.schema->indexes[index].query;
     uint32_t count = 0;
-    for (const vy_table *table = world->tables.first; table; table = table->next) {
-        if (vy_table_matches(table, query) && would_match(world, table, gained, indexed)) count += table->count;
-    }
+    VY_EACH_MATCH (world, query->id, match)
+        count += would_match(world, match->table, gained, indexed) ? match->table->count : 0;
     return vy_space_prepare(world->indexes->spaces[index], count, world->executor->pool);
 }
 
@@ -91,9 +91,9 @@ vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components
     if (world->activity.running) return VY_ERROR_BUSY;
     if (query->rank) vy_query_refresh(world, query);
     vy_columns_release_spares(world);
-    for (const vy_table *table = world->tables.first; table; table = table->next) {
-        for (uint32_t k = 0; vy_table_matches(table, query) && k < components.count; k++) {
-            if (!reserve_columns(world, table, components.items[k].component)) return VY_ERROR_MEMORY;
+    VY_EACH_MATCH (world, query->id, match) {
+        for (uint32_t k = 0; k < components.count; k++) {
+            if (!reserve_columns(world, match->table, components.items[k].component)) return VY_ERROR_MEMORY;
         }
     }
     for (uint32_t index = 0; index < world->directory.schema->index_count; index++) {

@@ -8,7 +8,7 @@
 #include "../exec/run.h"
 #include "finish.h"
 
-static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) {
+static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *stage, vy_timestep step) {
     uint64_t from = world->executor->profile.mode ? vy_now_ns() : 0;
     if (stage->kind == VY_STAGE_FLUSH) {
         vy_flush(world, stage->expired);
@@ -16,7 +16,7 @@ static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) 
         uint32_t every = world->directory.schema->indexes[stage->first].every;
         if (!every || step.tick % every == 0) vy_index_build(world, stage->first);
     } else {
-        vy_run_systems(world, stage, step);
+        vy_run_systems(world, clock, stage, step);
     }
     if (world->executor->profile.mode) vy_profile_stage(world, stage, from);
 }
@@ -25,7 +25,11 @@ static void run_stage(vy_world *world, const vy_stage *stage, vy_timestep step) 
 static void run_clock(vy_world *world, uint32_t index, vy_timestep step) {
     const vy_schema *schema = world->directory.schema;
     const vy_clock *clock = &schema->clocks[index];
-    for (uint32_t k = 0; k < clock->stage_count; k++) run_stage(world, &schema->stages[clock->first_stage + k], step);
+    for (uint32_t k = 0; k < clock->stage_count; k++)
+        run_stage(world, clock, &schema->stages[clock->first_stage + k], step);
+    for (uint32_t k = 0; clock->rate && k < schema->clock_count; k++) {
+        if (!schema->clocks[k].rate) vy_levels_sort(world, &schema->clocks[k]);
+    }
     world->clock.ticks[index]++;
 }
 
@@ -122,6 +126,7 @@ vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t sys
 
     vy_worker *worker = &world->executor->workers[0];
     memset(worker->scratch, 0, world->executor->scratch_size);
+    worker->scratch_rows = VY_BLOCK_ROWS;
     vy_bind(worker, probed, &(vy_selection){rows.table, rows.first, 1, &rows.first, NULL});
     for (uint32_t k = 0; k < probed->binding_count; k++) {
         if (probed->bindings[k].accumulates) memset(worker->data[k], 0, probed->bindings[k].place.size);

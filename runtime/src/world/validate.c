@@ -2,7 +2,7 @@
  * it, so that a broken world gives a message and not a crash. */
 #include "validate.h"
 
-#include "../exec/run.h"
+#include "../change/change.h"
 #include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
 #include "../storage/query.h"
@@ -16,9 +16,10 @@ typedef const char *check(const vy_world *world);
 
 static const char *check_idle(const vy_world *world) {
     MUST(!world->activity.running && world->activity.failure == VY_OK, "no call is left half done");
-    MUST(world->activity.defer_depth || !world->commands->queue.count, "no command waits unless changes are deferred");
+    MUST(!world->commands->queue.count && !world->changes->group_count, "a flush leaves no command and no hole");
     for (uint32_t k = 0; k < world->options.threads; k++)
-        MUST(!world->commands->buffers[k].bytes.count, "command buffers are empty between stages");
+        MUST(world->activity.defer_depth || !world->commands->buffers[k].streams[VY_STREAM_COMMANDS].count,
+             "no command waits unless changes are deferred");
     return NULL;
 }
 
@@ -70,7 +71,8 @@ static const char *check_tables(const vy_world *world) {
         MUST(table->id == id && world->directory.columns[id] == table->archetype.columns,
              "the directory leads to each table's columns");
         MUST(table->count <= table->capacity, "a table has room for its rows");
-        MUST(!table->pins, "no table is pinned between flushes");
+        MUST(!table->pins && !table->first_group && !table->first_unfilled,
+             "no table is pinned or in a batch between flushes");
         const char *broken = check_archetype(world, table);
         if (broken) return broken;
         MUST(table->primary == (vy_primary_find(world, table->archetype.key, table->archetype.key_hash) == table),
@@ -86,6 +88,47 @@ static const char *check_tables(const vy_world *world) {
         MUST(table->count && table->previous == previous, "the list of tables holds those that have rows");
     MUST(listed == filled && tables->filled == filled && tables->last == previous,
          "the list of tables holds those that have rows");
+    return NULL;
+}
+
+static const char *check_lists(const vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    size_t matches = 0, listed = 0;
+    for (const vy_table *table = world->tables.first; table; table = table->next) {
+        MUST(!table->previous || table->previous->order < table->order, "tables are numbered in order of iteration");
+        matches += table->archetype.match_count;
+    }
+    for (uint32_t id = 0; id < vy_component_list(schema, schema->component_count); id++) {
+        const vy_match *previous = NULL;
+        VY_EACH_MATCH (world, id, match) {
+            MUST(match->list == id && match->previous == previous && match->table->count && ++listed <= matches &&
+                     (!previous || previous->table->order < match->table->order) &&
+                     (id >= schema->query_count || vy_bit(match->table->archetype.matches, id)),
+                 "each list has the tables that match it, in order");
+            previous = match;
+        }
+        MUST(world->tables.lists[id].last == previous, "each list has the tables that match it, in order");
+    }
+    MUST(listed == matches, "each list has the tables that match it, in order");
+    return NULL;
+}
+
+static const char *check_edges(const vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    for (const vy_table *table = world->tables.first; table; table = table->next) {
+        for (uint32_t id = 0; id < schema->component_count; id++) {
+            const vy_table *to = vy_edge_known(world, table, schema->components[id]);
+            for (uint32_t other = 0; to && other < schema->component_count; other++) {
+                const vy_component *component = schema->components[other];
+                if (component->storage != VY_STORAGE_TABLE) continue;
+                const void *before = table->archetype.columns[component->column_id],
+                           *after = to->archetype.columns[component->column_id];
+                MUST(to->primary && (!before != !after) == (other == id) &&
+                         (!before || !after || !memcmp(before, after, vy_key_entry_size(component))),
+                     "an edge leads to the primary table that differs by its component");
+            }
+        }
+    }
     return NULL;
 }
 
@@ -105,10 +148,11 @@ static const char *check_records(const vy_world *world) {
         unplaced += directory->records[index] && !vy_record_table(directory->records[index]);
     }
     MUST(placed == rows && world->entities.alive == rows, "there is a row for each entity that is alive");
-    for (uint32_t index = world->entities.first_free; index != VY_NO_INDEX; free_ids++) {
-        MUST(index < directory->record_count && !vy_record_table(directory->records[index]) && free_ids < unplaced,
-             "a free id is dead, and is listed once");
-        index = vy_record_row(directory->records[index]);
+    for (; free_ids < world->entities.free.count; free_ids++) {
+        vy_entity entity = world->entities.free.items[free_ids];
+        MUST(vy_index_of(entity) < directory->record_count &&
+                 directory->records[vy_index_of(entity)] == vy_record_make(entity >> 32, 0, 0),
+             "a free id is dead, and has its next generation");
     }
     MUST(world->activity.defer_depth || free_ids == unplaced, "an index is alive, free or retired");
     return NULL;
@@ -172,6 +216,11 @@ static const char *check_hierarchy(const vy_world *world) {
     for (uint32_t index = 0; index < size; index++)
         reached += vy_family_of(world, index)->parent == VY_NO_INDEX ? count_descendants(world, index) : 0;
     MUST(reached == children, "no entity is its own ancestor");
+    for (uint32_t index = 0; index < size && !world->hierarchy.moved.count && !world->hierarchy.all_moved; index++) {
+        const vy_family *family = vy_family_of(world, index);
+        MUST(family->depth == (family->parent == VY_NO_INDEX ? 0 : vy_family_of(world, family->parent)->depth + 1),
+             "a depth is right unless an ancestor is noted as moved");
+    }
     return NULL;
 }
 
@@ -190,11 +239,14 @@ static const char *check_ranks(const vy_world *world, const vy_query *query) {
 static const char *check_queries(const vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     size_t born = 0;
-    for (size_t k = 0; k < world->entities.births.count; k++) born += vy_alive(world, world->entities.births.items[k]);
+    for (size_t k = 0; k < world->entities.births.count; k++) {
+        vy_entity entity = world->entities.births.items[k];
+        born += vy_alive(world, entity) && world->entities.birth_of.items[vy_index_of(entity)] == k;
+    }
     MUST(!world->entities.keeps_order || born == world->entities.alive, "the order of creation lists all the living");
     for (uint32_t id = 0; id < schema->query_count; id++) {
         const vy_query *query = schema->queries[id];
-        if (world->queries.by_id[id].ranked_at != world->queries.membership) continue;
+        if (!vy_query_is_fresh(world, query)) continue;
         MUST(world->queries.by_id[id].count == vy_query_count(world, query), "a count that is up to date is right");
         const char *broken = query->rank && query->rank->column_count ? check_ranks(world, query) : NULL;
         if (broken) return broken;
@@ -213,8 +265,8 @@ static const char *check_inboxes(const vy_world *world) {
 }
 
 const char *vy_world_validate(const vy_world *world) {
-    static check *const checks[] = {check_idle,      check_tables,  check_records, check_stores,
-                                    check_hierarchy, check_queries, check_inboxes};
+    static check *const checks[] = {check_idle,   check_tables,    check_lists,   check_edges,  check_records,
+                                    check_stores, check_hierarchy, check_queries, check_inboxes};
     const char *broken = NULL;
     for (size_t k = 0; !broken && k < sizeof checks / sizeof *checks; k++) broken = checks[k](world);
     return broken;

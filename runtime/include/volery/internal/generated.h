@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "volery/internal/batch.h"
-#include "volery/internal/schedule.h"
+#include "volery/internal/commands.h"
 
 VY_BEGIN_C
 
@@ -20,6 +20,19 @@ typedef struct vy_directory {
     uint32_t record_count;
     void ***columns; /* of each table */
 } vy_directory;
+
+/* What a world is in the middle of. It follows the directory. */
+typedef struct vy_activity {
+    bool running;         /* systems, hooks or a parallel visit */
+    uint32_t defer_depth; /* of vy_defer_begin */
+    vy_status failure;    /* the first of this call */
+} vy_activity;
+
+/* Whether a change takes effect at once. */
+static inline bool vy_is_idle(const vy_world *world) {
+    const vy_activity *activity = (const vy_activity *)(const void *)((const char *)world + sizeof(vy_directory));
+    return !activity->running && !activity->defer_depth;
+}
 
 typedef struct vy_location {
     void *const *columns; /* all null for an entity that is not alive */
@@ -94,16 +107,6 @@ VY_API vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_
 VY_API const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index);
 VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity,
                                  void *out);
-
-/* What the functions in a body's `out` call. Each appends to the running thread's command buffer. */
-VY_API vy_entity vy_command_spawn(const vy_block *block, vy_components components);
-VY_API void vy_command_destroy(const vy_block *block, vy_entity entity);
-VY_API void vy_command_reparent(const vy_block *block, vy_entity child, vy_entity parent);
-VY_API void vy_command_add(const vy_block *block, vy_entity entity, const vy_component *component, const void *value);
-VY_API void vy_command_set(const vy_block *block, vy_entity entity, const vy_component *component, const void *value);
-VY_API void vy_command_remove(const vy_block *block, vy_entity entity, const vy_component *component);
-VY_API void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous);
-VY_API void vy_command_send(const vy_block *block, uint32_t event, vy_entity target, const void *value);
 
 VY_END_C
 

@@ -12,6 +12,7 @@ enum { VY_BLOCK_ROWS = 1024 };
 
 typedef struct vy_system vy_system;
 typedef struct vy_command_buffer vy_command_buffer;
+typedef struct vy_stream vy_stream;
 
 typedef struct vy_ids {
     const uint32_t *items;
@@ -47,16 +48,17 @@ typedef enum vy_source {
     VY_BIND_PARENTS,  /* a column of ids */
     VY_BIND_PRESENT,  /* a column of bytes: whether the entity has `place.component` */
     VY_BIND_INBOX,    /* a column of vy_list */
-    VY_BIND_TARGETS,  /* a column of bytes: whether the entity in binding `via` is alive */
-    VY_BIND_HAS,      /* a column of bytes: whether the latest targets have `place.component` */
-    VY_BIND_LOOKUP,   /* a column of the latest targets' `place` */
-    VY_BIND_REMOTE,   /* a column to combine into `place` of the entity in binding `via` */
-    VY_BIND_REDUCE,   /* a column to combine into `place` of the scene */
-    VY_BIND_SHARED,   /* the table's vy_shared at `place.column_id`, or null */
-    VY_BIND_SCENE,    /* the vy_shared of `place.component` */
-    VY_BIND_RESOURCE, /* resource `id` */
-    VY_BIND_INDEX,    /* the vy_space of index `id` */
-    VY_BIND_COUNT,    /* the size of query `id`, a uint32_t */
+    VY_BIND_TARGETS,  /* finds the entities in binding `via`; to a kernel, a column of bytes: whether each is alive */
+    VY_BIND_LATE_TARGETS, /* the same, but found after the kernel has run */
+    VY_BIND_HAS,          /* a column of bytes: whether the targets in binding `via` have `place.component` */
+    VY_BIND_LOOKUP,       /* a column of `place` of the targets in binding `via` */
+    VY_BIND_REMOTE,       /* a column to combine into `place` of the targets in binding `via` */
+    VY_BIND_REDUCE,       /* a column to combine into `place` of the scene */
+    VY_BIND_SHARED,       /* the table's vy_shared at `place.column_id`, or null */
+    VY_BIND_SCENE,        /* the vy_shared of `place.component` */
+    VY_BIND_RESOURCE,     /* resource `id` */
+    VY_BIND_INDEX,        /* the vy_space of index `id` */
+    VY_BIND_COUNT,        /* the size of query `id`, a uint32_t */
 } vy_source;
 
 /* One pointer that a kernel is given. The runtime gathers rows that are not consecutive into columns, and scatters them
@@ -68,6 +70,7 @@ typedef struct vy_binding {
     bool writes;
     bool accumulates; /* into its own row; `result` is then its offset in the system's `out` */
     bool resets;      /* `reduce`: the scene's field starts from the identity */
+    bool at_once;     /* REMOTE: nothing in the stage can see the field, so it need not wait for the stage's end */
     vy_combine combine;
     vy_kind scalar;
     uint32_t result;
@@ -85,6 +88,7 @@ typedef struct vy_block {
     const vy_system *system;
     const vy_world *world;
     vy_command_buffer *commands; /* of the running thread */
+    vy_stream *streams;          /* of that buffer */
 } vy_block;
 
 typedef void vy_kernel(const vy_block *block);
@@ -106,6 +110,7 @@ struct vy_system {
     bool defers;    /* gives commands, sends events, or combines into other rows */
     bool watches;   /* runs only on tables that changed */
     vy_ids touches; /* the watched components that it writes */
+    vy_ids sends;   /* events */
     const vy_type *receives;
     uint32_t inbox;
     const vy_component *marks; /* the internal tag that it gives to each entity that it visits */

@@ -11,7 +11,16 @@ VY_BEGIN_C
 extern const vy_schema game_schema;
 
 static inline vy_status game_Body_set(vy_world *world, vy_entity entity, const game_Body *value) {
-    return vy_component_set(world, entity, &game_Body_component, value);
+    vy_directory directory = vy_directory_of(world);
+    vy_location at = vy_locate(directory, entity);
+    if (directory.schema != &game_schema || !vy_is_idle(world) || !at.columns[VY_game_COLUMN_Body_position_x] || !value) {
+        /* A copy, so that the caller's value can stay in registers. */
+        game_Body copy = value ? *value : game_Body_defaults;
+        return vy_component_set(world, entity, &game_Body_component, &copy);
+    }
+    ((float *)at.columns[VY_game_COLUMN_Body_position_x])[at.row] = value->position.x;
+    ((float *)at.columns[VY_game_COLUMN_Body_position_y])[at.row] = value->position.y;
+    return VY_OK;
 }
 
 static inline bool game_Body_has(const vy_world *world, vy_entity entity) {
