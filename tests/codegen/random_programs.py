@@ -48,6 +48,7 @@ MAIN = """int main(int argc, char **argv) {{
     MUST(vy_world_create(&game_schema, &(vy_world_options){{.threads = (uint32_t)atoi(argv[argc - 1])}}, &world));
     MUST(vy_spawn_many(world, VY_NO_COMPONENTS, COUNT, all));
     {bind}
+    {scenes}
     for (uint32_t i = 0; i < COUNT; i++) {{
         uint32_t kind = i % 2 ? 0 : i % 24;
         (void)kind;
@@ -71,7 +72,8 @@ def scalars(path, type_, row=""):
         for field in type_.fields:
             yield from scalars(f"{path}.{names.member(field)}", field.type, row)
     elif isinstance(type_, model.ArrayOf):
-        yield from scalars(f"{path}{row}[{type_.length - 1}]", type_.element)
+        for item in sorted({0, type_.length - 1}):
+            yield from scalars(f"{path}{row}[{item}]", type_.element)
     elif isinstance(type_, model.OptionalOf):
         yield f"{path}{row}.present", "bool"
         yield from scalars(f"{path}{row}.value", type_.element)
@@ -109,6 +111,9 @@ def access_lines(system, access, taken):
         value = f"in->lookup_{names.snake(component.name)}(in, other)"
     if access.optional:
         lines.append(f"STIR(in->has_{names.snake(component.name)});")
+    if component.has_creation_time and access.mode is not Mode.LOOKUP and not access.via:
+        fields = [names.member(field) for field in component.fields]
+        lines += [f"STIR(60 * in->{member}.{names.unused(each, fields)});" for each in ("created", "age")]
     for field in access.fields:
         in_rows = system.form is Form.BLOCK and not field.shared and component.storage is not Storage.SCENE
         places = list(scalars(f"{value}.{names.member(field)}", field.type, "[row]" * in_rows))
@@ -172,7 +177,16 @@ def populate(number, component):
     places = [place for field in own for place in scalars(f"value.{names.member(field)}", field.type)]
     lines = [f"{name} value = {name}_defaults;", *fill(places, "all[DRAW(COUNT)]")]
     lines.append(f"(void){name}_{'set' if component.core else 'add'}(world, all[i], &value);")
+    if component.has_creation_time:
+        given = f"(vy_components){{&(vy_component_value){{&{name}_component, &value}}, 1}}"
+        lines.append(f"(void)vy_catch_up(world, all[i], {given}, i < COUNT / 2 ? 0 : DRAW(3), 0);")
     return f"if (kind == 0 || vy_hash2(kind, {number}) % 3) {{ {' '.join(lines)} }}"
+
+
+def set_scene(component):
+    name = names.c_name(component)
+    lines = [f"static {name} value;", f"value = {name}_defaults;", *fill(scalars("value", component), "all[DRAW(9)]")]
+    return f"{{ {' '.join(lines)} MUST({name}_set(world, &value)); }}"
 
 
 def program(schema):
@@ -182,6 +196,7 @@ def program(schema):
         parts.append(f"void {name}_initialize({name} *value) {{ (void)value; }}\n")
     components = [each for each in schema.components if each.storage is not Storage.SCENE]
     main = MAIN.format(
+        scenes="\n    ".join(set_scene(each) for each in schema.components if each.storage is Storage.SCENE),
         bind=" ".join(f"MUST(game_{each.name}_bind(world, (void *)all));" for each in schema.resources),
         populate="\n        ".join(populate(*each) for each in enumerate(components)),
     )

@@ -18,6 +18,13 @@ system Loops in Logic.Update {{ write B; after Copies; }}
 system Block per block in Logic.Update {{ write B; after Loops; }}
 system Elsewhere in Logic.Update {{ read A; }}
 system Once once in Logic.Update {{}}
+component Born : HasCreationTime {{ x: f32; }} component Grid : Target(Scene) {{ scale: f32; cells: f32[999]; }}
+component Long {{ x: f32; cells: f32[100]; }}
+phase Last fixed 60 {{ All = 0 }}
+system Ages in Last.All {{ write Born; }}
+system AgesByBlock per block in Last.All {{ write Born; after Ages; }}
+system SkipsScene in Last.All {{ read Grid; write A; }}
+system SkipsArray in Last.All {{ read Long; write B; }}
 """
 
 BODIES = """#include "game/systems.h"
@@ -33,6 +40,10 @@ GAME_SYSTEM(Loops) {
 }
 GAME_SYSTEM(Block) { for (uint32_t row = 0; row < in->count; row++) out->b.x[row] += 1; }
 GAME_SYSTEM(Once) {}
+GAME_SYSTEM(Ages) { out->born.x += (float)in->born.age; }
+GAME_SYSTEM(AgesByBlock) { for (uint32_t row = 0; row < in->count; row++) out->born.x[row] += (float)in->born.age; }
+GAME_SYSTEM(SkipsScene) { out->a.x *= in->grid.scale; }
+GAME_SYSTEM(SkipsArray) { out->b.x *= in->long_.x; }
 """
 
 # These fetch from a formation by index, and run for few ticks.
@@ -61,6 +72,7 @@ def test_verdicts(compiler, vectors, tmp_path):
         "Elsewhere": set(),
         "Loops": {"scalar"},
         "Scales": {"vector"},
+        **{name: {"vector"} for name in ("Ages", "AgesByBlock", "SkipsScene", "SkipsArray")},
     }
     assert list(report["Scales"]["verdicts"]) == ["baseline", "avx2", "avx512"]
     assert "call" in report["Calls"]["reason"]

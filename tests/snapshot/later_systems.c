@@ -21,3 +21,6 @@ LATER_SYSTEM(Read) {
         out->soul.alias = in->letter.items[k].text;
     }
 }
+
+/* Only its declaration matters: it keeps the creation times of lamps in the keys of tables. */
+LATER_SYSTEM(Dim) {}

@@ -103,6 +103,50 @@ def test_new_fields_and_core_components_take_their_defaults(load):
     assert world["stores"]["Weather"] == {"motto": "", "warmth": 0, "wind": [1, 2]}
 
 
+TIMES = [3, 5, 3, 0, 5, 3]
+
+
+def dated_world(name, kept):
+    """Entities that were created at TIMES, whose field `due` numbers them. The times are `kept` by row or by table."""
+    by_row, by_table = kept == "row", kept == "table"
+    fields = [field("$created", "tick")] * by_row + [field("due", "tick")]
+    world = made_up(section(name, fields=fields, dated=by_table))
+    tables = {}
+    for number, time in enumerate(TIMES):
+        head = {"$name": name, **({"$created": time} if by_table else {})}
+        table = tables.setdefault(str(head), world["tables"][0] | {"components": [head], "entities": []})
+        table["entities"].append(
+            {"$id": FIRST + number, name: {"due": number, **({"$created": time} if by_row else {})}}
+        )
+    world["ids"]["count"] = len(TIMES)
+    return world | {"volery_snapshot": VERSION, "tables": list(tables.values())}
+
+
+@pytest.mark.parametrize("kept", ["row", "table", "nowhere"])
+@pytest.mark.parametrize("name", ["Job", "Lamp"])
+def test_creation_times_move_between_rows_and_tables(load, tmp_path, name, kept):
+    world, messages = load(dated_world(name, kept))
+    assert messages == ""
+    found = [each.tree(False)[name] for _, each in sorted(read_snapshot(str(tmp_path / "new.json")).entities.items())]
+    times = [0] * len(TIMES) if kept == "nowhere" else TIMES
+    assert [(each["due"], each["$created"]) for each in found] == list(enumerate(times))
+    if name == "Lamp" and kept != "nowhere":
+        assert [[each[name]["due"] for each in table["entities"]] for table in world["tables"]] == [
+            [0, 2, 5],
+            [1, 4],
+            [3],
+        ]
+
+
+@pytest.mark.parametrize("kept", ["row", "table"])
+def test_creation_times_that_are_no_longer_kept_are_dropped_with_a_warning(load, kept):
+    world, messages = load(dated_world("Place", kept))
+    assert sum(len(table["entities"]) for table in world["tables"]) == len(TIMES)
+    assert [line for line in messages.splitlines() if "Place.due" not in line] == [
+        "warning: Place: the schema no longer keeps its creation time, so that is dropped"
+    ]
+
+
 def test_a_removed_field_is_dropped_with_a_warning(load):
     coat = field("spare", "optional", of={"type": "struct", "fields": [field("pin", "string"), field("size", "u8")]})
     fields = [field("lid", "array", length=2, of={"type": "string"}), coat, field("small", "i8")]
@@ -188,6 +232,7 @@ REFUSALS = [
     (section("Job", shared=[field("song", "string")]), "Job.song: the snapshot holds string"),
     (section("Job", fields=[field("hours", "u8")]), "Job.hours: the field has become `shared`"),
     (section("Job", shared=[field("due", "tick")]), "Job.due: the field is no longer `shared`"),
+    (section("Lamp", fields=[field("$created", "u64")]), "Lamp.$created: a creation time must be a tick"),
     (section("Name", fields=[field("text", "u8")]), "Name.text: the snapshot holds u8"),
     (section("Friend", "Map"), "Friend: its storage was Map and is now Sparse"),
     (section("Weather", "Table"), "Weather: its storage was Table and is now Scene"),

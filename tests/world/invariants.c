@@ -128,6 +128,7 @@ static void every_member_of_every_part_is_listed(void) {
     CHECK_PART(strings, vy_strings);
     CHECK_PART(queries, vy_queries);
     CHECK_PART(inboxes, vy_inboxes);
+    CHECK_PART(views, vy_views);
     CHECK_PART(commands, vy_commands);
     CHECK_PART(executor, vy_executor);
     CHECK_PART(rates, vy_rates);

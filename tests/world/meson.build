@@ -5,10 +5,12 @@ world_tests = {
   'limits': ['plain'],
   'clauses': ['forms', 'forms_systems.c'],
   'combinations': ['together', 'together_systems.c'],
+  'creation_times': ['dated'],
+  'large_members': ['large'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together']
+foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],

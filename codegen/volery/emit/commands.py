@@ -5,8 +5,8 @@ from __future__ import annotations
 from .. import model
 from ..lang.clauses import BARE_COMMANDS
 from ..model import Form, names
+from ..model.types import holds
 from .ctext import listed
-from .data import holds
 from .loop_builder import LoopBuilder
 
 # The result and the parameters of `out->KEYWORD`, which passes them on to the runtime's `vy_command_KEYWORD`.

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import names
-from ..model.types import INTEGER_RANGES, builtin_name, innermost, spell
+from ..model.types import INTEGER_RANGES, builtin_name, holds, innermost, spell
+from ..plan.in_place import has_large_constants
 from ..plan.layout import CREATED, Column, Layout
 from ..plan.steps import Internal
 from .ctext import c_string, comment, declare, indented, initializers, integer, listed, size_of
@@ -53,13 +54,6 @@ class DataView(NamedTuple):
         tables = [self.component_set, *(each.table for each in self.components)]
         tables += [each.defaults + each.table for each in self.records]
         return any(len(line) > 4095 for table in tables for line in table)
-
-
-def holds(type_: model.Type, builtin: str) -> bool:
-    inner = innermost(type_)
-    if isinstance(inner, model.Record):
-        return any(holds(field.type, builtin) for field in inner.fields)
-    return builtin_name(inner) == builtin
 
 
 def _extent(type_: model.Type, root: str) -> str:
@@ -143,6 +137,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "CREATION_TIME": component.has_creation_time,
         "TIME_IN_KEY": component.has_creation_time and is_tabled and component not in layout.created_column_ids,
         "SHARED": is_tabled and any(field.shared for field in kept),
+        "ROOM": has_large_constants(component, kept),
         "STRINGS": any(holds(field.type, "string") for field in kept),
         "ENTITIES": any(holds(field.type, "entity") for field in component.fields),
         "WATCHED": component in layout.watched and not isinstance(component, Internal),

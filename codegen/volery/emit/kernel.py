@@ -18,6 +18,7 @@ from .other_entities import Route, add_free_lookups, add_route
 from .own_row import OwnComponent
 from .places import Binding
 from .search import add_search, batched_rows
+from .views import add_view, through_pointer
 
 
 class KernelView(NamedTuple):
@@ -81,14 +82,19 @@ class Kernel(LoopBuilder):
                 free.append(access)
             else:
                 own.setdefault(access.component, []).append(access)
-        for component, accesses in own.items():
-            OwnComponent(self, component, accesses).add()
+        components = {component: OwnComponent(self, component, accesses) for component, accesses in own.items()}
+        for each in components.values():
+            each.add()
         self._add_queries()
         self._add_objects()
         add_free_lookups(self, free)
         add_commands(self)
         for route, accesses in routes.items():
             add_route(self, route, accesses)
+        for side, overlay in self.in_place.overlays.items():
+            components[overlay.component].laid(side).add()
+        for side, viewed in self.in_place.views.items():
+            add_view(self, side, [components[each].viewed(side) for each in viewed])
 
     def _add_queries(self) -> None:
         for query in self.system.ranks:
@@ -150,7 +156,9 @@ class Kernel(LoopBuilder):
             functions["search"] = f"{name}_search_function"
         else:
             run = each_row(self) if self.per_row else whole_block(self)
-        loop = [*self.setup, *run]
+        loop = [*self.declarations["in"], *self.declarations["out"], *self.setup, *run, *self.closing]
+        for side in self.in_place.views:
+            loop = through_pointer(side, loop)
         # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
         variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))
         used = {number: binding for number, binding in enumerate(bindings) if binding.name in variables}

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Form, names
+from ..plan.in_place import plan_in_place
 from ..plan.layout import CREATED, Layout, Part, has_columns
 from ..plan.steps import Step
 from .ctext import Members, declare, listed, size_of
@@ -19,6 +20,11 @@ ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
 
 _LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy", "first", "end")
+_IN_PLACE_LOCALS = tuple(
+    f"{side}_{job}"
+    for side in ("in", "out")
+    for job in ("overlay", "spare", "cell", "at", "saved", "laid", "view", "rest")
+)
 _SEARCH_LOCALS = ("search", "searches", "counts", "found", "lane", "lanes", "place")
 
 
@@ -36,6 +42,21 @@ class Times(NamedTuple):
     assignments: Callable[[str], list[str]]  # given the row to take the time from
 
 
+class Around(NamedTuple):
+    """Statements on each side of the call of the body."""
+
+    before: list[str]
+    after: list[str]
+
+
+class Laid(NamedTuple):
+    """How `in` or `out` is laid over a row."""
+
+    checked: Around  # for any row
+    direct: Around | None  # for the rows up to `reach`, if their column is bound
+    reach: str
+
+
 def name_hash(name: str) -> str:
     return f"0x{zlib.crc32(name.encode()):08x}U"
 
@@ -51,13 +72,17 @@ class LoopBuilder:
         self.inputs, self.outputs = Members(), Members()
         self.results: dict[str, Members] = {}  # the structs that lookups return
         self.functions: list[Function] = []
+        self.in_place = plan_in_place(layout.schedule, step)
+        self.declarations = {side: [f"{self.name}_{side} {side} = VY_ZERO;"] for side in ("in", "out")}
+        self.laid: dict[str, Laid] = {}  # by side
         self.setup: list[str] = []  # before the first row
         self.loads: list[str] = []  # before the body
         self.stores: list[str] = []  # after it
+        self.closing: list[str] = []  # after the last row
         self.arrays: list[tuple[str, str]] = []  # each member of a `per block` body that is a column, and that column
         self.times: list[Times] = []
         self._bindings: dict[object, Binding] = {}
-        self._taken = {*_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
+        self._taken = {*_LOCALS, *_IN_PLACE_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
 
     @property
     def bindings(self) -> list[Binding]:

@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import functools
+from collections.abc import Sequence
+
 from .ctext import indented
-from .loop_builder import LoopBuilder
+from .loop_builder import Around, LoopBuilder
 
 
 def times_of(builder: LoopBuilder, row: str) -> list[str]:
@@ -15,25 +18,36 @@ def _same_times(builder: LoopBuilder) -> str:
     return " && ".join(f"vy_same_times({times.column}, block->count)" for times in builder.times)
 
 
-def _call(builder: LoopBuilder) -> list[str]:
-    return [*builder.loads, "body(&in, &out);", *builder.stores]
+def _call(builder: LoopBuilder, arounds: Sequence[Around] = ()) -> list[str]:
+    call = [f"body({', '.join(f'{side}_laid' if side in builder.laid else f'&{side}' for side in ('in', 'out'))});"]
+    for around in arounds:
+        call = [*around.before, *call, *around.after]
+    return [*builder.loads, *call, *builder.stores]
 
 
-def _rows(statements: list[str]) -> list[str]:
-    return [
-        "VY_INTERLEAVE",
-        "for (size_t row = 0, rows = block->count; row < rows; row++) {",
-        *indented(statements),
+def _rows(builder: LoopBuilder, times: list[str]) -> list[str]:
+    header, laid = "for (size_t row = 0, rows = block->count; row < rows; row++) {", builder.laid.values()
+    any_row = [*times, *_call(builder, [each.checked for each in laid])]
+    if not laid:
+        return ["VY_INTERLEAVE", header, *indented(any_row), "}"]
+    direct = [each.direct for each in laid if each.direct]
+    if len(direct) < len(laid):
+        return [header, *indented(any_row), "}"]
+    # With no checks in its way, the C compiler can drop the borrowing, and vectorise a body that ignores the array.
+    reach = functools.reduce("vy_at_most({}, {})".format, (each.reach for each in laid))
+    inside = [
+        f"for (const size_t end = {reach}; row < end; row++) {{",
+        *indented([*times, *_call(builder, direct)]),
         "}",
     ]
+    return [header, *indented([*inside, "if (row == rows) break;", *any_row]), "}"]
 
 
 def each_row(builder: LoopBuilder) -> list[str]:
     """Rows that were made together get a loop of their own, so that what follows from their age is worked out once."""
-    call = _call(builder)
     if not builder.times:
-        return _rows(call)
-    together, apart = [*times_of(builder, "0"), *_rows(call)], _rows([*times_of(builder, "row"), *call])
+        return _rows(builder, [])
+    together, apart = [*times_of(builder, "0"), *_rows(builder, [])], _rows(builder, times_of(builder, "row"))
     return [f"if ({_same_times(builder)}) {{", *indented(together), "} else {", *indented(apart), "}"]
 
 

@@ -6,10 +6,13 @@ from .. import model
 from ..model import Combine, Form, Mode, SeedPolicy, Storage, names
 from ..model.types import INTEGER_RANGES, builtin_name
 from ..plan.fusion import can_combine_at_once
+from ..plan.in_place import is_struct_stored, needs_scalars
 from ..plan.layout import Part, has_columns, leaves, whole
 from .ctext import Members, assign, declare, indented
 from .loop_builder import BYTE, LoopBuilder, Times, name_hash
+from .overlays import LaidStruct
 from .places import Binding, Place, place_of, spell_part
+from .views import Viewed
 
 Accessed = list[tuple[model.Access, model.Field]]
 
@@ -78,18 +81,29 @@ class OwnComponent:
         self.read = [field for access, field in self.accessed if access.mode is Mode.READ]
         self.changed = [field for access, field in self.accessed if access.mode is not Mode.READ]
         self.constants: list[str] = []  # statements that need the vy_shared
+        self.overlays = {side: each for side, each in builder.in_place.overlays.items() if each.component is component}
+        self._cells: dict[str, str] = {}  # what each side is laid over, where that is in a bound column
+        self._view_fills: dict[str, list[str]] = {"in": [], "out": []}
+        self._view_stores: list[str] = []
         self.by_struct = self._goes_by_struct()
 
     def _goes_by_struct(self) -> bool:
         """Whether to bind the component as one column of structs, which costs one fetch a row and not one a scalar."""
         component, system = self.component, self.builder.system
-        if not self.builder.per_row or not (component.packed or component.storage in (Storage.SPARSE, Storage.MAP)):
+        if not self.builder.per_row or not is_struct_stored(component) or needs_scalars(system, component):
             return False
-        for access in system.accesses:
-            is_route = isinstance(access.via, model.FieldRef) and access.via.component is component
-            if is_route or (access.component is component and access.mode in (Mode.LOOKUP, Mode.ACCUMULATE)):
-                return False
+        if self.overlays:
+            return all(overlay.bound for overlay in self.overlays.values())
         return not any(isinstance(field.type, model.ArrayOf) for field in component.fields)
+
+    def laid(self, side: str) -> LaidStruct:
+        fields = self.read if side == "in" else self.changed
+        return LaidStruct(self.builder, side, self.overlays[side], fields, self._cells.get(side, ""))
+
+    def viewed(self, side: str) -> Viewed:
+        fields, source = self.read if side == "in" else self.changed, self.builder.shared(self.component).name
+        stores = self._view_stores if side == "out" else []
+        return Viewed(self.component, source, self.optional, fields, self._view_fills[side], stores)
 
     def add(self) -> None:
         builder = self.builder
@@ -134,10 +148,13 @@ class OwnComponent:
         shared, name = self.builder.shared(self.component), names.c_name(self.component)
         path = f"{self.member}.{names.member(field)}"
         source = f"VY_SHARED({name}, {shared.name})->{names.member(field)}"
-        self.constants.append(assign(f"{'in' if access.mode is Mode.READ else 'out'}.{path}", source, field.type))
+        side = "in" if access.mode is Mode.READ else "out"
+        is_viewed = self.component in self.builder.in_place.views.get(side, ())
+        (self._view_fills[side] if is_viewed else self.constants).append(assign(f"{side}.{path}", source, field.type))
         if access.mode is Mode.WRITE:
             shared.writes = True
-            self.builder.stores.append(assign(source.replace("VY_SHARED", "VY_SCENE", 1), f"out.{path}", field.type))
+            stores = self._view_stores if is_viewed else self.builder.stores
+            stores.append(assign(source.replace("VY_SHARED", "VY_SCENE", 1), f"out.{path}", field.type))
 
     def _per_entity(self, access: model.Access, field: model.Field) -> None:
         builder, component = self.builder, self.component
@@ -145,12 +162,19 @@ class OwnComponent:
         # Every entity has the column that holds a transient field of a Sparse or Map component.
         always_there = field.transient and component.storage is not Storage.TABLE
         guard = f"if (in.has_{names.snake(component.name)}) " if always_there and self.optional else ""
-        for part in [whole(field)] if by_struct else leaves(field):
+        side = "in" if access.mode is Mode.READ else "out"
+        overlay = self.overlays.get(side)
+        for part in [whole(field)] if by_struct and not overlay else leaves(field):
+            is_laid = overlay and (not overlay.field or overlay.part == part)
+            if overlay and is_laid and not overlay.bound:
+                continue
             column = builder.column(component, *((None, Part("", "", component)) if by_struct else (field, part)))
             column.writes |= access.mode is not Mode.READ
             cell = f"{column.name}[row]" + (f".{part.path}" if by_struct else "")
-            member = f"{'in' if access.mode is Mode.READ else 'out'}.{self.member}.{part.path}"
-            if not builder.per_row:
+            member = f"{side}.{self.member}.{part.path}"
+            if overlay and is_laid:
+                self._cells[side] = cell if overlay.field else f"{column.name}[row]"
+            elif not builder.per_row:
                 builder.arrays.append((member, column.name))
             elif access.mode is Mode.ACCUMULATE:
                 builder.loads.append(f"{member} = {identity(part.type, access.combine)};")

@@ -7,13 +7,14 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Form, Mode, names
+from ..model.types import holds
 from ..plan.fusion import Kind
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.schedule import Stage
 from ..plan.steps import Internal, Step, defers, outside_tables
 from .ctext import c_string, comment, indented, listed
-from .data import component_table, holds
+from .data import component_table
 from .kernel import Kernel
 from .places import ENTITY_PLACE, Binding, place_of, spell_part
 from .world import index_columns

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Storage, names
+from ..model.types import holds
 from ..plan.ids import Id
 from ..plan.layout import Layout, Part, leaves, parts, whole
 from .ctext import Members, assign, comment, declare
-from .data import holds
 from .places import cell, copy_out
 
 

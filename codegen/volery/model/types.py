@@ -60,6 +60,13 @@ def innermost(type_: model.Type) -> model.Type:
     return type_
 
 
+def holds(type_: model.Type, builtin: str) -> bool:
+    inner = innermost(type_)
+    if isinstance(inner, model.Record):
+        return any(holds(field.type, builtin) for field in inner.fields)
+    return builtin_name(inner) == builtin
+
+
 def spell(type_: model.Type) -> str:
     """As a schema writes it."""
     lengths = ""

@@ -183,7 +183,9 @@ void vy_run_jobs(vy_run *run) {
     vy_world *world = run->world;
     VY_ASSERT(!world->activity.running);
     world->activity.running = true;
-    if (is_worth_threads(run)) {
+    world->views.runs++;
+    world->views.on_threads = is_worth_threads(run);
+    if (world->views.on_threads) {
         vy_pool_run(world->executor->pool, run->job_count, run_job, run);
     } else {
         for (uint32_t job = 0; job < run->job_count; job++) run_job(run, job, 0);

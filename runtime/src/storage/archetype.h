@@ -55,7 +55,7 @@ typedef struct vy_archetype {
 } vy_archetype;
 
 static inline size_t vy_key_entry_size(const vy_component *component) {
-    return sizeof(vy_shared) + (component->traits & VY_TRAIT_SHARED ? vy_round_up(component->type->size, 8) : 0);
+    return sizeof(vy_shared) + (component->traits & VY_TRAIT_SHARED ? vy_constant_size(component) : 0);
 }
 
 static inline size_t vy_query_words(const vy_world *world) {

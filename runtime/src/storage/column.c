@@ -25,13 +25,17 @@ static size_t period_for(size_t bytes) {
     return bytes < SKEW_FROM ? VY_CACHE_LINE : PAGE;
 }
 
+size_t vy_column_margin(size_t bytes) {
+    return bytes < SKEW_FROM ? 0 : VY_ROOM;
+}
+
 static size_t block_size(size_t bytes) {
-    return sizeof(header) + period_for(bytes) + bytes;
+    return sizeof(header) + period_for(bytes) + bytes + 2 * vy_column_margin(bytes);
 }
 
 static size_t start_in(const char *block, uint32_t column_id, size_t bytes) {
-    uintptr_t earliest = (uintptr_t)block + sizeof(header);
-    return sizeof(header) + ((uintptr_t)column_id * SKEW - earliest) % period_for(bytes);
+    size_t earliest = sizeof(header) + vy_column_margin(bytes);
+    return earliest + ((uintptr_t)column_id * SKEW - (uintptr_t)block - earliest) % period_for(bytes);
 }
 
 static void *place(vy_world *world, header of, uint32_t column_id) {

@@ -11,6 +11,8 @@ void vy_column_release(vy_world *world, void *column);
 /* Sets a column aside for later use, and touches its first `used` bytes so that they cost no page faults then. */
 bool vy_column_reserve(vy_world *world, size_t used, size_t bytes);
 void vy_columns_release_spares(vy_world *world);
+/* How many bytes at each end of a column of this size a kernel may borrow, if it puts them back. */
+size_t vy_column_margin(size_t bytes);
 
 /* Writes `value` to `count` rows; a null value writes zeroes. */
 void vy_column_fill(void *rows, const void *value, size_t size, size_t count);

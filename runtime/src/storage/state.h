@@ -115,6 +115,13 @@ typedef struct vy_inboxes {
     VY_ARRAY(vy_list) lists;
 } vy_inboxes;
 
+/* exec/view.c: what kernels need to use large values where they lie. */
+typedef struct vy_views {
+    uint64_t runs;              /* of a set of jobs, within which no Scene or shared value changes */
+    bool on_threads;            /* the latest is not the calling thread's alone */
+    struct vy_kept **by_system; /* a list of copies of its `in` */
+} vy_views;
+
 struct vy_world {
     vy_directory directory; /* these two come first, where generated code expects them */
     vy_activity activity;
@@ -128,6 +135,7 @@ struct vy_world {
     vy_strings strings;
     vy_queries queries;
     vy_inboxes inboxes;
+    vy_views views;
     struct vy_commands *commands;
     struct vy_executor *executor;
     struct vy_rates *rates;
@@ -148,6 +156,11 @@ __attribute__((format(printf, 3, 4))) void vy_world_log(const vy_world *world, v
 /* Keeps the first failure of a step or a flush, which goes on regardless and returns it at the end. */
 static inline void vy_fail(vy_world *world, vy_status status) {
     if (world->activity.failure == VY_OK) world->activity.failure = status;
+}
+
+/* The bytes that a Scene or shared value takes after its vy_shared. */
+static inline size_t vy_constant_size(const vy_component *component) {
+    return vy_round_up(component->type->size, sizeof(uint64_t)) + (component->traits & VY_TRAIT_ROOM ? VY_ROOM : 0);
 }
 
 static inline bool vy_ids_have(vy_ids ids, uint32_t id) {

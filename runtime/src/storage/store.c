@@ -161,7 +161,7 @@ static bool init_store(vy_world *world, const vy_component *component) {
     if (component->traits & VY_TRAIT_CORE) return VY_PUSH(VY_MEMORY(world), world->stores.core, component);
     if (component->storage == VY_STORAGE_TABLE) return true;
     if (component->storage != VY_STORAGE_SCENE) return VY_PUSH(VY_MEMORY(world), world->stores.by_entity, component);
-    store->scene = vy_allocate_zeroed(VY_MEMORY(world), sizeof(vy_shared) + store->size);
+    store->scene = vy_allocate_zeroed(VY_MEMORY(world), sizeof(vy_shared) + vy_constant_size(component));
     if (!store->scene) return false;
     store->scene->component = component->id;
     memcpy(store->scene + 1, component->type->defaults, store->size);

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ... import model
 from ...model import Form, names
+from ...plan.in_place import LARGE_CELL, shape
 from .compiler import Function, Remark
 
 
@@ -16,6 +17,10 @@ class Verdict(NamedTuple):
     @property
     def is_fast(self) -> bool:
         return self.word in ("vector", "copy")
+
+
+# Their loops prepare a call of the body, and do not run it.
+_HELPERS = ("volery/internal/generated.h", "volery/internal/in_place.h")
 
 
 def with_loops(schema: model.Schema) -> list[model.System]:
@@ -33,10 +38,12 @@ def _without_batch_loops(remarks: list[Remark]) -> list[Remark]:
 def _verdict(function: Function, system: model.System, root: str) -> Verdict:
     # A per-entity system is judged by the generated loop over rows, and a block system by the loops of its body.
     remarks = _without_batch_loops(function.remarks) if system.search else function.remarks
-    loops = [each for each in remarks if each.vectorised is not None]
-    judged = [each for each in loops if system.form is Form.BLOCK or each.file.endswith(f"{root}/systems.h")]
+    loops = [each for each in remarks if each.vectorised is not None and not each.file.endswith(_HELPERS)]
+    judged = [each for each in loops if each.file.endswith(f"{root}/systems.h") != (system.form is Form.BLOCK)]
     outcomes = {each.vectorised for each in judged}
-    if outcomes == {True}:
+    # Round the loop over a large array's rows is another, which takes the rows at a block's ends.
+    has_edges = any(shape(field.type).size >= LARGE_CELL for access in system.accesses for field in access.fields)
+    if outcomes == {True} or (True in outcomes and has_edges and system.form is Form.ENTITY):
         return Verdict("vector")
     if judged:
         reasons = [each.text for each in remarks if each.vectorised is None]

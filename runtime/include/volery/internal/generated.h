@@ -6,6 +6,7 @@
 
 #include "volery/internal/batch.h"
 #include "volery/internal/commands.h"
+#include "volery/internal/in_place.h"
 
 VY_BEGIN_C
 
