@@ -47,6 +47,7 @@ volery_sources = files(
   'src/storage/strings.c',
   'src/storage/table.c',
   'src/storage/table_set.c',
+  'src/storage/times.c',
   'src/storage/value.c',
   'src/command/buffer.c',
   'src/command/provisional.c',

@@ -96,6 +96,29 @@ static void a_time_follows_its_entity_until_it_is_assigned_again(void) {
     step_and_check();
 }
 
+static void one_new_time_is_seen_in_a_table_whose_rows_had_the_same(void) {
+    for (int way = 0; way < 4; way++) {
+        begin();
+        vy_components both = VY_COMPONENTS(VY_DEFAULT(dated_Seen), VY_DEFAULT(dated_Born));
+        for (int k = 0; k < CROWD; k++) bear(k, both);
+        step_and_check();
+        const int late = CROWD / 2;
+        dated_Born value = {(uint32_t)crowd[late]};
+        births[late] = vy_world_tick(world);
+        if (way == 0) REQUIRE(dated_Born_add(world, crowd[late], &value) == VY_OK);
+        if (way == 1) REQUIRE(vy_assign(world, crowd[late], VY_COMPONENTS(VY_WITH(dated_Born, value.number))) == VY_OK);
+        if (way == 2) {
+            REQUIRE(vy_destroy(world, crowd[late]) == VY_OK);
+            bear(late, both);
+        }
+        if (way == 3) {
+            vy_defer_begin(world);
+            REQUIRE(dated_Born_add(world, crowd[late], &value) == VY_OK && vy_defer_end(world) == VY_OK);
+        }
+        step_and_check();
+    }
+}
+
 static void a_per_table_system_sees_one_time_for_each_table(void) {
     begin();
     for (int k = 0; k < 3 * FUSE_TICKS; k++) {
@@ -108,4 +131,5 @@ static void a_per_table_system_sees_one_time_for_each_table(void) {
 }
 
 TEST_MAIN(TEST(spawning_on_every_tick_makes_no_more_tables), TEST(a_time_follows_its_entity_until_it_is_assigned_again),
+          TEST(one_new_time_is_seen_in_a_table_whose_rows_had_the_same),
           TEST(a_per_table_system_sees_one_time_for_each_table))

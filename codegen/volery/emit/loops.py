@@ -15,7 +15,8 @@ def times_of(builder: LoopBuilder, row: str) -> list[str]:
 
 
 def _same_times(builder: LoopBuilder) -> str:
-    return " && ".join(f"vy_same_times({times.column}, block->count)" for times in builder.times)
+    in_block = " && ".join(f"vy_same_times({times.column}, block->count)" for times in builder.times)
+    return f"(vy_table_has_one_time(block) || ({in_block}))"
 
 
 def _call(builder: LoopBuilder, arounds: Sequence[Around] = ()) -> list[str]:
@@ -48,7 +49,7 @@ def each_row(builder: LoopBuilder) -> list[str]:
     if not builder.times:
         return _rows(builder, [])
     together, apart = [*times_of(builder, "0"), *_rows(builder, [])], _rows(builder, times_of(builder, "row"))
-    return [f"if ({_same_times(builder)}) {{", *indented(together), "} else {", *indented(apart), "}"]
+    return [f"if {_same_times(builder)} {{", *indented(together), "} else {", *indented(apart), "}"]
 
 
 def whole_block(builder: LoopBuilder) -> list[str]:

@@ -181,6 +181,7 @@ void vy_bind_and_run(vy_worker *worker, const vy_task *task, const vy_selection 
     vy_block block = task->block;
     const vy_system *system = block.system;
     block.count = rows->count;
+    block.table = rows->table;
     block.data = worker->data;
     block.commands = worker->commands;
     block.streams = worker->commands->streams;

@@ -17,7 +17,8 @@ typedef struct cells {
 
 static cells cells_round(const vy_world *world, const vy_place *place, vy_entity entity) {
     if (place->column_id) {
-        const vy_table *table = vy_find(world, entity).table;
+        const vy_table *table =
+            world->tables.by_id.items[vy_record_table(world->directory.records[vy_index_of(entity)])];
         return (cells){table->archetype.columns[place->column_id], place->stride, table->count, table->capacity,
                        vy_column_margin((size_t)table->capacity * place->stride)};
     }

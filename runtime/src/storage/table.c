@@ -151,6 +151,7 @@ bool vy_table_reorder(vy_world *world, vy_table *table, const uint32_t *to, cons
 }
 
 void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh) {
+    if (created || fresh) rows.table->times = VY_TIMES_UNKNOWN;
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
         const void *source = vy_column_in_value(column) ? (const char *)value + column->offset : NULL;

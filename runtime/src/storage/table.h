@@ -8,11 +8,15 @@
 #include "archetype.h"
 #include "entity_index.h"
 
+/* Whether each column of creation times holds one value. Rows that leave may make MIXED too cautious. */
+enum { VY_TIMES_UNKNOWN, VY_TIMES_SAME, VY_TIMES_MIXED };
+
 struct vy_table {
     vy_archetype archetype;
     uint32_t count, capacity, id;
     bool primary;
     bool grew;                 /* stands for every dirty bit, and costs less to set */
+    uint8_t times;             /* a cache; whatever adds a row or writes a time makes it VY_TIMES_UNKNOWN */
     uint32_t pins;             /* queued commands that name it, and so keep it from being freed */
     uint64_t row_version;      /* changes when a row comes or goes */
     uint64_t emptied_on;       /* the frame in which it last became empty */
@@ -69,6 +73,9 @@ void vy_tables_trim(vy_world *world);
 /* Marks a component as changed in every table. */
 void vy_touch_all(const vy_world *world, uint32_t component);
 
+/* times.c. Whether each column of creation times holds one value, in a table that has rows. */
+bool vy_table_scan_times(const vy_world *world, const vy_table *table);
+
 /* table.c: the rows of one table. */
 bool vy_table_resize(vy_world *world, vy_table *table, size_t capacity);
 bool vy_table_grow(vy_world *world, vy_table *table, size_t wanted);
@@ -101,6 +108,7 @@ static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_
     if (table->count == 0) vy_table_link(world, table);
     table->count += count;
     table->grew = true;
+    table->times = VY_TIMES_UNKNOWN;
     table->row_version++;
     world->queries.structure++;
     return table->count - count;
@@ -115,7 +123,7 @@ static inline vy_tick vy_table_created(const vy_table *table, const vy_component
 
 /* Writes one row of a component's per-entity fields. The row keeps its creation time if `created` is null, and all else
  * that is no part of the value unless it is `fresh`. */
-static inline void vy_table_write(const vy_table *table, const vy_component *component, const void *value,
+static inline void vy_table_write(vy_table *table, const vy_component *component, const void *value,
                                   const vy_tick *created, bool fresh, size_t row) {
     void *const *cells = table->archetype.columns + component->column_id + 1;
     for (uint32_t k = 0, count = component->column_count; k < count; k++, cells++) {
@@ -124,6 +132,7 @@ static inline void vy_table_write(const vy_table *table, const vy_component *com
         if (__builtin_expect(vy_column_in_value(column), 1)) {
             vy_copy((char *)*cells + row * size, (const char *)value + column->offset, size);
         } else if (column->offset == VY_CREATED) {
+            if (created) table->times = VY_TIMES_UNKNOWN;
             if (created) ((vy_tick *)*cells)[row] = *created;
         } else if (fresh) {
             memset((char *)*cells + row * size, 0, size);

@@ -36,6 +36,8 @@ static const char *check_archetype(const vy_world *world, const vy_table *table)
     const vy_schema *schema = world->directory.schema;
     const vy_archetype *archetype = &table->archetype;
     MUST(archetype->key_hash == vy_hash_bytes(0, archetype->key.bytes, archetype->key.size), "a key has its hash");
+    MUST(table->times != VY_TIMES_SAME || !table->count || vy_table_scan_times(world, table),
+         "a table is right that its rows have one creation time");
     size_t at = 0;
     for (uint32_t id = 0; id < schema->component_count; id++) {
         const vy_component *component = schema->components[id];

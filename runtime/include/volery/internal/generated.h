@@ -93,6 +93,9 @@ VY_INLINE bool vy_same_times(const vy_tick *times, size_t count) {
     return !differences;
 }
 
+/* Whether that holds for every component, through all of the block's table. */
+VY_API bool vy_table_has_one_time(const vy_block *block);
+
 /* Distinct for entities that are alive together. */
 VY_INLINE uint32_t vy_entity_bits(vy_entity entity) {
     uint32_t generation = (uint32_t)(entity >> 32);

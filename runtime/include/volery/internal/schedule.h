@@ -87,6 +87,7 @@ typedef struct vy_block {
     uint32_t seed;
     const vy_system *system;
     const vy_world *world;
+    struct vy_table *table;      /* of its rows; may be null */
     vy_command_buffer *commands; /* of the running thread */
     vy_stream *streams;          /* of that buffer */
 } vy_block;
