@@ -4,8 +4,9 @@
 #include <string.h>
 
 #include "harness.h"
-#include "spatial/build.h"
+#include "spatial/index.h"
 #include "volery/internal/batch.h"
+#include "volery/internal/sum.h"
 
 enum { MOST = 140000, USUAL = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
 
@@ -199,15 +200,42 @@ static void expect(const vy_space *space, const vy_search *search, uint32_t limi
     REQUIRE(same == found);
 }
 
+/* The runs of a sum hold every match in the grid's order, with its copies, and are the same for each instruction set.
+ */
+static void check_runs(vy_space *const *spaces, uint32_t space_count, const vy_search *search, match *matches) {
+    uint32_t count = brute_force(search, matches), next = 0, entry = 0, wrong = 0;
+    vy_space_runs runs[3] = {{0}};
+    do {
+        for (uint32_t k = 0; k < space_count; k++) {
+            vy_space_list_runs(spaces[k], search, &runs[k]);
+            REQUIRE(runs[k].count == runs->count && runs[k].resume == runs->resume);
+            wrong += memcmp(runs[k].runs, runs->runs, runs->count * sizeof *runs->runs) != 0;
+        }
+        for (const vy_space_run *run = runs->runs; run < runs->runs + runs->count; run++) {
+            wrong += run->first < entry;
+            for (entry = run->first; entry < run->end; entry++) {
+                if (next == count || spaces[0]->entry_items[entry] != matches[next].item) continue;
+                for (uint32_t c = 0; c < world.options.column_count; c++) {
+                    const char *copy = spaces[0]->columns[c].sorted + (size_t)entry * world.sizes[c];
+                    wrong += memcmp(copy, vy_space_at(spaces[0], c, matches[next].item), world.sizes[c]) != 0;
+                }
+                next++;
+            }
+        }
+    } while (runs->resume);
+    REQUIRE(wrong == 0 && next == count);
+}
+
 static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32_t searches) {
     static match matches[MOST];
     while (searches--) {
         vy_search search = random_search();
-        uint32_t limit = ONE_OF(uint32_t, 0, 1, 2, 16, 16, 16, 16, 65, 300, USUAL + 1);
+        uint32_t limit = ONE_OF(uint32_t, 0, 1, 1, 1, 2, 16, 16, 16, 16, 65, 300, USUAL + 1);
         for (search.order = VY_GRID_ORDER; search.order <= VY_NEAREST_FIRST; search.order++) {
             uint32_t count = answer(&search, limit, matches);
             for (uint32_t k = 0; k < space_count; k++) expect(spaces[k], &search, limit, matches, count);
         }
+        if (!below(4)) check_runs(spaces, space_count, &search, matches);
     }
 }
 
@@ -286,6 +314,32 @@ static uint32_t create_spaces(vy_space *spaces[3], const vy_allocator *allocator
     return count;
 }
 
+static uint32_t rough_builds;
+
+/* After short-range batches alone, a crowded index is built rough. It must still serve every kind of search. */
+static void check_rough(vy_space *const *spaces, uint32_t count, vy_pool *pool) {
+    static vy_batch batch;
+    for (uint32_t k = 0; k < count; k++) {
+        for (int round = 0; round < 2; round++) {
+            vy_batch_put(&batch, 0, (vy_search){.radius = world.options.cell});
+            vy_batch_begin(&batch, spaces[k], 1, 1);
+            REQUIRE(vy_space_build(spaces[k], world.sources, SOURCES, pool) == VY_OK);
+        }
+        rough_builds += spaces[k]->rough;
+    }
+    if (below(2)) check_searches(spaces, count, 3);
+    for (int k = 0; k < 2; k++) check_batch(spaces, count);
+}
+
+static void check_restored(vy_space *const *spaces, uint32_t count, vy_pool *pool) {
+    for (uint32_t k = 1; k < count; k++) {
+        REQUIRE(vy_space_build(spaces[k], NULL, 0, pool) == VY_OK);
+        REQUIRE(vy_space_restore(spaces[k], vy_space_contents_of(spaces[0]), pool) == VY_OK);
+        check_copies(spaces[k]);
+    }
+    check_searches(spaces, count, 3);
+}
+
 /* Indexes are rebuilt for every shape, at changing sizes and on changing threads. */
 static void check_options(void) {
     vy_pool *pools[] = {vy_pool_create(1, NULL), vy_pool_create(2, NULL), vy_pool_create(7, NULL)};
@@ -304,6 +358,8 @@ static void check_options(void) {
         }
         check_searches(spaces, count, 30);
         check_batch(spaces, count);
+        check_rough(spaces, count, pools[below(3)]);
+        check_restored(spaces, count, pools[below(3)]);
     }
     while (count) vy_space_destroy(spaces[--count]);
     for (int k = 0; k < 3; k++) vy_pool_destroy(pools[k]);
@@ -345,6 +401,7 @@ static void boids_match_brute_force(void) {
         for (uint32_t c = 0; c < MOST_COLUMNS; c++) world.sizes[c] = 4;
         check_options();
     }
+    CU_ASSERT(rough_builds || !vy_isa_supported(VY_ISA_AVX2));
 }
 
 /* Past 65,536 items, their numbers take bits from the rough z. Past 2 MB, the index lies in pages of its own. */
@@ -355,10 +412,18 @@ static void a_large_index_matches_brute_force(void) {
     choose_options(3, 20);
     uint32_t count = create_spaces(spaces, NULL);
     REQUIRE(pool && count);
-    make_items(CLOUD, MOST);
-    for (uint32_t k = 0; k < count; k++) REQUIRE(vy_space_build(spaces[k], world.sources, SOURCES, pool) == VY_OK);
-    check_searches(spaces, count, 10);
-    for (int k = 0; k < 2; k++) check_batch(spaces, count);
+    for (uint32_t k = 0; k < 3; k++) {
+        make_items((shape[]){CLOUD, OUTLIERS, WILD}[k], k ? MOST / 4 : MOST);
+        for (uint32_t s = 0; s < count; s++) REQUIRE(vy_space_build(spaces[s], world.sources, SOURCES, pool) == VY_OK);
+        check_searches(spaces, count, 10);
+        check_batch(spaces, count);
+        check_rough(spaces, count, pool);
+        check_restored(spaces, count, pool);
+    }
+    for (uint32_t s = 0; s < count; s++) spaces[s]->options.bounds = world.options.bounds = 0;
+    make_items(THIN, MOST / 4); /* a sparse grid, on several threads */
+    for (uint32_t s = 0; s < count; s++) REQUIRE(vy_space_build(spaces[s], world.sources, SOURCES, pool) == VY_OK);
+    check_searches(spaces, count, 20);
     while (count) vy_space_destroy(spaces[--count]);
     vy_pool_destroy(pool);
 }
@@ -416,6 +481,27 @@ static void moving_items_cause_no_allocation(void) {
     vy_pool_destroy(pool);
 }
 
+/* Whatever its bounds, and however large it was. */
+static void a_small_index_is_small(void) {
+    seed(8);
+    vy_pool *pool = vy_pool_create(2, NULL);
+    for (uint32_t bounds = 0; bounds <= 256; bounds += 128) {
+        world.options = (vy_space_options){2, 1, bounds, world.sizes, 2, -1, VY_ISA_BASELINE};
+        world.sizes[0] = world.sizes[1] = 4;
+        vy_space *space = vy_space_create(&world.options, NULL);
+        REQUIRE(pool && space);
+        for (uint32_t k = 0; k < 3; k++) {
+            make_items(THIN, k == 1 ? USUAL : 200);
+            REQUIRE(vy_space_build(space, world.sources, SOURCES, pool) == VY_OK);
+            CU_ASSERT(k || space->memory_size < 32000);
+            CU_ASSERT(!space->dense || space->sides[0] * space->sides[1] <= 1024 + 8 * world.count);
+            CU_ASSERT_EQUAL(vy_space_contents_of(space).size, world.count * sizeof(float[2]));
+        }
+        vy_space_destroy(space);
+    }
+    vy_pool_destroy(pool);
+}
+
 enum { SEARCHES_A_JOB = 200 };
 
 static void search_often(void *space, uint32_t job, uint32_t worker) {
@@ -448,4 +534,5 @@ static void counts_the_searches_of_many_threads(void) {
 
 TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force), TEST(boids_match_brute_force),
           TEST(a_large_index_matches_brute_force), TEST(failed_allocation_leaves_it_empty_and_usable),
-          TEST(moving_items_cause_no_allocation), TEST(counts_the_searches_of_many_threads))
+          TEST(moving_items_cause_no_allocation), TEST(a_small_index_is_small),
+          TEST(counts_the_searches_of_many_threads))

@@ -7,10 +7,11 @@ world_tests = {
   'combinations': ['together', 'together_systems.c'],
   'creation_times': ['dated'],
   'large_members': ['large'],
+  'searches': ['near'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large']
+foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],

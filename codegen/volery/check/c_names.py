@@ -19,7 +19,7 @@ _SUFFIXES: dict[type, tuple[str, ...]] = {
     model.Component: ("", "_add", "_set", "_get", "_get_many", "_remove", "_has", "_columns", "_columns_of"),
     model.Resource: ("", "_bind"),
     model.Query: (),
-    model.Index: ("_item", "_get", "_of"),
+    model.Index: ("_item", "_get", "_of", "_try_"),
     model.System: ("_in", "_out", "_body", "_function", "_loop", "_run", "_baseline", "_probe"),
 }
 

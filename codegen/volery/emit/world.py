@@ -40,6 +40,8 @@ class IndexView(NamedTuple):
     id: Id
     members: list[str]
     targets: list[str]  # where each of its columns goes in an item
+    offsets: list[str]  # of an item from a search's centre, on three axes
+    group: str
 
 
 class WorldView(NamedTuple):
@@ -122,7 +124,11 @@ def _index(layout: Layout, index: model.Index) -> IndexView:
         targets.append("entity")
     name = names.c_name(index)
     lines = members.lines(f"{name}_holds", names.place(index))
-    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets)
+    assert index.key
+    axes = zip(targets, "xyz"[: len(leaves(index.key.field))], strict=False)
+    offsets = [*(f"item->{target} - search->center.{axis}" for target, axis in axes), "0"][:3]
+    group = "vy_space_head(space)->groups[entry]" if index.group else "0"
+    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets, offsets, group)
 
 
 def world_view(layout: Layout) -> WorldView:

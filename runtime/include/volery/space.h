@@ -37,15 +37,22 @@ VY_API uint32_t vy_space_search(const vy_space *space, const vy_search *search, 
     VY_UNROLL for (uint32_t k = 0; k < sizeof((found).items) / sizeof(*(found).items); k++) if (k < (found).count)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* The sum of a term over all the items that a search finds, taken many items at a time. `index` is the index's C name,
+ * and `item` a name by which the term sees each item. The term is a float or a struct of floats, such as a vector. It
+ * is also worked out for items that were not found, and then dropped, so it must have no side effects. */
+#define VY_SUM_FOUND(index, space, search, item, ...) VY_SUM_(index, space, search, item, __VA_ARGS__)
+
 /* For generated code: the head of every vy_space. Columns are the key's axes and then the carried ones. */
 typedef struct vy_space_column {
     const char *base;
     size_t stride;
+    const char *sorted; /* in the grid's order, for sums */
 } vy_space_column;
 
 typedef struct vy_space_items {
     uint32_t count;
     const vy_space_column *columns;
+    const uint32_t *groups; /* in the grid's order */
 } vy_space_items;
 
 static inline uint32_t vy_space_count(const vy_space *space) {

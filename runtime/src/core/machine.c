@@ -8,6 +8,8 @@
 #include <time.h>
 #include <unistd.h>
 
+_Thread_local char vy_thread_mark;
+
 uint32_t vy_processor_count(void) {
     long count = sysconf(_SC_NPROCESSORS_ONLN);
 #ifdef CPU_COUNT
@@ -43,6 +45,10 @@ vy_isa vy_best_isa(void) {
     return vy_isa_supported(VY_ISA_AVX512) ? VY_ISA_AVX512
            : vy_isa_supported(VY_ISA_AVX2) ? VY_ISA_AVX2
                                            : VY_ISA_BASELINE;
+}
+
+void vy_yield(void) {
+    sched_yield();
 }
 
 uint64_t vy_now_ns(void) {

@@ -8,6 +8,13 @@
 uint32_t vy_processor_count(void);
 /* The widest instruction set that both this processor and this build have. */
 vy_isa vy_best_isa(void);
+/* A number that no other living thread has, and that is not 0. */
+extern _Thread_local char vy_thread_mark;
+static inline uintptr_t vy_this_thread(void) {
+    return (uintptr_t)&vy_thread_mark;
+}
+/* Lets another thread run, while this one waits for it. */
+void vy_yield(void);
 /* Nanoseconds on a clock that never goes back. */
 uint64_t vy_now_ns(void);
 

@@ -1,10 +1,7 @@
-/* Hands each index's columns to the spatial module, and rolls indexes back.
- *
- * Rollback copies an index's memory, which costs far less than building it again. That memory is full of pointers into
- * itself, so an index whose buffers have moved since is built again from the items that were copied. */
+/* Hands each index's columns to the spatial module, and rolls indexes back. A snapshot holds only an index's items,
+ * and restoring it sorts them again. */
 #include "index.h"
 
-#include "../spatial/index.h"
 #include "../storage/part.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
@@ -98,66 +95,23 @@ static void release(vy_world *world) {
         vy_space_destroy(world->indexes->spaces[k]);
 }
 
-typedef struct space_note {
-    const vy_space *address;
-    space_buffer common, sorting;
-    uint32_t count;
-} space_note;
-
-static bool same_buffer(space_buffer a, space_buffer b) {
-    return a.memory == b.memory && a.size == b.size;
-}
-
-static bool refill(vy_world *world, vy_space *space, const vy_space *saved, const char *common) {
-    uint32_t count = saved->items.count, column_count = space->options.column_count;
-    const uint32_t *sizes = space->options.column_sizes;
-    size_t size = column_count * sizeof(void *);
-    for (uint32_t k = 0; k < column_count; k++) size += vy_round_up((size_t)count * sizes[k], sizeof(uint64_t));
-    const void **columns = vy_allocate(VY_MEMORY(world), size);
-    if (!columns) return false;
-    char *to = (char *)(columns + column_count);
-    for (uint32_t k = 0; k < column_count; k++) {
-        const char *from = common + ((uintptr_t)saved->columns[k].base - (uintptr_t)saved->common.memory);
-        for (size_t item = 0; item < count; item++)
-            vy_copy(to + item * sizes[k], from + item * saved->columns[k].stride, sizes[k]);
-        columns[k] = to;
-        to += vy_round_up((size_t)count * sizes[k], sizeof(uint64_t));
-    }
-    vy_status status =
-        vy_space_build(space, &(vy_space_source){.columns = columns, .count = count}, 1, world->executor->pool);
-    vy_release(VY_MEMORY(world), (void *)columns);
-    return status == VY_OK;
-}
-
-static bool rebuild(vy_pass *pass, uint32_t index, const vy_space *saved, const char *common) {
-    vy_world *world = pass->world;
-    const vy_schema *schema = world->directory.schema;
-    pass->world->indexes->rebuilt[index] = create_space(world, &schema->indexes[index]);
-    return pass->world->indexes->rebuilt[index] && refill(world, pass->world->indexes->rebuilt[index], saved, common);
-}
-
+/* An index that has too little room is replaced, since preparing must leave it as it is. */
 static void pass_space(vy_pass *pass, uint32_t index) {
-    vy_space *space = pass->world->indexes->spaces[index];
-    space_note now = {space, space->common, space->sorting, vy_space_count(space)};
-    const space_note *note = vy_pass_note(pass, &now, sizeof now);
-    if (!note->count) {
-        if (pass->purpose == VY_RESTORE) (void)vy_space_build(space, NULL, 0, pass->world->executor->pool);
-        return;
-    }
-    size_t head_size = sizeof *space + space->options.column_count * sizeof *space->columns;
-    if (note->address == space && same_buffer(note->common, now.common) && same_buffer(note->sorting, now.sorting)) {
-        vy_pass_memory(pass, space, head_size);
-        vy_pass_memory(pass, now.common.memory, now.common.size);
-        vy_pass_memory(pass, now.sorting.memory, now.sorting.size);
-        return;
-    }
-    const vy_space *saved = vy_pass_note(pass, space, head_size);
-    const char *common = vy_pass_note(pass, now.common.memory, note->common.size);
-    vy_pass_claim(pass, note->sorting.size);
-    if (pass->purpose == VY_PREPARE && !pass->failed) pass->failed = !rebuild(pass, index, saved, common);
-    if (pass->purpose == VY_RESTORE) {
-        pass->world->indexes->spaces[index] = pass->world->indexes->rebuilt[index];
-        pass->world->indexes->rebuilt[index] = space;
+    vy_world *world = pass->world;
+    vy_space **space = &world->indexes->spaces[index], **rebuilt = &world->indexes->rebuilt[index];
+    vy_pool *pool = world->executor->pool;
+    vy_space_contents contents = vy_space_contents_of(*space);
+    contents.size = vy_pass_count(pass, contents.size);
+    contents.bytes = vy_pass_note(pass, contents.bytes, contents.size);
+    if (pass->purpose == VY_PREPARE && !vy_space_has_room(*space, contents, pool)) {
+        *rebuilt = create_space(world, &world->directory.schema->indexes[index]);
+        pass->failed = !*rebuilt || vy_space_restore(*rebuilt, contents, pool) != VY_OK;
+    } else if (pass->purpose == VY_RESTORE && *rebuilt) {
+        vy_space *old = *space;
+        *space = *rebuilt;
+        *rebuilt = old;
+    } else if (pass->purpose == VY_RESTORE) {
+        (void)vy_space_restore(*space, contents, pool);
     }
 }
 
@@ -175,7 +129,7 @@ static void end_rollback(vy_world *world) {
 const vy_part vy_indexes_part = {
     VY_POINTED_PART(indexes),
     VY_MEMBERS(VY_OWNED(vy_indexes, spaces), VY_OWNED(vy_indexes, rebuilt), VY_OWNED(vy_indexes, sources),
-               VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies)),
+               VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies), VY_OWNED(vy_indexes, sort_keys)),
     .init = init,
     .release = release,
     .rollback = roll_back,

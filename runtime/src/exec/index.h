@@ -11,8 +11,11 @@ typedef struct vy_indexes {
     VY_ARRAY(vy_space_source) sources;
     VY_ARRAY(const void *) source_columns;
     vy_bytes copies; /* of columns that tables do not hold as they are needed */
+    VY_ARRAY(uint64_t) sort_keys;
 } vy_indexes;
 
 void vy_index_build(vy_world *world, uint32_t index);
+/* After a build in a fixed phase. It may reorder rows. */
+void vy_index_sort_searchers(vy_world *world, uint32_t index, vy_tick tick);
 
 #endif

@@ -1,7 +1,8 @@
 /* Lists the candidates of a batch's short-range searches, with AVX2 or AVX-512: those in grid order, with no filter,
- * that stay within the 27 cells around their centres. The searches advance in round robin, so that their cache misses
- * overlap, and few branches depend on what they find. A list may hold false candidates, but skips no true one. */
-#include "batch.h"
+ * that stay within the 27 cells around their centres, in a rough index. The searches advance in round robin, so that
+ * their cache misses overlap, and few branches depend on what they find. A list may hold false candidates, but skips no
+ * true one. */
+#include "search.h"
 
 #if VY_DISPATCH
 #define AVX2_PASS VY_TARGET_AVX2 __attribute__((noinline)) static
@@ -16,11 +17,14 @@ enum { FEW = 16, PATIENCE = 3, FAR = 256 };
 /* How many strides scan_to_end tests before it stores their marks. */
 enum { LAP = 64 };
 
+/* A search by itself gives up after this many candidates: a crowd sits inside its minimum distance. */
+enum { MOST_TRIES = 256 };
+
 /* Squared quantized distances are kept in 16 bits, rounded to this unit. */
 enum { SQUARE_UNIT = 1 << 15 };
 
-/* A bit for each candidate among 32 entries, for eight searches. As with a space_mark, they are stored under the number
- * of the first candidate. */
+/* A bit for each candidate among 32 entries, for eight searches. They are stored under the number of the first
+ * candidate, so that neither storing nor reading has to branch. */
 typedef struct marks {
     _Alignas(VY_CACHE_LINE) uint32_t bits[BATCH_GROUP];
     uint32_t entries[BATCH_GROUP];
@@ -47,11 +51,16 @@ typedef struct listing {
     marks marks[VY_BATCH_ROWS / BATCH_GROUP * (VY_BATCH_MOST_FOUND + 2)];
 } listing;
 
+AVX2_INLINE i32x8 choose(i32x8 mask, i32x8 yes, i32x8 no) {
+    return (i32x8)_mm256_blendv_epi8((__m256i)no, (__m256i)yes, (__m256i)mask);
+}
+
 AVX2_INLINE i32x8 in_both_halves(i32x8 lanes) {
     return (lanes & 0xFFFF) | (i32x8)((u32x8)lanes << 16);
 }
 
-/* Sets up the eight searches from `first` on, and returns a bit for each that is short-range. */
+/* Sets up the eight searches from `first` on, and returns a bit for each that is short-range. Eight bits higher, it has
+ * one for each that also stays within its 27 cells. */
 AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) {
     const vy_space *space = batch->space;
     const space_box_grid *box_grid = &space->box_grid;
@@ -61,15 +70,20 @@ AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) 
                         (load_lanes(batch->order + first) != VY_NEAREST_FIRST);
     i32x8 margin = ((i32x8)_mm256_cvttps_epi32(reach) & short_range) + (1 - SPACE_STEPS);
     const ptrdiff_t strides[3] = {1, box_grid->row_size, box_grid->plane_size};
+    i32x8 strays = {0};
     u32x8 place = {0}, inner = {0};
     for (int axis = 0; axis < 3; axis++) {
         __m256 center = (__m256)(load_lanes(batch->center[axis] + first) & space->axes[axis]);
         i32x8 steps = (i32x8)_mm256_cvttps_epi32(_mm256_floor_ps(center * box_grid->scale));
-        i32x8 at = steps >> __builtin_ctz(SPACE_STEPS), inside = steps & (SPACE_STEPS - 1);
         store_lanes(from->center[axis] + first, in_both_halves(steps));
-        i32x8 strays = (at < space->grid.low[axis]) | (at > space->grid.high[axis]) | (inside < margin) |
-                       (inside + margin > SPACE_STEPS - 1);
-        short_range &= ~(strays & space->axes[axis]);
+        /* A centre outside the grid picks cells from the nearest point inside, which is no further from any of them. */
+        int32_t low = space->grid.low[axis] * SPACE_STEPS, high = (space->grid.high[axis] + 1) * SPACE_STEPS - 1;
+        i32x8 lost = (steps < low - SPACE_OUTSKIRTS * SPACE_STEPS) | (steps > high + SPACE_OUTSKIRTS * SPACE_STEPS);
+        steps =
+            (i32x8)_mm256_min_epi32(_mm256_max_epi32((__m256i)steps, _mm256_set1_epi32(low)), _mm256_set1_epi32(high));
+        i32x8 at = steps >> __builtin_ctz(SPACE_STEPS), inside = steps & (SPACE_STEPS - 1);
+        strays |= ((inside < margin) | (inside + margin > SPACE_STEPS - 1)) & space->axes[axis];
+        short_range &= ~lost;
         place += (u32x8)at * (uint32_t)strides[axis];
         inner |= (u32x8)inside * SPACE_BOX_UNITS >> __builtin_ctz(SPACE_STEPS) << 8 * axis;
     }
@@ -82,7 +96,8 @@ AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) 
     store_lanes(from->held + first, (i32x8){0});
     int32_t first_mark = (int32_t)(first / BATCH_GROUP * (batch->limit + 2) * sizeof(marks));
     store_lanes(from->first_mark + first, (i32x8){0, 4, 8, 12, 16, 20, 24, 28} + first_mark);
-    return (uint32_t)_mm256_movemask_ps((__m256)short_range);
+    return (uint32_t)(_mm256_movemask_ps((__m256)short_range) | _mm256_movemask_ps((__m256)(short_range & ~strays))
+                                                                    << 8);
 }
 
 /* What to subtract from the centre's bytes to measure its gap to the box of a cell at an offset of -1, 0 or 1. For the
@@ -128,7 +143,8 @@ AVX2_INLINE uint64_t cells_in_reach(const space_box_grid *box_grid, const listin
 AVX2_PASS void find_cells(const vy_batch *batch, listing *restrict work, uint8_t *alone) {
     const space_box_grid *box_grid = &batch->space->box_grid;
     size_t groups = (batch->count + BATCH_GROUP - 1) / BATCH_GROUP, moving = 0;
-    for (size_t group = 0; group < groups; group++) alone[group] = (uint8_t)~locate(batch, work, group * BATCH_GROUP);
+    for (size_t group = 0; group < groups; group++)
+        alone[group] = (uint8_t) ~(locate(batch, work, group * BATCH_GROUP) >> 8);
     for (uint32_t row = 0, count = batch->count; row < count; row++) {
         if (alone[row / BATCH_GROUP] >> row % BATCH_GROUP & 1) continue;
         work->cells[row] = cells_in_reach(box_grid, work, row);
@@ -278,12 +294,11 @@ VY_TARGET_AVX512 static void scan_all_avx512(const vy_space *space, listing *wor
     scan(space, work, limit, test_avx512);
 }
 
-/* Reads the marks of eight searches at a time, as next_marked does for one, and lists their entries. */
-AVX2_PASS void list_entries(vy_batch *batch, const listing *work) {
+/* Reads the marks of eight searches at a time, and lists their entries side by side. */
+AVX2_PASS void list_entries(vy_batch *batch, const listing *work, uint32_t *list) {
     int32_t places = (int32_t)batch->limit + 1;
     const i32x8 no_entry = (i32x8){0} + (int32_t)batch->space->entry_count;
     const marks *stored = work->marks;
-    uint32_t *list = batch->lists;
     for (size_t first = 0; first < batch->count; first += BATCH_GROUP, stored++) {
         i32x8 held = load_lanes(work->held + first), bits = {0}, entries = {0};
         store_lanes(batch->counts + first, (i32x8)_mm256_min_epi32((__m256i)held, _mm256_set1_epi32(places)));
@@ -299,20 +314,49 @@ AVX2_PASS void list_entries(vy_batch *batch, const listing *work) {
     }
 }
 
-AVX2_PASS void entries_to_items(vy_batch *batch) {
+AVX2_PASS void entries_to_items(vy_batch *batch, const uint32_t *entries) {
     const uint32_t *items = batch->space->entry_items;
-    uint32_t *list = batch->lists, *end = list + vy_round_up(batch->count, BATCH_GROUP) * (batch->limit + 1);
-    for (; list < end; list += BATCH_GROUP) {
-        VY_UNROLL for (size_t k = 0; k < BATCH_GROUP; k++) list[k] = items[list[k]];
+    for (size_t first = 0, places = batch->limit + 1; first < batch->count; first += BATCH_GROUP) {
+        uint32_t *list = list_of(batch, first);
+        for (size_t place = 0; place < places; place++, entries += BATCH_GROUP) {
+            VY_UNROLL for (size_t k = 0; k < BATCH_GROUP; k++) list[k * places + place] = items[entries[k]];
+        }
     }
 }
 
 VY_TARGET_AVX2 void vy_space_list_short_range(vy_batch *batch, uint8_t alone[VY_BATCH_ROWS / BATCH_GROUP]) {
     listing work;
+    uint32_t entries[VY_BATCH_ROWS * (VY_BATCH_MOST_FOUND + 1)];
     const vy_space *space = batch->space;
     find_cells(batch, &work, alone);
     (space->options.isa == VY_ISA_AVX512 ? scan_all_avx512 : scan_all_avx2)(space, &work, batch->limit);
-    list_entries(batch, &work);
-    entries_to_items(batch);
+    list_entries(batch, &work, entries);
+    entries_to_items(batch, entries);
+}
+
+VY_TARGET_AVX2 bool vy_space_search_rough(vy_batch *batch, size_t row) {
+    listing work;
+    const vy_space *space = batch->space;
+    if (!(locate(batch, &work, row - row % BATCH_GROUP) >> row % BATCH_GROUP & 1)) return false;
+    vy_search search = search_at(batch, row);
+    f32x4 center = {search.center.x, search.center.y, space->axes[2] ? search.center.z : 0, 0};
+    space_range range = range_of(space, center, reach_of(search.radius, 0));
+    uint32_t *list = list_of(batch, row), count = 0, tries = MOST_TRIES;
+    for (int32_t z = range.low[2]; z <= range.high[2]; z++) {
+        for (int32_t y = range.low[1]; y <= range.high[1]; y++) {
+            const uint32_t *starts = space->starts + ((size_t)z * space->sides[1] + (size_t)y) * space->sides[0];
+            uint32_t entry = starts[range.low[0]], end = starts[range.high[0] + 1];
+            for (; entry < end && count < batch->limit; entry += STRIDE) {
+                uint64_t bits = _bzhi_u64(test_avx2(space, &work, row, entry), space_min(end - entry, STRIDE));
+                for (; bits && count < batch->limit; bits &= bits - 1) {
+                    if (!tries--) return false;
+                    list[count] = space->entry_items[entry + _tzcnt_u64(bits)];
+                    count += batch_matches(batch, row, list[count]);
+                }
+            }
+        }
+    }
+    batch->counts[row] = count;
+    return true;
 }
 #endif

@@ -34,6 +34,22 @@ vy_status vy_space_build(vy_space *space, const vy_space_source *sources, uint32
  * faults. */
 bool vy_space_prepare(vy_space *space, uint32_t count, vy_pool *pool);
 
+/* Gives each of `count` positions a key by which near ones sort together: in the high half its cell, or in a large grid
+ * a block of cells, and in the low half its number. Returns the highest cell. The index must not be empty. */
+uint32_t vy_space_sort_keys(const vy_space *space, const vy_space_column *axes, uint32_t count, uint64_t *keys);
+
+/* The copies of the items, from which all else follows. */
+typedef struct vy_space_contents {
+    const void *bytes;
+    size_t size;
+} vy_space_contents;
+
+vy_space_contents vy_space_contents_of(const vy_space *space);
+
+/* Whether these contents, of an index with the same options, can be restored with no allocation. */
+bool vy_space_has_room(const vy_space *space, vy_space_contents contents, const vy_pool *pool);
+vy_status vy_space_restore(vy_space *space, vy_space_contents contents, vy_pool *pool);
+
 /* How many searches it has served since it was created. */
 uint64_t vy_space_searches(const vy_space *space);
 

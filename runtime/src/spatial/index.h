@@ -3,21 +3,20 @@
  * - An item is one entity's key and carried columns. Its payload (payload.c) is a copy of them, side by side. Payloads
  *   stay in item order: a search that stops at its limit favours a cell's oldest items, so the few payloads that it
  *   reads stay in the cache.
- * - An entry is the 8 bytes of an item that are sorted, by cell and then by item: its number, and its position
- *   quantized to 16 bits an axis. A variable named `entry` is an index in that order. Cells are in scan order: x varies
- *   fastest, then y, then z. A grid with few cells for its items is dense (counting_sort.c), and any other is sparse
- *   (radix_sort.c). Without bounds, the grid is what the items span in this build.
- * - Each occupied cell has a tight bounding box (bounding_box.c). Entries are cut into chunks of SPACE_CHUNK, and each
- *   chunk that continues a crowded cell has a box too. A tree of boxes stands over the cells (bvh.c), and a small grid
- *   also has its cells' boxes in bytes (box_grid.c).
- * - A search (radius_search.c, nearest_search.c) finds the boxes in reach, by walking the rows of a dense grid
- *   (grid_walk.h) or down the tree. It scans their entries for candidates (scan.h), and gives each the exact test,
- *   which compares the squared distance to the payload's float position. A batch (batch.c, batch_scan.c) does the same
- *   for many searches at once.
+ * - An entry is an item's place when they are sorted, by cell and then by item. Cells are in scan order: x varies
+ *   fastest, then y, then z, so the cells of a row make one run of entries. A grid with few cells for its items is
+ *   dense (counting_sort.c), and any other is sparse (radix_sort.c). It covers the bounds, or else what the items span.
+ * - Keys and groups are copied into columns by entry, and a tree of bounding boxes stands over those (entries.c).
+ * - A search lists the runs of entries in its reach (runs.h), and tests them a vector at a time (radius_search.h,
+ *   nearest_search.h). All three are compiled once for each instruction set.
+ * - A crowded index that mostly serves short-range batches is built rough: in place of those columns it has positions
+ *   of 16 bits an axis (box_grid.c), which cost half as much to sort and to scan (batch_scan.c). The first search that
+ *   needs the columns adds them.
  *
- * What must stay true: only the exact test decides an answer, and no earlier test rejects an item that would pass it.
- * So quantized distances err on the short side, and a box is measured by the same float operations as an item, each of
- * which is monotonic. No result depends on the instruction set, or on how a build is cut into jobs. */
+ * What must stay true: only the exact test of the squared distance decides an answer, and no earlier test rejects an
+ * item that would pass it. So quantized distances err on the short side, and a box is measured by the same float
+ * operations as an item, each of which is monotonic. No result depends on the instruction set, on how a build is cut
+ * into jobs, or on whether it was rough. */
 #ifndef VOLERY_SPATIAL_INDEX_H
 #define VOLERY_SPATIAL_INDEX_H
 
@@ -30,16 +29,21 @@
 #include "simd.h"
 
 enum {
-    SPACE_CHUNK = 1024,   /* entries in a chunk */
-    SPACE_MAX_JOBS = 256, /* in one step of a build */
+    SPACE_MAX_JOBS = 256,  /* in one step of a build */
+    SPACE_JOB_SIZE = 8192, /* less is not worth waking a thread for */
     SPACE_COUNTERS = 64,
     SPACE_WHOLE = 1 << 24, /* every float beyond this is a whole number */
     SPACE_STEPS = 1 << 14, /* quantization steps in one cell; 16 bits of them wrap every four cells */
     SPACE_BOX_UNITS = 120, /* units of a byte box in one cell; a signed byte can say "more than a cell" */
-    SPACE_BRANCHES = 8,
-    SPACE_LEVELS = 11,
+    SPACE_OUTSKIRTS = 64,  /* cells round a rough index in which a centre may lie */
+    SPACE_LEAF_BITS = 5,   /* a leaf of the tree has 32 entries */
+    SPACE_BRANCH_BITS = 4, /* and a node 16 boxes below it */
+    SPACE_LEVELS = 7,
     SPACE_OVERRUN = 128, /* entries that may be read past the last */
 };
+
+/* What an index has by entry, besides the item. Each includes those before it. */
+typedef enum space_detail { SPACE_ROUGH, SPACE_KEYS, SPACE_COLUMNS } space_detail;
 
 /* A quantized position. The bits of `tag_mask` in the second word hold a tag, which is the item or its cell. A tag of
  * more than 16 bits costs z some of its precision. */
@@ -47,23 +51,23 @@ typedef struct space_entry {
     uint32_t xy, z_tag;
 } space_entry;
 
-typedef struct space_box {
-    f32x4 low, high;
-} space_box;
-
-typedef struct space_groups {
-    uint32_t low, high;
-} space_groups;
-
 /* Cells from `low` to `high` inclusive. The last lane is spare. */
 typedef struct space_range {
     i32x4 low, high;
 } space_range;
 
-/* The boxes of one level of the tree. Level 0 is the occupied cells. */
-typedef struct space_level {
-    uint32_t first, count;
-} space_level;
+/* Turns lengths into cells of a dense grid, with no division. `below` and `above` move the origin to the grid's corner,
+ * and add what rounding may have cost. */
+typedef struct space_ruler {
+    f32x4 scale, below, above, last;
+} space_ruler;
+
+/* The boxes of the tree, a level after another. Box k of a level stands over the k-th stretch of entries. */
+typedef struct space_tree {
+    float *lows[3], *highs[3];
+    int32_t *low_groups, *high_groups, *low_items; /* groups are compared as signed, like everything in a vector */
+    uint32_t firsts[SPACE_LEVELS], top;            /* each level's first box, and the level that has only one */
+} space_tree;
 
 /* The bounding box of a cell's items, in SPACE_BOX_UNITS, measured inwards from the cell's two corners. An empty cell
  * has INT8_MAX in every byte. */
@@ -71,11 +75,11 @@ typedef struct space_byte_box {
     int8_t low[4], high[4];
 } space_byte_box;
 
-/* A byte box for every cell of a small dense grid. A border of empty cells lets a search read all 27 cells around its
- * own with no bounds check. */
+/* A byte box for every cell of a rough index. A border of empty cells lets a search read all 27 cells around its own
+ * with no bounds check. */
 typedef struct space_box_grid {
-    space_byte_box *cells; /* null when this build has no box grid */
-    uint32_t *starts;      /* the first entry of each occupied cell, and after it the next cell's */
+    space_byte_box *cells;
+    uint32_t *starts; /* the first entry of each cell inside the border, and after it the next cell's */
     ptrdiff_t origin, row_size, plane_size;
     float scale, reach_scale; /* from lengths to steps; the second errs on the long side */
     float slack;              /* in steps: what rounding can add to a distance */
@@ -83,93 +87,89 @@ typedef struct space_box_grid {
     ptrdiff_t neighbors[36];  /* offsets in `cells`, in scan order; each row of 3 is padded to 4 */
 } space_box_grid;
 
-typedef struct space_counters {
+/* What searches may change. */
+typedef struct space_shared {
+    _Atomic(space_detail) detail;
+    atomic_bool adding; /* a thread is adding detail */
+    atomic_bool summed; /* since the last build, something needed SPACE_COLUMNS */
     atomic_uintptr_t owners[SPACE_COUNTERS];
     struct {
-        _Alignas(VY_CACHE_LINE) _Atomic uint64_t searches;
-    } shards[SPACE_COUNTERS + 1]; /* the last is shared by threads that found no other */
-} space_counters;
-
-typedef struct space_buffer {
-    void *memory;
-    size_t size;
-    bool mapped; /* in huge pages, and not from the allocator */
-} space_buffer;
+        _Alignas(VY_CACHE_LINE) _Atomic uint64_t searches[2]; /* any others; short-range ones in batches */
+    } shards[SPACE_COUNTERS + 1];                             /* the last is shared by threads that found no other */
+} space_shared;
 
 struct vy_space {
     vy_space_items items;
+    const struct space_searches *searches;
+    space_shared *shared;
     vy_space_options options;
-    vy_allocator allocator;
-    space_counters *counters;
     i32x4 axes; /* all ones in the lanes of the key */
-    size_t payload_size;
-    uint32_t *offsets;     /* of each column in a payload */
-    uint32_t word_columns; /* how many columns come before the first that is not of 4 bytes */
-    size_t item_size;      /* of all the columns, without padding */
 
     space_range grid; /* holds every item */
+    space_ruler ruler;
     uint32_t sides[3];
-    bool dense;
-    uint32_t cell_count;  /* occupied ones */
-    uint32_t entry_count; /* the items less those at NaN, which no search finds */
+    bool dense, rough;
+    float crowd;           /* how many others share an item's cell, on average */
+    uint32_t entry_count;  /* the items less those at NaN, which no search finds */
+    uint32_t *starts;      /* dense: the first entry of each cell, and then `entry_count` */
+    uint32_t *entry_items; /* by entry, and then the number of the payload of zeros */
+    const float *keys[3];  /* by entry */
+    uint32_t *groups;      /* by entry, if there is a group column */
+    space_tree tree;
+
+    char *payloads; /* by item, and then one of zeros, which stands for "nothing found" */
+    size_t payload_size;
+    size_t item_size;      /* of all the columns, without padding */
+    uint32_t *offsets;     /* of each column in a payload */
+    uint32_t word_columns; /* how many columns come before the first that is not of 4 bytes */
+
     uint32_t tag_mask;
-
-    char *payloads;         /* by item, and then one of zeros, which stands for "nothing found" */
-    uint16_t *quantized[3]; /* by entry */
-    uint32_t *entry_items;  /* by entry, and then the number of the payload of zeros */
-    uint32_t *starts;       /* the first entry of each occupied cell, in scan order, and then `entry_count` */
-    uint32_t *before;       /* dense: for each cell of the grid, how many occupied ones come before it */
-
-    /* A box for each occupied cell, then for the part of each chunk that continues a cell, and then the tree. */
-    float *lows[3], *highs[3];
-    space_groups *groups; /* if there is a group column */
-
-    space_level levels[SPACE_LEVELS];
-    uint32_t top_level;
-
+    uint16_t *quantized[3]; /* rough: by entry */
     space_box_grid box_grid;
 
     /* Only during a build. */
     space_entry *unsorted; /* dense: by item, tagged with its cell; `quantized` takes its memory over */
-    space_entry *sorted;   /* by entry, tagged with the item */
+    space_entry *sorted;   /* rough: by entry, tagged with the item */
+    void *scratch;         /* for a sort; `starts` stays in it */
 
-    space_buffer common, sorting;
+    uint64_t searched[2]; /* the counts at the last build */
+    vy_allocator allocator;
+    void *memory;
+    size_t memory_size;
+    bool mapped; /* in huge pages, and not from the allocator */
     vy_space_column columns[];
 };
 
-/* Each sort fills `sorted`, `starts`, `cell_count` and `entry_count`; the dense one also fills `before`. `scratch` has
- * as many bytes as the matching function returns. */
+/* Each sort fills `entry_count`, `crowd`, and `entry_items` or, for a rough index, `sorted`. The dense one also fills
+ * `starts`. `scratch` has as many bytes as the matching function returns. */
 size_t vy_space_dense_scratch(uint32_t count, uint32_t grid_cells, const vy_pool *pool);
-void vy_space_sort_dense(vy_space *space, uint32_t count, void *scratch, vy_pool *pool);
+void vy_space_sort_dense(vy_space *space, uint32_t count, vy_pool *pool);
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool);
-void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_pool *pool);
+void vy_space_sort_sparse(vy_space *space, uint32_t count, vy_pool *pool);
 
-/* Fills `payloads`, and `unsorted` if the grid is dense. */
+/* Fills `payloads`, and `unsorted` if the grid is dense. With no sources, both read the payloads that are there. */
 void vy_space_copy_payloads(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 space_range vy_space_extent(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
 
-/* Fills `quantized`, `entry_items` and the boxes. */
-void vy_space_bound(vy_space *space, vy_pool *pool);
+/* Brings the index up to a detail. Searches call it with no pool, from any number of threads. */
+void vy_space_add_detail(const vy_space *space, space_detail detail, vy_pool *pool);
 
-void vy_space_build_tree(vy_space *space, vy_pool *pool);
+/* The most cells of a box grid, and whether this build's grid can have one. */
+size_t vy_space_box_grid_cells(const vy_space *space, uint32_t count);
+bool vy_space_fits_box_grid(const vy_space *space, uint32_t count);
 
-/* Fills `box_grid` if the grid is dense and small. `memory` has vy_space_box_grid_size bytes. */
-size_t vy_space_box_grid_size(const vy_space *space, uint32_t count, bool fixed_grid);
-void vy_space_fill_box_grid(vy_space *space, uint32_t count, void *memory, vy_pool *pool);
+/* Fills `box_grid`, `quantized` and `entry_items` from `sorted`. */
+void vy_space_fill_box_grid(vy_space *space, vy_pool *pool);
 
 static inline uint32_t space_min(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-static inline void space_widen_groups(space_groups *groups, space_groups other) {
-    if (other.low < groups->low) groups->low = other.low;
-    if (other.high > groups->high) groups->high = other.high;
-}
-
 /* How many jobs to make of `count` things: enough to keep the threads even, but none too small to be worth it. */
 static inline uint32_t space_jobs(uint32_t count, uint32_t jobs_per_thread, const vy_pool *pool) {
-    uint32_t threads = space_min(vy_pool_threads(pool), SPACE_MAX_JOBS);
-    return threads == 1 ? 1 : space_min(space_min(threads * jobs_per_thread, SPACE_MAX_JOBS), count / 2048 + 1);
+    uint32_t threads = pool ? space_min(vy_pool_threads(pool), SPACE_MAX_JOBS) : 1;
+    if (threads == 1) return 1;
+    return space_min(space_min(threads * jobs_per_thread, SPACE_MAX_JOBS), count / SPACE_JOB_SIZE + 1);
 }
 
 /* Where a job's share of `count` things starts. */
@@ -196,54 +196,8 @@ static inline int32_t space_coordinate(const vy_space *space, float position) {
     return at < low ? low : at > high ? high : at;
 }
 
-/* The radius, widened so that no position that passes the exact test is further away. Rounding shortens a distance by a
- * few parts in 2^24, squaring loses a tiny one altogether, and a square that overflows lets everything pass. */
-LANES_INLINE float reach_of(float radius) {
-    return radius * radius < INFINITY ? fabsf(radius) * (1 + 0x1p-20F) + 0x1p-60F : INFINITY;
-}
-
 static inline const float *space_position(const vy_space *space, uint32_t item) {
     return (const float *)(const void *)(space->payloads + space->payload_size * item);
-}
-
-/* The last lane is zero, and so is z in 2D. */
-LANES_INLINE f32x4 space_point(const vy_space *space, uint32_t item) {
-    return (f32x4)((i32x4)lanes_load(space_position(space, item)) & space->axes);
-}
-
-static inline uint32_t space_item(const vy_space *space, uint32_t entry) {
-    return space->entry_items[entry];
-}
-
-static inline uint32_t space_group(const vy_space *space, uint32_t item) {
-    int32_t column = space->options.group_column;
-    if (column < 0) return 0;
-    const void *value = vy_space_at(space, (uint32_t)column, item);
-    switch (space->options.column_sizes[column]) {
-    case 1: return *(const uint8_t *)value;
-    case 2: return *(const uint16_t *)value;
-    default: return *(const uint32_t *)value;
-    }
-}
-
-/* Quantizes a position that has been divided by the cell size. Clamping, like wrapping to 16 bits, can only bring two
- * positions closer, so it loses no candidate. */
-LANES_INLINE i32x4 space_steps(f32x4 scaled) {
-    return lanes_floor(lanes_min(lanes_max(scaled * (float)SPACE_STEPS, lanes_all(-0x1p30F)), lanes_all(0x1p30F)));
-}
-
-LANES_INLINE space_entry space_entry_of(uint32_t x, uint32_t y, uint32_t z, uint32_t tag_mask, uint32_t tag) {
-    return (space_entry){(x & 0xFFFF) | y << 16, (z << 16 & ~tag_mask) | tag};
-}
-
-/* How many steps share one quantized z, since the tag takes its low bits. The stored z is the middle of them. */
-static inline uint32_t space_z_grain(const vy_space *space) {
-    return (space->tag_mask >> 16) + 1;
-}
-
-/* In steps: the most that flooring both ends adds to a quantized distance. */
-static inline float space_quantized_error(const vy_space *space) {
-    return (float)(space_z_grain(space) >> 1) + 2;
 }
 
 #endif

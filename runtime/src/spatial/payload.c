@@ -5,6 +5,10 @@
 /* Rows copied at a time, so that their payloads stay in the L1 cache from one column to the next. */
 enum { BATCH = 64 };
 
+typedef struct space_box {
+    f32x4 low, high;
+} space_box;
+
 typedef struct reading reading;
 typedef void read_rows(reading *work, uint32_t job, const vy_space_source *source, uint32_t row, uint32_t count);
 
@@ -16,12 +20,25 @@ struct reading {
     space_box *extents; /* by job */
 };
 
+/* Gives `read` the keys of payloads that are in place, as if they were a source's. */
+static void read_payloads(reading *work, uint32_t job, uint32_t item, uint32_t end) {
+    float keys[3][BATCH];
+    const void *columns[3] = {keys[0], keys[1], keys[2]};
+    for (; item < end; item += BATCH) {
+        vy_space_source source = {columns, space_min(BATCH, end - item), item, NULL};
+        for (uint32_t axis = 0; axis < work->space->options.dimensions; axis++)
+            for (uint32_t k = 0; k < source.count; k++) keys[axis][k] = space_position(work->space, item + k)[axis];
+        work->read(work, job, &source, 0, source.count);
+    }
+}
+
 static void read_share(void *user, uint32_t job, uint32_t worker) {
     (void)worker;
     reading *work = user;
     uint32_t row = space_share(work->count, job, work->jobs);
     uint32_t left = space_share(work->count, job + 1, work->jobs) - row;
-    for (const vy_space_source *source = work->sources; left; source++) {
+    if (!work->sources) read_payloads(work, job, row, row + left);
+    for (const vy_space_source *source = work->sources; source && left; source++) {
         if (row >= source->count) {
             row -= source->count;
             continue;
@@ -38,10 +55,15 @@ static void extend(reading *work, uint32_t job, const vy_space_source *source, u
     for (uint32_t axis = 0; axis < work->space->options.dimensions; axis++) {
         const float *column = (const float *)source->columns[axis] + row;
         f32x4 low = lanes_all(extent->low[axis]), high = lanes_all(extent->high[axis]);
-        for (uint32_t k = 0; k < count; k += k + 4 <= count ? 4 : 1) {
-            f32x4 next = k + 4 <= count ? lanes_load(column + k) : lanes_all(column[k]);
-            low = lanes_min(next, low);
-            high = lanes_max(next, high);
+        uint32_t k = 0;
+        for (; k + 8 <= count; k += 8) { /* NaN must not reach the second operand */
+            f32x4 first = lanes_load(column + k), second = lanes_load(column + k + 4);
+            low = lanes_min(lanes_min(first, lanes_min(second, lanes_all(INFINITY))), low);
+            high = lanes_max(lanes_max(first, lanes_max(second, lanes_all(-INFINITY))), high);
+        }
+        for (; k < count; k++) {
+            low = lanes_min(lanes_all(column[k]), low);
+            high = lanes_max(lanes_all(column[k]), high);
         }
         extent->low[axis] = fminf(fminf(low[0], low[1]), fminf(low[2], low[3]));
         extent->high[axis] = fmaxf(fmaxf(high[0], high[1]), fmaxf(high[2], high[3]));
@@ -155,7 +177,8 @@ LANES_INLINE void copy_columns(batch rows) {
     }
 }
 
-/* space_steps, in a form that the compiler can vectorise at any width. Constant limits would make gcc branch. */
+/* Quantizes a position that has been divided by the cell size. Clamping, like wrapping to 16 bits, can only bring two
+ * positions closer, so it loses no candidate. Constant limits would make gcc branch. */
 LANES_INLINE int32_t steps_of(float scaled, float limit) {
     float steps = scaled * (float)SPACE_STEPS;
     steps = steps > -limit ? steps : -limit;
@@ -189,18 +212,19 @@ LANES_INLINE void make_entries(batch rows, space_entry *restrict entries, bool f
                          (flat ? 0 : grid_coordinate(deep, grid.low[2], grid.high[2]) * plane_size);
         uint32_t is_nan = 0U - (uint32_t)(isunordered(x[k], y[k]) | isunordered(z[k], z[k]));
         place = (place & ~is_nan) | (nowhere & is_nan);
-        space_entry entry = space_entry_of((uint32_t)across, (uint32_t)up, (uint32_t)deep, tag_mask, place);
-        entries[k].xy = entry.xy;
-        entries[k].z_tag = entry.z_tag;
+        entries[k].xy = ((uint32_t)across & 0xFFFF) | (uint32_t)up << 16;
+        entries[k].z_tag = ((uint32_t)deep << 16 & ~tag_mask) | place;
     }
 }
 
-LANES_INLINE void copy_rows(vy_space *space, const vy_space_source *source, uint32_t row, uint32_t count) {
+LANES_INLINE void copy_rows(const reading *work, const vy_space_source *source, uint32_t row, uint32_t count) {
+    vy_space *space = work->space;
     for (uint32_t end = row + count; row < end; row += BATCH) {
         batch rows = {space, source->columns, row, space_min(BATCH, end - row), NULL, source->first_item + row};
         space_entry shuffled[BATCH], *entries = source->items ? shuffled : space->unsorted + rows.first_item;
         if (space->dense && space->options.dimensions == 2) make_entries(rows, entries, true);
         if (space->dense && space->options.dimensions == 3) make_entries(rows, entries, false);
+        if (!work->sources) continue;
         if (!source->items) {
             copy_columns(rows);
             continue;
@@ -213,21 +237,27 @@ LANES_INLINE void copy_rows(vy_space *space, const vy_space_source *source, uint
 
 static void copy_baseline(reading *work, uint32_t job, const vy_space_source *source, uint32_t row, uint32_t count) {
     (void)job;
-    copy_rows(work->space, source, row, count);
+    copy_rows(work, source, row, count);
 }
 
 #if VY_DISPATCH
 VY_TARGET_AVX2
 static void copy_avx2(reading *work, uint32_t job, const vy_space_source *source, uint32_t row, uint32_t count) {
     (void)job;
-    copy_rows(work->space, source, row, count);
+    copy_rows(work, source, row, count);
+}
+
+VY_TARGET_AVX512
+static void copy_avx512(reading *work, uint32_t job, const vy_space_source *source, uint32_t row, uint32_t count) {
+    (void)job;
+    copy_rows(work, source, row, count);
 }
 #endif
 
 void vy_space_copy_payloads(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool) {
     reading work = {space, sources, count, space_jobs(count, 8, pool), copy_baseline, NULL};
 #if VY_DISPATCH
-    if (space->options.isa >= VY_ISA_AVX2) work.read = copy_avx2;
+    if (space->options.isa >= VY_ISA_AVX2) work.read = space->options.isa == VY_ISA_AVX2 ? copy_avx2 : copy_avx512;
 #endif
     vy_pool_run(pool, work.jobs, read_share, &work);
 }

@@ -2,7 +2,7 @@
  * The sort is stable, so items ascend within a cell however many jobs there are. */
 #include "index.h"
 
-enum { DIGIT_BITS = 11, DIGITS = 1 << DIGIT_BITS };
+enum { MOST_DIGIT_BITS = 11 };
 
 /* An item and its cell's coordinates. */
 typedef struct space_key {
@@ -13,14 +13,19 @@ typedef struct space_key {
 typedef struct sorting {
     vy_space *space;
     uint32_t count, parts;
-    uint32_t axis, shift; /* of the digit being sorted by */
+    uint32_t axis, shift, digits; /* of the digit being sorted by, and how many values it has */
     space_key *keys, *spare;
-    uint32_t *tallies;              /* DIGITS for each part */
-    uint32_t cells[SPACE_MAX_JOBS]; /* how many start in each part; after the prefix sum, before it */
+    uint32_t *tallies;                /* `digits` for each part */
+    uint32_t sharing[SPACE_MAX_JOBS]; /* in each part, how many entries are in the cell of the one before */
 } sorting;
 
+/* A few items get narrow digits, so that tallies cost no more than they do. */
+static uint32_t digit_bits(uint32_t count) {
+    return space_min(32 - (uint32_t)__builtin_clz(count | 15), MOST_DIGIT_BITS);
+}
+
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool) {
-    return 2 * sizeof(space_key) * count + sizeof(uint32_t) * DIGITS * space_jobs(count, 1, pool);
+    return 2 * sizeof(space_key) * count + (sizeof(uint32_t) << digit_bits(count)) * space_jobs(count, 1, pool);
 }
 
 static uint32_t part_start(const sorting *work, uint32_t part) {
@@ -51,22 +56,21 @@ static void make_keys(void *user, uint32_t part, uint32_t worker) {
 }
 
 static uint32_t digit_of(const sorting *work, const space_key *key) {
-    return (uint32_t)(key->at[work->axis] - work->space->grid.low[work->axis]) >> work->shift & (DIGITS - 1);
+    return (uint32_t)(key->at[work->axis] - work->space->grid.low[work->axis]) >> work->shift & (work->digits - 1);
 }
 
 static void tally_digits(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     const sorting *work = user;
-    uint32_t tally[DIGITS] = {0};
+    uint32_t *tally = memset(work->tallies + part * work->digits, 0, work->digits * sizeof *tally);
     for (uint32_t k = part_start(work, part), end = part_start(work, part + 1); k < end; k++)
         tally[digit_of(work, &work->keys[k])]++;
-    memcpy(work->tallies + part * DIGITS, tally, sizeof tally);
 }
 
 static void scatter_digits(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     const sorting *work = user;
-    uint32_t *next = work->tallies + part * DIGITS;
+    uint32_t *next = work->tallies + part * work->digits;
     for (uint32_t k = part_start(work, part), end = part_start(work, part + 1); k < end; k++)
         work->spare[next[digit_of(work, &work->keys[k])]++] = work->keys[k];
 }
@@ -74,9 +78,9 @@ static void scatter_digits(void *user, uint32_t part, uint32_t worker) {
 static void sort_by_digit(sorting *work, vy_pool *pool) {
     vy_pool_run(pool, work->parts, tally_digits, work);
     uint32_t next = 0;
-    for (uint32_t digit = 0; digit < DIGITS; digit++) {
+    for (uint32_t digit = 0; digit < work->digits; digit++) {
         for (uint32_t part = 0; part < work->parts; part++) {
-            uint32_t *tally = &work->tallies[part * DIGITS + digit], count = *tally;
+            uint32_t *tally = &work->tallies[part * work->digits + digit], count = *tally;
             *tally = next;
             next += count;
         }
@@ -87,55 +91,50 @@ static void sort_by_digit(sorting *work, vy_pool *pool) {
     work->keys = sorted;
 }
 
-static bool starts_cell(const sorting *work, uint32_t entry) {
-    return entry == 0 || memcmp(work->keys[entry].at, work->keys[entry - 1].at, sizeof work->keys->at) != 0;
-}
-
-static void fill_entries(void *user, uint32_t part, uint32_t worker) {
+static void list_items(void *user, uint32_t part, uint32_t worker) {
     (void)worker;
     sorting *work = user;
-    const vy_space *space = work->space;
-    uint32_t cells = 0;
+    const space_key *keys = work->keys;
+    uint32_t sharing = 0;
     for (uint32_t entry = part_start(work, part), end = part_start(work, part + 1); entry < end; entry++) {
-        uint32_t item = work->keys[entry].item;
-        i32x4 steps = space_steps(space_point(space, item) / space->options.cell);
-        space->sorted[entry] =
-            space_entry_of((uint32_t)steps[0], (uint32_t)steps[1], (uint32_t)steps[2], space->tag_mask, item);
-        cells += starts_cell(work, entry);
+        work->space->entry_items[entry] = keys[entry].item;
+        sharing += entry && memcmp(keys[entry].at, keys[entry - 1].at, sizeof keys->at) == 0;
     }
-    work->cells[part] = cells;
+    work->sharing[part] = sharing;
 }
 
-static void list_cells(void *user, uint32_t part, uint32_t worker) {
-    (void)worker;
-    const sorting *work = user;
-    const vy_space *space = work->space;
-    uint32_t cells = work->cells[part];
-    for (uint32_t entry = part_start(work, part), end = part_start(work, part + 1); entry < end; entry++) {
-        if (starts_cell(work, entry)) space->starts[cells++] = entry;
+uint32_t vy_space_sort_keys(const vy_space *space, const vy_space_column *axes, uint32_t count, uint64_t *keys) {
+    uint32_t cells = 1, dimensions = space->options.dimensions;
+    for (uint32_t row = 0; row < count; row++) keys[row] = row;
+    for (uint32_t axis = 0; axis < dimensions; axis++) {
+        int32_t low = space->grid.low[axis], high = space->grid.high[axis];
+        uint32_t span = (uint32_t)(high - low), shift = 0;
+        while (span >> shift >> 30 / dimensions) shift++;
+        for (uint32_t row = 0; row < count; row++) {
+            float position = 0;
+            memcpy(&position, axes[axis].base + row * axes[axis].stride, sizeof position);
+            int32_t at = isnan(position) ? low : space_coordinate(space, position);
+            keys[row] += (uint64_t)((at < low ? 0 : space_min((uint32_t)(at - low), span)) >> shift) * cells << 32;
+        }
+        cells *= (span >> shift) + 1;
     }
+    return cells - 1;
 }
 
-void vy_space_sort_sparse(vy_space *space, uint32_t count, void *scratch, vy_pool *pool) {
-    sorting work = {.space = space, .count = count, .parts = space_jobs(count, 1, pool), .keys = scratch};
+void vy_space_sort_sparse(vy_space *space, uint32_t count, vy_pool *pool) {
+    sorting work = {.space = space, .count = count, .parts = space_jobs(count, 1, pool), .keys = space->scratch};
+    work.digits = 1U << digit_bits(count);
     work.spare = work.keys + count;
     work.tallies = (void *)(work.spare + count);
     vy_pool_run(pool, work.parts, make_keys, &work);
     for (work.axis = 0; work.axis < 3; work.axis++) {
         uint64_t span = (uint64_t)(space->grid.high[work.axis] - space->grid.low[work.axis]) + (work.axis == 2);
-        for (work.shift = 0; span >> work.shift; work.shift += DIGIT_BITS) sort_by_digit(&work, pool);
+        for (work.shift = 0; span >> work.shift; work.shift += digit_bits(count)) sort_by_digit(&work, pool);
     }
-
-    vy_pool_run(pool, work.parts, fill_entries, &work);
-    uint32_t cells = 0;
-    for (uint32_t part = 0; part < work.parts; part++) {
-        uint32_t own = work.cells[part];
-        work.cells[part] = cells;
-        cells += own;
-    }
-    vy_pool_run(pool, work.parts, list_cells, &work);
-    bool any_nan = work.keys[count - 1].at[2] == nan_key(space).at[2];
-    space->cell_count = cells - any_nan;
-    space->starts[cells] = count;
-    space->entry_count = space->starts[space->cell_count];
+    vy_pool_run(pool, work.parts, list_items, &work);
+    uint32_t sharing = 0;
+    for (uint32_t part = 0; part < work.parts; part++) sharing += work.sharing[part];
+    space->crowd = (float)sharing / (float)(count - sharing);
+    space->entry_count = count;
+    while (space->entry_count && work.keys[space->entry_count - 1].at[2] == nan_key(space).at[2]) space->entry_count--;
 }

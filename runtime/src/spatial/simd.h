@@ -7,15 +7,13 @@
 
 #include "volery/base.h"
 
-#ifdef __SSE2__
-#include <emmintrin.h>
+#if defined(__SSE2__) || VY_DISPATCH
+#include <immintrin.h>
 #endif
 
 typedef float f32x4 __attribute__((vector_size(16)));
 typedef uint32_t u32x4 __attribute__((vector_size(16)));
 typedef int32_t i32x4 __attribute__((vector_size(16)));
-typedef uint16_t u16x8 __attribute__((vector_size(16)));
-typedef int16_t i16x8 __attribute__((vector_size(16)));
 
 /* Code so marked takes on the instruction set of the function that calls it. */
 #define LANES_INLINE static inline __attribute__((always_inline))
@@ -62,22 +60,6 @@ LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
 #endif
 }
 
-LANES_INLINE i16x8 halves_min(i16x8 a, i16x8 b) {
-#ifdef __SSE2__
-    return (i16x8)_mm_min_epi16((__m128i)a, (__m128i)b);
-#else
-    return (a & (a < b)) | (b & (a >= b));
-#endif
-}
-
-LANES_INLINE i16x8 halves_max(i16x8 a, i16x8 b) {
-#ifdef __SSE2__
-    return (i16x8)_mm_max_epi16((__m128i)a, (__m128i)b);
-#else
-    return (a & (a > b)) | (b & (a <= b));
-#endif
-}
-
 /* A bit for each lane that a comparison set. */
 LANES_INLINE uint32_t lanes_bits(i32x4 mask) {
 #ifdef __SSE2__
@@ -88,19 +70,6 @@ LANES_INLINE uint32_t lanes_bits(i32x4 mask) {
 #endif
 }
 
-/* The baseline has no instruction for this, and gcc would call a function. */
-LANES_INLINE uint32_t lanes_count(uint32_t bits) {
-    bits -= bits >> 1 & 0x55555555;
-    bits = (bits & 0x33333333) + (bits >> 2 & 0x33333333);
-    return ((bits + (bits >> 4)) & 0x0F0F0F0F) * 0x01010101 >> 24;
-}
-
-/* The lanes must fit an int32_t. */
-LANES_INLINE i32x4 lanes_floor(f32x4 lanes) {
-    i32x4 whole = __builtin_convertvector(lanes, i32x4);
-    return whole + (__builtin_convertvector(whole, f32x4) > lanes);
-}
-
 LANES_INLINE void lanes_transpose(f32x4 rows[4]) {
     f32x4 a = LANES_PICK(rows[0], rows[1], 0, 4, 1, 5), b = LANES_PICK(rows[2], rows[3], 0, 4, 1, 5);
     f32x4 c = LANES_PICK(rows[0], rows[1], 2, 6, 3, 7), d = LANES_PICK(rows[2], rows[3], 2, 6, 3, 7);
@@ -109,5 +78,20 @@ LANES_INLINE void lanes_transpose(f32x4 rows[4]) {
     rows[2] = LANES_PICK(c, d, 0, 1, 4, 5);
     rows[3] = LANES_PICK(c, d, 2, 3, 6, 7);
 }
+
+#if VY_DISPATCH
+typedef uint32_t u32x8 __attribute__((vector_size(32)));
+typedef int32_t i32x8 __attribute__((vector_size(32)));
+
+#define AVX2_INLINE VY_TARGET_AVX2 LANES_INLINE
+
+AVX2_INLINE i32x8 load_lanes(const void *from) {
+    return (i32x8)_mm256_loadu_si256(from);
+}
+
+AVX2_INLINE void store_lanes(void *to, i32x8 lanes) {
+    _mm256_storeu_si256(to, (__m256i)lanes);
+}
+#endif
 
 #endif

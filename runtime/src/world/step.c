@@ -14,7 +14,10 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
         vy_flush(world, stage->expired);
     } else if (stage->kind == VY_STAGE_INDEX) {
         uint32_t every = world->directory.schema->indexes[stage->first].every;
-        if (!every || step.tick % every == 0) vy_index_build(world, stage->first);
+        if (!every || step.tick % every == 0) {
+            vy_index_build(world, stage->first);
+            if (clock->rate) vy_index_sort_searchers(world, stage->first, step.tick);
+        }
     } else {
         vy_run_systems(world, clock, stage, step);
     }

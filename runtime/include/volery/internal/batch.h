@@ -15,7 +15,7 @@ typedef struct vy_batch {
     uint32_t counts[VY_BATCH_ROWS]; /* of what each search found, once it is fetched */
 
     /* The runtime's own. */
-    uint32_t lists[VY_BATCH_ROWS * (VY_BATCH_MOST_FOUND + 1)];
+    uint32_t lists[VY_BATCH_ROWS * (VY_BATCH_MOST_FOUND + 1) + 2 * VY_BATCH_MOST_FOUND];
     const vy_space *space;
     uint32_t count, limit;
 } vy_batch;

@@ -7,6 +7,7 @@
 #include "volery/internal/batch.h"
 #include "volery/internal/commands.h"
 #include "volery/internal/in_place.h"
+#include "volery/internal/sum.h"
 
 VY_BEGIN_C
 

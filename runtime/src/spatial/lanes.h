@@ -1,0 +1,100 @@
+/* Vectors as wide as an instruction set has them, for the code that is compiled once for each. The file that includes
+ * this defines LANES: 4, 8 or 16. A `mask` says which lanes passed a comparison; & and | combine two. */
+#include "search.h"
+
+typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef int32_t ints __attribute__((vector_size(4 * LANES)));
+
+#if LANES == 16
+#define WIDE VY_TARGET_AVX512 static
+#elif LANES == 8
+#define WIDE VY_TARGET_AVX2 static
+#else
+#define WIDE static
+#endif
+#define WIDE_INLINE WIDE inline __attribute__((always_inline))
+
+WIDE_INLINE ints load(const void *from) {
+    ints lanes;
+    memcpy(&lanes, from, sizeof lanes);
+    return lanes;
+}
+
+WIDE_INLINE void store(void *to, ints lanes) {
+    memcpy(to, &lanes, sizeof lanes);
+}
+
+WIDE_INLINE ints all(int32_t value) {
+    return (ints){0} + value;
+}
+
+WIDE_INLINE floats all_floats(float value) {
+    return value - (floats){0};
+}
+
+#if LANES == 16
+typedef __mmask16 mask;
+#define AT_MOST(a, b) _mm512_cmp_ps_mask(a, b, _CMP_LE_OQ)
+#define NOT_ABOVE(a, b) _mm512_cmp_ps_mask(a, b, _CMP_NGT_UQ)
+#define BELOW(a, b) _mm512_cmplt_epi32_mask((__m512i)(a), (__m512i)(b))
+#define EQUAL(a, b) _mm512_cmpeq_epi32_mask((__m512i)(a), (__m512i)(b))
+#define UNEQUAL(a, b) _mm512_cmpneq_epi32_mask((__m512i)(a), (__m512i)(b))
+#define BITS(lanes) ((uint32_t)(lanes))
+#define CHOOSE(lanes, yes, no) ((ints)_mm512_mask_blend_epi32(lanes, (__m512i)(no), (__m512i)(yes)))
+#define LARGER(a, b) _mm512_max_ps(a, b)
+#else
+typedef ints mask;
+#define AT_MOST(a, b) ((a) <= (b))
+#define NOT_ABOVE(a, b) (~((a) > (b)))
+#define BELOW(a, b) ((ints)(a) < (ints)(b))
+#define EQUAL(a, b) ((ints)(a) == (ints)(b))
+#define UNEQUAL(a, b) ((ints)(a) != (ints)(b))
+#endif
+#if LANES == 8
+#define BITS(lanes) ((uint32_t)_mm256_movemask_ps((__m256)(lanes)))
+#define CHOOSE(lanes, yes, no) ((ints)_mm256_blendv_ps((__m256)(no), (__m256)(yes), (__m256)(lanes)))
+#define LARGER(a, b) _mm256_max_ps(a, b)
+#elif LANES == 4
+#define BITS(lanes) lanes_bits(lanes)
+#define CHOOSE(lanes, yes, no) ((ints)lanes_select(lanes, (f32x4)(yes), (f32x4)(no)))
+#define LARGER(a, b) lanes_max(a, b)
+#endif
+
+/* The first `count` lanes, which may be none or more than all. */
+WIDE_INLINE mask first_lanes(int32_t count) {
+    static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    return BELOW(load(numbers), all(count));
+}
+
+/* The baseline has no instruction for this, and gcc would call a function. */
+WIDE_INLINE uint32_t count_of(mask lanes) {
+    return LANES == 4 ? UINT64_C(0x4332322132212110) >> 4 * BITS(lanes) & 7 : (uint32_t)__builtin_popcount(BITS(lanes));
+}
+
+/* Stores the chosen lanes side by side. It writes over a whole vector. */
+WIDE_INLINE void keep(void *to, ints values, mask chosen) {
+#if LANES == 16
+    store(to, (ints)_mm512_mask_compress_epi32((__m512i)values, chosen, (__m512i)values));
+#elif LANES == 8
+    /* For each choice of four lanes, their numbers, four bits each. */
+    static const uint16_t orders[16] = {0, 0,    1,    0x10,  2,    0x20,  0x21,  0x210,
+                                        3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
+    uint32_t low = BITS(chosen) & 15, order = orders[low] | (orders[BITS(chosen) >> 4] + 0x4444U)
+                                                                << 4 * __builtin_popcount(low);
+    ints numbers = all((int32_t)order) >> (ints){0, 4, 8, 12, 16, 20, 24, 28};
+    store(to, (ints)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)numbers));
+#else
+    int32_t *next = to;
+    for (int k = 0; k < LANES; next -= chosen[k++]) *next = values[k];
+#endif
+}
+
+WIDE_INLINE int32_t least_of(ints lanes) {
+#if LANES == 16
+    return _mm512_reduce_min_epi32((__m512i)lanes);
+#else
+    int32_t least = lanes[0];
+    for (int k = 1; k < LANES; k++) least = lanes[k] < least ? lanes[k] : least;
+    return least;
+#endif
+}
