@@ -10,7 +10,7 @@ component Base : Core { position: vec3; }
 component A { x: f32; turn: quat; list: f32[2];
   to: entity; maybe: entity?; due: tick; shared s: f32; transient t: f32; }
 component B { y: f32; to: entity; transient gone: entity; }
-component Rare : Storage(Sparse) { z: f32; }
+component Rare : Storage(Sparse) { z: f32; transient t: f32; }
 component Tag {}
 component Shot : OneShot {}
 component Sum : Target(Scene) { n: f32; due: tick; }
@@ -42,6 +42,8 @@ TAKEN_BY = {
     "read A": "entity block table hook init",
     "read A.x": "entity block hook init",
     "read A.t": "entity block",
+    "lookup A.t via B.to": "entity",
+    "accumulate A.t via B.to": "entity",
     "read Base": "entity block hook init",
     "write A.x": "entity block hook init",
     "write B": "entity block hook",
@@ -83,7 +85,7 @@ REFUSED = {
     "E051": [
         *("write A.s", "write Tag", "write Space", "read Audio?", "read Sum?", "with Sum", "without Base"),
         *("accumulate A.s", "accumulate A.turn", "accumulate A.list", "accumulate A.to", "accumulate A", "reduce A.x"),
-        *("lookup A.t", "lookup Sum", "accumulate A.t via B.to", "accumulate Sum.n via A.to"),
+        *("lookup A.t", "lookup Sum", "accumulate Rare.t via B.to", "accumulate Sum.n via A.to"),
         *("read A.x?; write A.due", "read A?; without A", "read A?; lookup B via A.to"),
     ],
     "E052": ["add Base", "remove Base", "add Sum", "set Sum", "remove Sum"],

@@ -33,6 +33,7 @@ static float cut_off(const float *squares, int count) {
 
 /* Birds stay in the grid's order. A sum needs no order, so the nearest are not sorted. */
 static void tick(uint32_t now) {
+    (void)now;
     static float row[BIRDS], squares[BIRDS];
     static uint32_t near[BIRDS];
     sort();

@@ -51,7 +51,7 @@ typedef struct vy_cell {
     bool has_room; /* the bytes beside it exist, and no other thread is using them */
 } vy_cell;
 
-VY_API __attribute__((pure)) vy_cell vy_cell_find(const vy_block *block, const vy_overlay *overlay, vy_entity entity);
+VY_API vy_cell vy_cell_find(const vy_block *block, const vy_overlay *overlay, vy_entity entity) __attribute__((pure));
 
 VY_INLINE bool vy_overlay_is_aligned(const vy_overlay *overlay, const void *at) {
     return ((uintptr_t)at - overlay->before) % overlay->alignment == 0;
