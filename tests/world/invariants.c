@@ -67,6 +67,7 @@ static void faults_in_tables_and_ids_are_found(void) {
     PLANT(world->entities.alive, COUNT, "a row for each");
     PLANT(world->tables.lists[mixed_All.id].first, NULL, "each list");
     PLANT(table->archetype.edges[mixed_Tag_component.id], table, "an edge");
+    PLANT(world->tables.lists[vy_duplicate_list(&mixed_schema)].first, &table->duplicate, "duplicate");
     PLANT(table->first_group, 1, "in a batch");
     PLANT(world->entities.free.items[0], made[0], "a free id is dead");
     PLANT(world->entities.free.count, 0, "alive, free or retired");
@@ -81,6 +82,7 @@ static void faults_in_stores_and_the_hierarchy_are_found(void) {
     PLANT(stores[mixed_Flag_component.id].bits.items[0], UINT64_C(1) << (COUNT - 1), "only the living");
     PLANT(stores[mixed_Quiet_component.id].entities[0], made[1], "sparse set");
     PLANT(stores[mixed_Rare_component.id].count, 0, "how many");
+    PLANT(stores[mixed_Flag_component.id].count, 0, "how many");
     PLANT(families[1].next, VY_NO_INDEX, "leads to the last");
     PLANT(families[2].next, 1, "each of its children once");
     PLANT(families[2].parent, 1, "each of its children once");

@@ -7,8 +7,10 @@
 
 /* Fewer cells than this are not worth waking threads for. Columns are dealt out to so many shares, by id. */
 enum { PARALLEL_CELLS = 16384, SHARES = 8 };
+/* Rows that leave a table for more others than this are copied one at a time, which keeps a group quick to find. */
+enum { MOST_GROUPS = 32 };
 
-static vy_departure *group_at(const vy_world *world, uint32_t number) {
+static vy_departure *group_at(const vy_world *world, size_t number) {
     return &world->changes->groups.items[number - 1];
 }
 
@@ -17,22 +19,31 @@ static __attribute__((noinline)) vy_departure *add_group(vy_world *world, vy_tab
     if (self->group_count == self->groups.count && !VY_PUSH(VY_MEMORY(world), self->groups, (vy_departure){0}))
         return NULL;
     vy_departure *group = &self->groups.items[self->group_count++];
-    *group = (vy_departure){from, to, from->first_group, 0, group->from_rows, group->to_rows, 0, 0};
+    *group = (vy_departure){from, to, from->first_group, 0, 0, group->from_rows, group->to_rows, 0, 0};
     group->from_rows.count = group->to_rows.count = 0;
     from->first_group = (uint32_t)self->group_count;
     return group;
+}
+
+static inline vy_departure *group_for(vy_world *world, vy_table *from, vy_table *to) {
+    vy_departure *holes = NULL;
+    uint32_t count = 0;
+    for (uint32_t number = from->first_group; number; number = group_at(world, number)->next, count++) {
+        vy_departure *group = group_at(world, number);
+        if (group->to == to) return group;
+        if (!group->to) holes = group;
+    }
+    return count < MOST_GROUPS ? add_group(world, from, to) : holes ? holes : add_group(world, from, NULL);
 }
 
 /* Notes that a row leaves, with all the memory that committing will need. Null if there is none. */
 static inline vy_departure *depart(vy_world *world, vy_rows rows, vy_table *to) {
     vy_changes *self = world->changes;
     const vy_allocator *memory = VY_MEMORY(world);
-    uint32_t number = rows.table->first_group;
-    while (number && group_at(world, number)->to != to) number = group_at(world, number)->next;
-    vy_departure *group = number ? group_at(world, number) : add_group(world, rows.table, to);
+    vy_departure *group = group_for(world, rows.table, to);
     if (!group || !VY_RESERVE(memory, self->fill_to, self->hole_count + 1) ||
         !VY_RESERVE(memory, self->fill_from, self->hole_count + 1) ||
-        (to && !VY_RESERVE(memory, group->to_rows, group->to_rows.count + 1)) ||
+        (group->to && !VY_RESERVE(memory, group->to_rows, group->to_rows.count + 1)) ||
         !VY_PUSH(memory, group->from_rows, rows.first)) {
         return NULL;
     }
@@ -51,14 +62,18 @@ bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *t
     uint32_t row = vy_table_append(world, to, 1);
     vy_table_entities(to)[row] = entity;
     vy_record_place(world, entity, to, row);
-    for (uint32_t k = 1; copy_now && k < to->archetype.column_count; k++) {
+    for (uint32_t k = 1; !group->to && k < to->archetype.column_count; k++) {
         vy_table_column column = to->archetype.layout[k];
         const char *cells = rows->table->archetype.columns[column.id];
         if (cells)
             vy_copy((char *)to->archetype.columns[column.id] + (size_t)row * column.size,
                     cells + (size_t)rows->first * column.size, column.size);
     }
-    if (!copy_now) {
+    if (group->to) {
+        if (group->copied == group->to_rows.count) {
+            group->next_waiting = world->changes->first_waiting;
+            world->changes->first_waiting = (size_t)(group - world->changes->groups.items) + 1;
+        }
         group->to_rows.items[group->to_rows.count++] = row;
         if (!to->first_unfilled) to->first_unfilled = row + 1;
     }
@@ -69,6 +84,7 @@ bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *t
 typedef struct sharing {
     vy_world *world;
     uint32_t shares;
+    bool fills;
 } sharing;
 
 static void copy_cells(const vy_departure *group, uint32_t share, uint32_t shares) {
@@ -100,26 +116,33 @@ static void fill_holes(vy_world *world, const vy_departure *group, uint32_t shar
 static void run_share(void *user, uint32_t share, uint32_t thread) {
     (void)thread;
     const sharing *self = user;
-    const vy_departure *groups = self->world->changes->groups.items, *end = groups + self->world->changes->group_count;
-    for (const vy_departure *group = groups; group < end; group++) {
-        if (group->copied < group->to_rows.count) copy_cells(group, share, self->shares);
+    vy_world *world = self->world;
+    for (size_t number = world->changes->first_waiting; number; number = group_at(world, number)->next_waiting)
+        copy_cells(group_at(world, number), share, self->shares);
+    for (uint32_t number = 1; self->fills && number <= world->changes->group_count; number++) {
+        if (group_at(world, number)->fill_count) fill_holes(world, group_at(world, number), share, self->shares);
     }
-    for (const vy_departure *group = groups; group < end; group++) {
-        if (group->fill_count) fill_holes(self->world, group, share, self->shares);
+}
+
+static void move_cells(vy_world *world, size_t fill_cells) {
+    vy_changes *changes = world->changes;
+    size_t cells = fill_cells;
+    for (size_t number = changes->first_waiting; number; number = group_at(world, number)->next_waiting) {
+        const vy_departure *group = group_at(world, number);
+        cells += (group->to_rows.count - group->copied) * group->from->archetype.column_count;
+    }
+    sharing self = {world, cells < PARALLEL_CELLS || world->options.threads == 1 ? 1 : SHARES, fill_cells != 0};
+    if (cells) vy_pool_run(world->executor->pool, self.shares, run_share, &self);
+    while (changes->first_waiting) {
+        vy_departure *group = group_at(world, changes->first_waiting);
+        group->copied = group->to_rows.count;
+        group->to->first_unfilled = 0;
+        changes->first_waiting = group->next_waiting;
     }
 }
 
 void vy_batch_copy(vy_world *world) {
-    vy_departure *groups = world->changes->groups.items, *end = groups + world->changes->group_count;
-    size_t cells = 0;
-    for (const vy_departure *group = groups; group < end; group++)
-        cells += (group->to_rows.count - group->copied + group->fill_count) * group->from->archetype.column_count;
-    sharing self = {world, cells < PARALLEL_CELLS || world->options.threads == 1 ? 1 : SHARES};
-    if (cells) vy_pool_run(world->executor->pool, self.shares, run_share, &self);
-    for (vy_departure *group = groups; group < end; group++) {
-        group->copied = group->to_rows.count;
-        if (group->copied) group->to->first_unfilled = 0;
-    }
+    move_cells(world, 0);
 }
 
 static size_t count_holes(const vy_world *world, const vy_table *table) {
@@ -155,15 +178,16 @@ static size_t pair_holes(const vy_world *world, const vy_table *table, uint32_t 
 void vy_batch_commit(vy_world *world) {
     vy_changes *self = world->changes;
     if (!self->group_count) return;
-    size_t fills = 0;
+    size_t fills = 0, cells = 0;
     for (uint32_t number = 1; number <= self->group_count; number++) {
         vy_departure *group = group_at(world, number);
         if (group->from->first_group != number || !self->hole_count) continue;
         group->first_fill = fills;
         fills += group->fill_count =
             pair_holes(world, group->from, self->fill_to.items + fills, self->fill_from.items + fills);
+        cells += group->fill_count * group->from->archetype.column_count;
     }
-    vy_batch_copy(world);
+    move_cells(world, cells);
     for (uint32_t number = 1; number <= self->group_count; number++) {
         vy_table *table = group_at(world, number)->from;
         size_t holes = count_holes(world, table);

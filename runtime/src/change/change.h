@@ -43,6 +43,7 @@ typedef struct vy_capture {
 typedef struct vy_departure {
     vy_table *from, *to; /* `to` is null for those that are destroyed */
     uint32_t next;       /* 1 + the next group that leaves `from`, or 0 */
+    size_t next_waiting; /* likewise, of the groups that have cells to copy */
     size_t copied;       /* so many of the rows already have their cells in `to` */
     vy_numbers from_rows, to_rows;
     size_t first_fill, fill_count; /* of the first group of a table: its stretch of the batch's fills */
@@ -60,6 +61,7 @@ typedef struct vy_changes {
     /* The batch (batch.c). Groups past `group_count` keep their memory for the next. */
     VY_ARRAY(vy_departure) groups;
     size_t group_count, hole_count;
+    size_t first_waiting; /* 1 + the first group that has cells to copy, or 0 */
     vy_numbers fill_to, fill_from;
 } vy_changes;
 

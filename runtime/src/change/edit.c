@@ -187,7 +187,7 @@ const vy_part vy_changes_part = {
                VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values), VY_OWNED(vy_changes, decoded),
                VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed), VY_OWNED(vy_changes, captured),
                VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count), VY_OTHER(vy_changes, hole_count),
-               VY_OWNED(vy_changes, fill_to), VY_OWNED(vy_changes, fill_from)),
+               VY_OTHER(vy_changes, first_waiting), VY_OWNED(vy_changes, fill_to), VY_OWNED(vy_changes, fill_from)),
     .init = init,
     .release = vy_batch_release,
 };

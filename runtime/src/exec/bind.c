@@ -200,7 +200,9 @@ void vy_clear_kernel(const vy_block *block) {
 }
 
 void vy_mark_kernel(const vy_block *block) {
-    uint64_t *bits = block->world->stores.by_id[block->system->marks->id].bits.items;
+    vy_store *store = &block->world->stores.by_id[block->system->marks->id];
+    uint64_t *bits = store->bits.items;
+    __atomic_fetch_add(&store->count, block->count, __ATOMIC_RELAXED);
     const vy_entity *entities = block->data[0];
     for (uint32_t k = 0; k < block->count; k++) vy_bit_set_atomic(bits, vy_index_of(entities[k]));
 }

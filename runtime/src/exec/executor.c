@@ -69,7 +69,7 @@ const vy_part vy_executor_part = {
     VY_MEMBERS(VY_OTHER(vy_executor, pool), VY_OWNED(vy_executor, workers), VY_OTHER(vy_executor, scratch_size),
                VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile), VY_OWNED(vy_executor, tasks),
                VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, costs), VY_OWNED(vy_executor, listed),
-               VY_OWNED(vy_executor, spans)),
+               VY_OWNED(vy_executor, members), VY_OWNED(vy_executor, spans)),
     .kept_on_load = true,
     .init = init,
     .release = release,

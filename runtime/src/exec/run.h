@@ -24,6 +24,8 @@ typedef struct vy_task {
     vy_block block;
     vy_kernel *kernel; /* null if it is not due */
     bool filters;      /* it runs on only some rows of a table */
+    bool narrowed;     /* and those are among the rows in this stretch of the executor's `members` */
+    size_t first_member, member_end;
 } vy_task;
 
 /* At most a block of one table's rows: `count` from `first`, or else those in `picked`. A stage's scratch columns start
@@ -104,9 +106,10 @@ typedef struct vy_executor {
     vy_profile profile;
     vy_task *tasks;
     vy_job *jobs;
-    vy_cost *costs;          /* by the first system of a stage */
-    vy_entities listed;      /* of the Map store that a stage runs over */
-    VY_ARRAY(vy_span) spans; /* of a parallel visit */
+    vy_cost *costs;             /* by the first system of a stage */
+    vy_entities listed;         /* of the Map store that a stage runs over */
+    VY_ARRAY(uint64_t) members; /* see vy_narrow_tasks */
+    VY_ARRAY(vy_span) spans;    /* of a parallel visit */
 } vy_executor;
 
 /* Logs the one that is not bound. */
@@ -140,6 +143,10 @@ void vy_sums_apply(vy_world *world);
 /* select.c. Narrows a selection to the rows that a task is for; `picked` and `events` have room for a block. */
 vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked,
                             vy_list *events);
+/* Lists the rows of each task that needs a component which few of the rows in these tables have. */
+void vy_narrow_tasks(const vy_run *run, uint32_t list);
+/* The first of them in the table from `row` on, or a number past the table's rows. */
+uint32_t vy_next_member(const vy_world *world, const vy_task *task, const vy_table *table, uint32_t row);
 
 /* job.c. What kernels defer stays in the command buffers until vy_run_collect. */
 vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep step);

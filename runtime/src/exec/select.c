@@ -1,5 +1,6 @@
 /* Picks the rows of a block that a system is for: those whose timer has come, that are in this tick's slice, or that
  * have the right components in stores. Picked rows keep their order. */
+#include "../core/sort.h"
 #include "../storage/store.h"
 #include "rates.h"
 
@@ -101,32 +102,125 @@ static bool is_due(const vy_world *world, const vy_task *task, const vy_table *t
     return due <= task->block.tick;
 }
 
+/* Listing and sorting a store's entities pays when there are this many rows for each. */
+enum { ROWS_PER_MEMBER = 16 };
+
+/* A member is its row's place among the rows of all the stage's tables, in the high half of a word. */
+static void list_members(vy_world *world, vy_task *task, const vy_store *store, uint32_t rows) {
+    vy_executor *executor = world->executor;
+    size_t first = executor->members.count, count = 0, cursor = 0;
+    if (!VY_RESERVE(VY_MEMORY(world), executor->members, first + 2 * store->count + 1)) {
+        vy_fail(world, VY_ERROR_MEMORY); /* the task still runs, on all rows */
+        return;
+    }
+    uint64_t *keys = executor->members.items + first;
+    for (size_t k = 0; k < store->count; k++) {
+        vy_rows found = vy_find(world, vy_store_next(world, store, &cursor));
+        if (found.table && vy_table_matches(found.table, &task->block.system->query))
+            keys[count++] = (uint64_t)(found.table->first_place + found.first) << 32;
+    }
+    memmove(keys, vy_sort_keys(keys, count, rows), count * sizeof *keys);
+    task->narrowed = true;
+    task->first_member = first;
+    task->member_end = executor->members.count = first + count;
+}
+
+void vy_narrow_tasks(const vy_run *run, uint32_t list) {
+    vy_world *world = run->world;
+    uint32_t rows = 0;
+    world->executor->members.count = 0;
+    for (vy_task *task = run->tasks; task < run->tasks + run->task_count; task++) {
+        const vy_system *system = task->block.system;
+        /* One that watches may have no table to run on. */
+        if (!task->filters || !task->kernel || system->watches) continue;
+        const vy_store *store = vy_smallest_store(world, &system->query, true);
+        if (store && !rows) rows = vy_tables_number(world, list);
+        if (store && store->count * ROWS_PER_MEMBER < rows) list_members(world, task, store, rows);
+    }
+}
+
+static const uint64_t *find_member(const vy_world *world, const vy_task *task, uint32_t place) {
+    const uint64_t *members = world->executor->members.items;
+    size_t low = task->first_member;
+    for (size_t high = task->member_end; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (members[middle] >> 32 < place) {
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return members + low;
+}
+
+uint32_t vy_next_member(const vy_world *world, const vy_task *task, const vy_table *table, uint32_t row) {
+    const uint64_t *member = find_member(world, task, table->first_place + row);
+    return member < world->executor->members.items + task->member_end ? (uint32_t)(*member >> 32) - table->first_place
+                                                                      : UINT32_MAX;
+}
+
+static uint32_t pick_members(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked) {
+    const uint64_t *end = world->executor->members.items + task->member_end;
+    uint32_t base = rows.table->first_place, count = 0;
+    for (const uint64_t *member = find_member(world, task, base + rows.first);
+         member < end && *member >> 32 < base + rows.first + rows.count; member++)
+        picked[count++] = (uint32_t)(*member >> 32) - base;
+    return count;
+}
+
+/* Narrows `rows` to those for which `test` holds of `row`. */
+#define KEEP_ROWS(test)                                                                           \
+    do {                                                                                          \
+        uint32_t kept = 0;                                                                        \
+        for (uint32_t k = 0; k < rows.count; k++) {                                               \
+            uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;                         \
+            picked[kept] = row;                                                                   \
+            if (rows.events) events[kept] = rows.events[k];                                       \
+            kept += (test);                                                                       \
+        }                                                                                         \
+        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.events ? events : NULL}; \
+    } while (0)
+
+static vy_selection keep_stored(const vy_world *world, vy_ids ids, bool wanted, vy_selection rows, uint32_t *picked,
+                                vy_list *events) {
+    const vy_entity *entities = vy_table_entities(rows.table);
+    for (uint32_t term = 0; term < ids.count; term++) {
+        const vy_store *store = &world->stores.by_id[ids.items[term]];
+        const uint64_t *bits = store->bits.items;
+        size_t words = store->bits.count;
+        if (store->storage == VY_STORAGE_BITSET) {
+            KEEP_ROWS(vy_bitset_has(bits, words, vy_index_of(entities[row])) == wanted);
+        } else if (store->storage != VY_STORAGE_TABLE) {
+            KEEP_ROWS(vy_store_has(store, vy_index_of(entities[row])) == wanted);
+        }
+    }
+    return rows;
+}
+
 vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked,
                             vy_list *events) {
     const vy_system *system = task->block.system;
     const vy_selection all = rows;
     bool timed = system->timer != NULL;
+    if (task->narrowed) {
+        rows.count = pick_members(world, task, rows, picked);
+        rows.picked = picked;
+    }
     if (timed && !rows.picked && system->timer->place.column_id && system->timer->place.stride == sizeof(vy_tick)) {
         rows.count = pick_due(world->options.isa, rows.table->archetype.columns[system->timer->place.column_id],
                               task->block.tick, rows.first, rows.first + rows.count, picked);
         rows.picked = picked;
         timed = false;
     }
-    if (timed || system->slices || system->query.mixed) {
+    if (system->slices) {
         const vy_entity *entities = vy_table_entities(rows.table);
-        uint32_t slice = vy_slice_of(system, task->block.tick);
-        uint32_t kept = 0;
-        for (uint32_t k = 0; k < rows.count; k++) {
-            uint32_t row = rows.picked ? rows.picked[k] : rows.first + k;
-            uint32_t index = vy_index_of(entities[row]);
-            picked[kept] = row;
-            if (rows.events) events[kept] = rows.events[k];
-            kept += (!system->slices || index % system->slices == slice) &&
-                    (!system->query.mixed || vy_stores_match(world, &system->query, entities[row])) &&
-
-                    (!timed || is_due(world, task, rows.table, row));
-        }
-        rows = (vy_selection){rows.table, rows.first, kept, picked, rows.events ? events : NULL};
+        uint32_t slices = system->slices, slice = vy_slice_of(system, task->block.tick);
+        KEEP_ROWS(vy_index_of(entities[row]) % slices == slice);
     }
+    if (system->query.mixed) {
+        rows = keep_stored(world, system->query.required, true, rows, picked, events);
+        rows = keep_stored(world, system->query.excluded, false, rows, picked, events);
+    }
+    if (timed) KEEP_ROWS(is_due(world, task, rows.table, row));
     return rows.count == all.count ? all : rows;
 }

@@ -74,25 +74,50 @@ static void mark_descendants(const vy_world *world, const vy_task *task) {
     VY_EACH_MATCH (world, query, match) vy_bit_set(match->table->archetype.dirty, query);
 }
 
+static const vy_task *task_at(const vy_run *run, const vy_table *table, uint32_t match) {
+    return &run->tasks[table->archetype.matched[match].list - run->systems->query.id];
+}
+
+/* Adds only those of a table's jobs in which a narrowed task has a row. */
+static void add_narrowed(vy_run *run, const vy_match *match) {
+    vy_table *table = match->table;
+    for (uint32_t first = 0; first < table->count; first += VY_SMALL_JOB_ROWS) {
+        uint32_t row = table->count;
+        for (uint32_t k = match->first; k < match->first + match->count; k++) {
+            const vy_task *task = task_at(run, table, k);
+            uint32_t own = task->narrowed ? vy_next_member(run->world, task, table, first) : row;
+            row = own < row ? own : row;
+        }
+        if (row == table->count) return;
+        first = row - row % VY_SMALL_JOB_ROWS;
+        uint32_t count = table->count - first < VY_SMALL_JOB_ROWS ? table->count - first : VY_SMALL_JOB_ROWS;
+        vy_run_add(run, (vy_selection){.table = table, .first = first, .count = count}, match);
+    }
+}
+
 static void run_tables(vy_run *run, const vy_stage *stage) {
     const vy_world *world = run->world;
+    vy_narrow_tasks(run, vy_stage_list(world->directory.schema, stage));
     VY_EACH_MATCH (world, vy_stage_list(world->directory.schema, stage), match) {
         vy_table *table = match->table;
         if (table->grew) vy_table_settle_dirty(world, table);
         uint32_t rows = 0;
+        bool narrowed = false;
         for (uint32_t k = match->first; k < match->first + match->count && rows < table->count; k++) {
-            const vy_task *task = &run->tasks[table->archetype.matched[k].list - run->systems->query.id];
-            if (task->kernel && vy_task_wants(task, table))
-                rows = task->block.system->form == VY_FORM_TABLE ? 1 : table->count;
+            const vy_task *task = task_at(run, table, k);
+            if (!task->kernel || !vy_task_wants(task, table)) continue;
+            narrowed |= task->narrowed;
+            if (!task->narrowed) rows = task->block.system->form == VY_FORM_TABLE ? 1 : table->count;
         }
-        vy_run_add(run, (vy_selection){.table = table, .count = rows}, match);
+        if (narrowed && !rows) add_narrowed(run, match);
+        vy_run_add(run, (vy_selection){.table = table, .count = narrowed && rows ? table->count : rows}, match);
     }
     vy_run_jobs(run);
 }
 
 static void run_store(vy_run *run) {
     vy_world *world = run->world;
-    const vy_store *smallest = vy_smallest_store(world, &run->systems->query);
+    const vy_store *smallest = vy_smallest_store(world, &run->systems->query, false);
     if (!smallest || !smallest->count) return;
     if (smallest->storage == VY_STORAGE_SPARSE) {
         vy_run_entities(run, smallest->entities, smallest->count);

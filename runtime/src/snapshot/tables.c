@@ -249,7 +249,6 @@ static void get_table(vy_reader *reader, table_reader *self) {
         memcpy(table->archetype.dirty, self->dirty, vy_query_words(world) * sizeof *self->dirty);
         /* A migration may give two primary tables one key; the later then becomes a duplicate, to be merged. */
         if (primary) vy_primary_claim(world, table);
-        world->tables.duplicates += !primary;
     }
     vy_get_close(reader, VY_LIST);
     vy_get_close(reader, VY_OBJECT);

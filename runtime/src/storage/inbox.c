@@ -84,11 +84,7 @@ bool vy_inbox_open(vy_world *world, const vy_system *system, vy_delivery *delive
     size_t size = vy_event_size(system->receives), value_size = system->receives->size, waiting = inbox->count / size;
     *delivery = (vy_delivery){0};
     if (!waiting) return true;
-    uint32_t rows = 0;
-    VY_EACH_MATCH (world, system->query.id, match) {
-        match->table->first_place = rows;
-        rows += match->table->count;
-    }
+    uint32_t rows = vy_tables_number(world, system->query.id);
     bool dense = rows <= waiting * DENSE;
     const vy_allocator *memory = VY_MEMORY(world);
     if (waiting >= UINT32_MAX || !VY_RESERVE(memory, inboxes->buckets, waiting) ||

@@ -25,7 +25,7 @@ vy_iter vy_query_iter(const vy_world *world, const vy_query *query) {
     if (!vy_knows_query(world, query)) return iter;
     iter.status = VY_OK;
     iter.match_ = world->tables.lists[query->id].first;
-    const vy_store *store = query->mixed ? vy_smallest_store(world, query) : NULL;
+    const vy_store *store = query->mixed ? vy_smallest_store(world, query, true) : NULL;
     if (store && store->count * SPARSE < rows_in_tables(world, query)) iter.store_ = store;
     return iter;
 }

@@ -76,7 +76,6 @@ typedef struct vy_tables {
     VY_ARRAY(uint32_t) free_ids;
     vy_table *first, *last;       /* of those that have rows, in order of iteration */
     uint32_t filled;              /* how many have rows */
-    uint32_t duplicates;          /* not zero if some table with rows may not be primary */
     VY_ARRAY(vy_table *) buckets; /* the primary tables, by the hash of their key */
     uint64_t primary_version;     /* changes when a table stops being primary */
     struct vy_table_list *lists;  /* see vy_match */

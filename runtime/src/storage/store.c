@@ -73,6 +73,7 @@ void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void
         store->count += !had;
     } else {
         vy_bit_set(store->bits.items, index);
+        store->count += !had;
     }
     world->queries.structure += !had;
     store->version += !had;
@@ -95,16 +96,18 @@ void vy_store_erase(vy_world *world, vy_store *store, uint32_t index) {
         }
     } else {
         vy_bit_clear(store->bits.items, index);
+        store->count--;
     }
     world->queries.structure++;
     store->version++;
 }
 
-const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query) {
+const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query, bool bitsets) {
     const vy_store *smallest = NULL;
     for (uint32_t k = 0; k < query->required.count; k++) {
         const vy_store *store = &world->stores.by_id[query->required.items[k]];
-        bool counts = store->storage == VY_STORAGE_SPARSE || store->storage == VY_STORAGE_MAP;
+        bool counts = store->storage == VY_STORAGE_SPARSE || store->storage == VY_STORAGE_MAP ||
+                      (bitsets && store->storage == VY_STORAGE_BITSET);
         if (counts && (!smallest || store->count < smallest->count)) smallest = store;
     }
     return smallest;
@@ -113,11 +116,13 @@ const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query) 
 vy_entity vy_store_next(const vy_world *world, const vy_store *store, size_t *cursor) {
     if (store->storage == VY_STORAGE_SPARSE) return *cursor < store->count ? store->entities[(*cursor)++] : 0;
     bool is_map = store->storage == VY_STORAGE_MAP;
-    for (size_t at = *cursor; at / 64 < (is_map ? store->pages.count : store->bits.count); at = (at | 63) + 1) {
-        const vy_map_page *page = is_map ? store->pages.items[at / 64] : NULL;
-        uint64_t bits = (is_map ? (page ? page->present : 0) : store->bits.items[at / 64]) >> at % 64;
+    size_t end = !store->count ? 0 : is_map ? store->pages.count : store->bits.count;
+    uint64_t wanted = ~UINT64_C(0) << *cursor % 64;
+    for (size_t word = *cursor / 64; word < end; word++, wanted = ~UINT64_C(0)) {
+        const vy_map_page *page = is_map ? store->pages.items[word] : NULL;
+        uint64_t bits = (is_map ? (page ? page->present : 0) : store->bits.items[word]) & wanted;
         if (!bits) continue;
-        *cursor = at + (size_t)__builtin_ctzll(bits) + 1;
+        *cursor = word * 64 + (size_t)__builtin_ctzll(bits) + 1;
         return vy_entity_at(world, (uint32_t)*cursor - 1);
     }
     return 0;
@@ -125,7 +130,7 @@ vy_entity vy_store_next(const vy_world *world, const vy_store *store, size_t *cu
 
 bool vy_store_list(const vy_world *world, const vy_store *store, vy_entities *entities) {
     size_t cursor = entities->count = 0;
-    for (vy_entity entity; (entity = vy_store_next(world, store, &cursor));) {
+    for (vy_entity entity; entities->count < store->count && (entity = vy_store_next(world, store, &cursor));) {
         if (!VY_PUSH(VY_MEMORY(world), *entities, entity)) return false;
     }
     return true;

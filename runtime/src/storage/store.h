@@ -19,7 +19,7 @@ typedef struct vy_store {
     uint32_t size;          /* of a value */
     bool hooked;            /* of any storage: a hook may run when an entity gains, sets or loses it */
     uint64_t version;       /* changes when an entity comes or goes */
-    size_t count;           /* Sparse and Map */
+    size_t count;           /* of entities */
     VY_ARRAY(void *) pages; /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */
     vy_entity *entities;    /* Sparse: this and `values` are columns of `capacity` rows */
     char *values;
@@ -71,15 +71,18 @@ static inline char *vy_map_value(const vy_store *store, vy_map_page *page, uint3
     return page->values + (size_t)__builtin_popcountll(before) * store->size;
 }
 
+/* Atomic, because one thread may mark the entities whose `on init` hook has run while another tests its own. */
+static inline bool vy_bitset_has(const uint64_t *bits, size_t words, uint32_t index) {
+    return index / 64 < words && __atomic_load_n(&bits[index / 64], __ATOMIC_RELAXED) >> index % 64 & 1;
+}
+
 static inline bool vy_store_has(const vy_store *store, uint32_t index) {
     if (store->storage == VY_STORAGE_SPARSE) return vy_sparse_find(store, index) != NULL;
     if (store->storage == VY_STORAGE_MAP) {
         const vy_map_page *page = vy_map_page_of(store, index);
         return page && page->present >> index % VY_MAP_PAGE & 1;
     }
-    /* Atomic, because one thread may mark the entities whose `on init` hook has run while another tests its own. */
-    return index / 64 < store->bits.count &&
-           __atomic_load_n(&store->bits.items[index / 64], __ATOMIC_RELAXED) >> index % 64 & 1;
+    return vy_bitset_has(store->bits.items, store->bits.count, index);
 }
 
 /* Its value, or null. A Bitset has no values. */
@@ -93,8 +96,8 @@ static inline void *vy_store_find(const vy_store *store, uint32_t index) {
 bool vy_store_reserve(vy_world *world, vy_store *store, uint32_t index);
 void vy_store_put(vy_world *world, vy_store *store, vy_entity entity, const void *value);
 void vy_store_erase(vy_world *world, vy_store *store, uint32_t index);
-/* The smallest Sparse or Map store that the query requires, or null. */
-const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query);
+/* The smallest Sparse or Map store that the query requires, or with `bitsets` the smallest of any kind; or null. */
+const vy_store *vy_smallest_store(const vy_world *world, const vy_query *query, bool bitsets);
 /* The entity at `*cursor`, which starts at 0, or the next after it; null at the end. The order is that of the list. */
 vy_entity vy_store_next(const vy_world *world, const vy_store *store, size_t *cursor);
 /* Its entities: in the set's own order for Sparse, and by index for the others. */

@@ -19,6 +19,26 @@ static void remove_match(vy_table_list *list, const vy_match *match) {
     list->recent = match->previous;
 }
 
+/* Tables mostly come in order, so the search goes on from the last one. */
+static void insert_in_order(vy_table_list *list, vy_match *match, vy_table *table) {
+    vy_match *before = list->recent && list->recent->table->order < table->order ? list->recent : NULL;
+    for (vy_match *after = before ? before->next : list->first; after && after->table->order < table->order;
+         after = after->next)
+        before = after;
+    match->table = table;
+    insert_match(list, match, before);
+}
+
+static vy_table_list *duplicates(const vy_world *world) {
+    return &world->tables.lists[vy_duplicate_list(world->directory.schema)];
+}
+
+void vy_table_flip_primary(vy_world *world, vy_table *table) {
+    table->primary = !table->primary;
+    if (table->count && table->primary) remove_match(duplicates(world), &table->duplicate);
+    if (table->count && !table->primary) insert_in_order(duplicates(world), &table->duplicate, table);
+}
+
 void vy_table_link(vy_world *world, vy_table *table) {
     table->previous = world->tables.last;
     table->next = NULL;
@@ -26,6 +46,7 @@ void vy_table_link(vy_world *world, vy_table *table) {
     *(world->tables.last ? &world->tables.last->next : &world->tables.first) = table;
     world->tables.last = table;
     world->tables.filled++;
+    if (!table->primary) insert_in_order(duplicates(world), &table->duplicate, table);
     for (uint32_t k = 0; k < table->archetype.match_count; k++) {
         vy_match *match = &table->archetype.matched[k];
         vy_table_list *list = &world->tables.lists[match->list];
@@ -40,6 +61,7 @@ void vy_table_unlink(vy_world *world, vy_table *table) {
     *(table->next ? &table->next->previous : &world->tables.last) = table->previous;
     table->emptied_on = world->clock.frames;
     world->tables.filled--;
+    if (!table->primary) remove_match(duplicates(world), &table->duplicate);
     for (uint32_t k = 0; k < table->archetype.match_count; k++) {
         vy_table_list *list = &world->tables.lists[table->archetype.matched[k].list];
         remove_match(list, &table->archetype.matched[k]);
@@ -57,13 +79,7 @@ void vy_table_relink(vy_world *world, vy_table *table, const vy_archetype *next)
     }
     for (vy_match *match = next->matched; match < next->matched + next->match_count; match++) {
         vy_table_list *list = &world->tables.lists[match->list];
-        /* Tables are mostly retyped in order, so the search goes on from the last one. */
-        vy_match *before = list->recent && list->recent->table->order < table->order ? list->recent : NULL;
-        for (vy_match *after = before ? before->next : list->first; after && after->table->order < table->order;
-             after = after->next)
-            before = after;
-        match->table = table;
-        insert_match(list, match, before);
+        insert_in_order(list, match, table);
         list->version += match->list >= query_count || !vy_bit(old->matches, match->list);
     }
 }

@@ -26,6 +26,7 @@ struct vy_table {
     uint32_t first_unfilled;   /* in a flush: 1 + the first row that may still wait for its cells, or 0 */
     vy_table *next_primary;    /* in its bucket */
     vy_table *previous, *next; /* among the tables that have rows */
+    vy_match duplicate;        /* its place in the list of duplicates, while it has rows and is not primary */
 };
 
 typedef struct vy_table_list {
@@ -36,7 +37,12 @@ typedef struct vy_table_list {
 
 /* Loops over the matches of a list. */
 #define VY_EACH_MATCH(world, id, match) \
-    for (const vy_match *match = (world)->tables.lists[id].first; (match); (match) = (match)->next)
+    for (const vy_match *(match) = (world)->tables.lists[id].first; (match); (match) = (match)->next)
+
+/* The last of the lists. */
+static inline uint32_t vy_duplicate_list(const vy_schema *schema) {
+    return vy_component_list(schema, schema->component_count);
+}
 
 /* A table and the archetype that it is about to take, which has no `columns` if the table's key stays. */
 typedef struct vy_retype {
@@ -70,6 +76,8 @@ vy_table *vy_primary_find(const vy_world *world, vy_key key, uint64_t hash);
 void vy_tables_merge(vy_world *world);
 /* Gives back the memory of tables that have stood empty, or mostly so, for a while. */
 void vy_tables_trim(vy_world *world);
+/* Sets the `first_place` of each table in a list, and returns how many rows they have. */
+uint32_t vy_tables_number(const vy_world *world, uint32_t list);
 /* Marks a component as changed in every table. */
 void vy_touch_all(const vy_world *world, uint32_t component);
 
@@ -84,6 +92,8 @@ void vy_table_link(vy_world *world, vy_table *table);
 void vy_table_unlink(vy_world *world, vy_table *table);
 /* Changes a table's places in the lists, as it takes another archetype. */
 void vy_table_relink(vy_world *world, vy_table *table, const vy_archetype *next);
+/* Changes `primary` to its opposite, and the list of duplicates with it. */
+void vy_table_flip_primary(vy_world *world, vy_table *table);
 /* Drops its last rows. */
 void vy_table_truncate(vy_world *world, vy_table *table, uint32_t count);
 /* The last row takes its place. */

@@ -47,18 +47,15 @@ static void leave_primary(vy_world *world, vy_table *table) {
     vy_table **link = bucket_of(world, table->archetype.key_hash);
     while (*link != table) link = &(*link)->next_primary;
     *link = table->next_primary;
-    table->primary = false;
+    vy_table_flip_primary(world, table);
     world->tables.primary_version++;
 }
 
 void vy_primary_claim(vy_world *world, vy_table *table) {
     vy_table *primary = vy_primary_find(world, table->archetype.key, table->archetype.key_hash);
-    if (primary && primary->count) {
-        world->tables.duplicates++;
-        return;
-    }
+    if (primary && primary->count) return;
     if (primary) leave_primary(world, primary);
-    table->primary = true;
+    vy_table_flip_primary(world, table);
     insert(world, table);
 }
 
@@ -118,7 +115,7 @@ vy_status vy_table_for_key(vy_world *world, vy_key key, vy_table **table) {
 }
 
 void vy_table_destroy(vy_world *world, vy_table *table) {
-    if (table->count) vy_table_unlink(world, table);
+    if (table->count) vy_table_truncate(world, table, 0);
     leave_primary(world, table);
     vy_archetype_release(world, &table->archetype, NULL);
     world->tables.by_id.items[table->id] = NULL;
@@ -155,25 +152,23 @@ static bool absorb(vy_world *world, vy_table *into, vy_table *from) {
     return true;
 }
 
-/* Returns the table after the duplicate. */
-static vy_table *merge_duplicate(vy_world *world, vy_table *duplicate) {
-    vy_table *next = duplicate->next;
+static void merge_duplicate(vy_world *world, vy_table *duplicate) {
     vy_table *primary = vy_primary_find(world, duplicate->archetype.key, duplicate->archetype.key_hash);
     if (primary && primary->count && duplicate->count <= MERGE_ROWS) {
-        if (absorb(world, primary, duplicate)) return next;
+        if (absorb(world, primary, duplicate)) return;
         vy_fail(world, VY_ERROR_MEMORY);
     } else if (primary && primary->count && primary->count <= MERGE_ROWS) {
         if (!absorb(world, duplicate, primary)) vy_fail(world, VY_ERROR_MEMORY);
     }
     vy_primary_claim(world, duplicate);
-    return duplicate->next;
 }
 
 void vy_tables_merge(vy_world *world) {
-    if (!world->tables.duplicates) return;
-    world->tables.duplicates = 0;
-    for (vy_table *table = world->tables.first; table;)
-        table = table->primary ? table->next : merge_duplicate(world, table);
+    const vy_match *match = world->tables.lists[vy_duplicate_list(world->directory.schema)].first;
+    for (const vy_match *next; match; match = next) {
+        next = match->next;
+        merge_duplicate(world, match->table);
+    }
 }
 
 void vy_tables_trim(vy_world *world) {
@@ -188,6 +183,15 @@ void vy_tables_trim(vy_world *world) {
     }
 }
 
+uint32_t vy_tables_number(const vy_world *world, uint32_t list) {
+    uint32_t rows = 0;
+    VY_EACH_MATCH (world, list, match) {
+        match->table->first_place = rows;
+        rows += match->table->count;
+    }
+    return rows;
+}
+
 void vy_touch_all(const vy_world *world, uint32_t component) {
     vy_ids watchers = world->directory.schema->watchers[component];
     for (uint32_t k = 0; k < watchers.count; k++) {
@@ -198,7 +202,7 @@ void vy_touch_all(const vy_world *world, uint32_t component) {
 static bool init(vy_world *world) {
     world->tables.primary_version = world->tables.directory_capacity = 1;
     const vy_schema *schema = world->directory.schema;
-    return VY_ALLOCATE(world, world->tables.lists, vy_component_list(schema, schema->component_count)) &&
+    return VY_ALLOCATE(world, world->tables.lists, vy_duplicate_list(schema) + 1) &&
            VY_PUSH(VY_MEMORY(world), world->tables.by_id, NULL) && VY_ALLOCATE(world, world->directory.columns, 1) &&
            VY_ALLOCATE(world, world->directory.columns[0], schema->column_id_count + 1);
 }
@@ -291,9 +295,8 @@ const vy_part vy_tables_part = {
     VY_PART(tables),
     VY_MEMBERS(VY_OWNED(vy_tables, by_id), VY_OTHER(vy_tables, directory_capacity), VY_OWNED(vy_tables, free_ids),
                VY_OTHER(vy_tables, first), VY_OTHER(vy_tables, last), VY_OTHER(vy_tables, filled),
-               VY_STATE(vy_tables, duplicates), VY_OWNED(vy_tables, buckets), VY_OTHER(vy_tables, primary_version),
-               VY_OWNED(vy_tables, lists), VY_OTHER(vy_tables, last_order), VY_OWNED(vy_tables, retypes),
-               VY_OWNED(vy_tables, moved)),
+               VY_OWNED(vy_tables, buckets), VY_OTHER(vy_tables, primary_version), VY_OWNED(vy_tables, lists),
+               VY_OTHER(vy_tables, last_order), VY_OWNED(vy_tables, retypes), VY_OWNED(vy_tables, moved)),
     .init = init,
     .release = release,
     .rollback = pass_tables,

@@ -3,6 +3,7 @@
 #include "validate.h"
 
 #include "../change/change.h"
+#include "../exec/levels.h"
 #include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
 #include "../storage/query.h"
@@ -79,7 +80,6 @@ static const char *check_tables(const vy_world *world) {
         if (broken) return broken;
         MUST(table->primary == (vy_primary_find(world, table->archetype.key, table->archetype.key_hash) == table),
              "a key leads to its primary table");
-        MUST(table->primary || !table->count || tables->duplicates, "a duplicate table waits to be merged");
         filled += table->count != 0;
     }
     MUST(absent == tables->free_ids.count, "a table id is in use or free");
@@ -96,11 +96,16 @@ static const char *check_tables(const vy_world *world) {
 static const char *check_lists(const vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     size_t matches = 0, listed = 0;
+    const vy_match *duplicate = world->tables.lists[vy_duplicate_list(schema)].first;
     for (const vy_table *table = world->tables.first; table; table = table->next) {
         MUST(!table->previous || table->previous->order < table->order, "tables are numbered in order of iteration");
         matches += table->archetype.match_count;
+        if (table->primary) continue;
+        MUST(duplicate == &table->duplicate, "the duplicate tables are listed, in order");
+        duplicate = duplicate->next;
     }
-    for (uint32_t id = 0; id < vy_component_list(schema, schema->component_count); id++) {
+    MUST(!duplicate, "the duplicate tables are listed, in order");
+    for (uint32_t id = 0; id < vy_duplicate_list(schema); id++) {
         const vy_match *previous = NULL;
         VY_EACH_MATCH (world, id, match) {
             MUST(match->list == id && match->previous == previous && match->table->count && ++listed <= matches &&
@@ -178,7 +183,7 @@ static const char *check_store(const vy_world *world, const vy_store *store) {
         MUST(place < store->count && store->entities[place] == vy_entity_at(world, index),
              "a sparse set's places lead to its entities");
     }
-    MUST(store->storage == VY_STORAGE_BITSET || count == store->count, "a store knows how many it holds");
+    MUST(count == store->count, "a store knows how many it holds");
     return NULL;
 }
 
@@ -256,6 +261,36 @@ static const char *check_queries(const vy_world *world) {
     return NULL;
 }
 
+static const char *check_level_plan(const vy_world *world, const vy_query *query, const vy_level_plan *plan) {
+    size_t rows = 0, planned = 0;
+    VY_EACH_MATCH (world, query->id, match) rows += match->table->count;
+    for (size_t k = 0; k < plan->levels.count; k++) {
+        vy_level level = plan->levels.items[k];
+        const vy_entity *entities = level.rows.table ? vy_table_entities(level.rows.table) : plan->listed.items;
+        MUST(!k || plan->levels.items[k - 1].depth <= level.depth, "levels are in order of depth");
+        for (uint32_t row = level.rows.first; row < level.rows.first + level.rows.count; row++, planned++)
+            MUST(vy_alive(world, entities[row]) &&
+                     vy_family_of(world, vy_index_of(entities[row]))->depth == level.depth,
+                 "a level holds entities of its depth");
+    }
+    MUST(planned == rows, "the levels hold every row of their system");
+    return NULL;
+}
+
+static const char *check_levels(const vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    const char *broken = NULL;
+    for (uint32_t k = 0; !broken && k < schema->stage_count; k++) {
+        if (schema->stages[k].kind != VY_STAGE_LEVELS) continue;
+        const vy_query *query = &schema->systems[schema->stages[k].first].query;
+        const vy_level_plan *plan = &world->levels->plans[k];
+        if (plan->hierarchy_version == world->hierarchy.version &&
+            vy_stamps_equal(plan->stamp, vy_stamp_query(world, query)))
+            broken = check_level_plan(world, query, plan);
+    }
+    return broken;
+}
+
 static const char *check_inboxes(const vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     for (const vy_system *system = schema->systems; system && system < schema->systems + schema->system_count;
@@ -268,7 +303,7 @@ static const char *check_inboxes(const vy_world *world) {
 
 const char *vy_world_validate(const vy_world *world) {
     static check *const checks[] = {check_idle,   check_tables,    check_lists,   check_edges,  check_records,
-                                    check_stores, check_hierarchy, check_queries, check_inboxes};
+                                    check_stores, check_hierarchy, check_queries, check_levels, check_inboxes};
     const char *broken = NULL;
     for (size_t k = 0; !broken && k < sizeof checks / sizeof *checks; k++) broken = checks[k](world);
     return broken;
