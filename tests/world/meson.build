@@ -8,10 +8,11 @@ world_tests = {
   'creation_times': ['dated'],
   'large_members': ['large'],
   'searches': ['near'],
+  'other_rows': ['linked'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near']
+foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],

@@ -24,15 +24,19 @@ MIXED_SYSTEM(Sum) {
 static void change(mixed_Obey_out *out, vy_entity target, operation op) {
     value given = value_of(op.kind, op.number);
     if (op.verb == REMOVE) {
-        (op.kind == FLAT     ? out->remove_flat
-         : op.kind == SHARED ? out->remove_shared
-         : op.kind == LOOSE  ? out->remove_loose
-         : op.kind == RARE   ? out->remove_rare
-                             : out->remove_flag)(out, target);
+        (op.kind == FLAT      ? out->remove_flat
+         : op.kind == SHARED  ? out->remove_shared
+         : op.kind == STAMPED ? out->remove_stamped
+         : op.kind == NAMED   ? out->remove_named
+         : op.kind == LOOSE   ? out->remove_loose
+         : op.kind == RARE    ? out->remove_rare
+                              : out->remove_flag)(out, target);
         return;
     }
     if (op.kind == FLAT) (op.verb == ADD ? out->add_flat : out->set_flat)(out, target, &given.flat);
     if (op.kind == SHARED) (op.verb == ADD ? out->add_shared : out->set_shared)(out, target, &given.shared);
+    if (op.kind == STAMPED) (op.verb == ADD ? out->add_stamped : out->set_stamped)(out, target, &given.stamped);
+    if (op.kind == NAMED) (op.verb == ADD ? out->add_named : out->set_named)(out, target, &given.named);
     if (op.kind == LOOSE) (op.verb == ADD ? out->add_loose : out->set_loose)(out, target, &given.loose);
     if (op.kind == RARE) (op.verb == ADD ? out->add_rare : out->set_rare)(out, target, &given.rare);
     if (op.kind == FLAG && op.verb == ADD) out->add_flag(out, target, NULL);
@@ -52,6 +56,11 @@ MIXED_SYSTEM(Obey) {
         out->reparent(out, entities[op.target].id, op.other == NOBODY ? 0 : entities[op.other].id);
     } else {
         change(out, entities[op.target].id, op);
+    }
+    vy_entity target = op.verb == SPAWN ? out->maker.made : entities[op.target].id;
+    while (op.chain) {
+        op = follow_up(op);
+        change(out, target, op);
     }
 }
 

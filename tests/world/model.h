@@ -17,6 +17,7 @@ typedef struct operation {
     kind kind;
     unsigned give, take; /* a bit for each kind */
     int number;
+    unsigned chain; /* from a system: five bits for each further edit of the target; see `follow_up` */
 } operation;
 
 typedef struct model_entity {
@@ -51,6 +52,7 @@ typedef union value {
     mixed_Flat flat;
     mixed_Packed packed;
     mixed_Shared shared;
+    mixed_Stamped stamped;
     mixed_Named named;
     mixed_Loose loose;
     mixed_Quiet quiet;
@@ -70,6 +72,16 @@ extern const vy_query *const queries[QUERIES];
 value value_of(kind which, int number);
 /* With an Id too, unless `serial` is NOBODY. */
 vy_components bundle_of(bundle *room, unsigned kinds, int number, int serial);
+
+/* The next edit of the chain, which holds the rest of it. */
+static inline operation follow_up(operation op) {
+    static const kind kinds[] = {FLAT, SHARED, STAMPED, NAMED, FLAT, SHARED, RARE, FLAG};
+    static const verb verbs[] = {ADD, ADD, REMOVE, SET};
+    operation next = {verbs[op.chain % 4], op.target, .kind = kinds[op.chain / 4 % 8], .chain = op.chain / 32};
+    next.number = DEFAULT_NUMBER + (int)(op.chain % 3);
+    if (next.kind == FLAG && next.verb == SET) next.verb = REMOVE;
+    return next;
+}
 
 /* Returns what the world must return when the operation is direct. */
 vy_status model_apply(model *self, operation op);

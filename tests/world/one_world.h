@@ -10,7 +10,7 @@
 enum { CROWD = 3001 };
 
 static vy_world *world;
-static vy_entity crowd[CROWD];
+static __attribute__((unused)) vy_entity crowd[CROWD];
 
 /* A null entity means the scene. */
 #define GET(type, entity) (*(type *)fetch(entity, &type##_component, &(type){0}))

@@ -124,6 +124,11 @@ static void deferred(trial *self) {
     REQUIRE(vy_defer_begin(self->world) == VY_OK);
     for (int left = below(self, BATCH); left; left--) {
         operation op = draw(self, some_verb(self));
+        /* Often an entity that has just been spawned or moved. */
+        if (count && op.verb != SPAWN && op.verb != SPAWN_MANY && below(self, 2)) {
+            operation earlier = queued[below(self, 2) ? count - 1 : below(self, count)];
+            if (earlier.verb != SPAWN_MANY) op.target = earlier.target;
+        }
         if (names_nobody(self, op)) continue;
         vy_status status = perform(self, op);
         REQUIRE(status == VY_OK || status == VY_ERROR_STALE);
@@ -151,7 +156,9 @@ static int give_orders(trial *self, int *givers) {
             operation op = draw(self, verbs[below(self, 8)]);
             op.kind = kinds[below(self, op.verb == SET ? 4 : 5)];
             if (op.other != NOBODY && !self->model.entities[op.other].id) op.other = NOBODY;
+            if (count && below(self, 4) == 0) op.target = self->orders.of[givers[below(self, count)]].target % known;
             if (op.verb == SPAWN) op.target = next_serial++;
+            op.chain = below(self, 2) ? (unsigned)below(self, 1 << (5 + 5 * below(self, 4))) : 0;
             givers[count] = mixed_Id_columns_of(it.span).serial[row];
             self->orders.of[givers[count++]] = op;
         }
@@ -184,9 +191,14 @@ static void step(trial *self) {
         operation op = self->orders.of[givers[k]];
         self->orders.of[givers[k]].verb = IDLE;
         if (model_apply(&self->model, op) == VY_ERROR_CYCLE) expected = VY_ERROR_CYCLE;
-        if (op.verb != SPAWN) continue;
-        self->model.entities[givers[k]].made = op.target;
-        model_apply(&self->model, (operation){.verb = REPARENT, .target = op.target, .other = op.other});
+        if (op.verb == SPAWN) {
+            self->model.entities[givers[k]].made = op.target;
+            model_apply(&self->model, (operation){.verb = REPARENT, .target = op.target, .other = op.other});
+        }
+        while (op.chain) {
+            op = follow_up(op);
+            model_apply(&self->model, op);
+        }
     }
     self->model.tick++;
     REQUIRE(status == expected);
@@ -214,6 +226,17 @@ static void end(trial *self) {
     free(self);
 }
 
+/* Takes back a step in which nobody has orders, and so must leave no trace of it. */
+static void step_and_roll_back(trial *self) {
+    vy_snapshot *saved = NULL;
+    REQUIRE(vy_snapshot_take(self->world, NULL, &saved) == VY_OK);
+    mixed_Ledger ledger = self->ledger;
+    REQUIRE(vy_query_remove(self->world, &mixed_All, &mixed_Flat_component) == VY_OK);
+    REQUIRE(vy_world_step(self->world) == VY_OK && vy_snapshot_restore(self->world, NULL, saved) == VY_OK);
+    self->ledger = ledger;
+    vy_snapshot_destroy(saved);
+}
+
 static uint64_t play(uint32_t seed, uint32_t threads, int crowd, int moves) {
     trial *self = begin(seed, threads, seed % 2);
     for (int k = 0; crowd && k < 4; k++) {
@@ -225,6 +248,7 @@ static uint64_t play(uint32_t seed, uint32_t threads, int crowd, int moves) {
         int choice = below(self, 10);
         if (choice == 0) step(self);
         if (choice == 1) deferred(self);
+        if (choice == 2 && below(self, 4) == 0) step_and_roll_back(self);
         if (choice > 1) direct(self, draw(self, some_verb(self)));
         if (!crowd || choice == 0) agree(self);
     }

@@ -61,9 +61,12 @@ class Fused:
         self.looked_up: dict[str, str] = {}
         self.pending: dict[str, tuple[str, model.Combine]] = {}
         self.changed: dict[model.Component, str] = {}
+        self.spawner = ""
 
     def add(self, step: Step) -> None:
         name = step.system.name
+        if "spawn" in step.system.bare_commands:
+            self.spawner = name
         for access in step.system.accesses:
             places = _places(access)
             if access.mode is Mode.LOOKUP:
@@ -78,6 +81,9 @@ class Fused:
     def obstacle(self, step: Step) -> str:
         """Why the step cannot join this stage, or the empty string."""
         name = step.system.name
+        # A large stage gives out ids before it ends, and the order of creation must be that of the commands.
+        if self.spawner and "spawn" in step.system.bare_commands:
+            return f"{name} spawns after all of {self.spawner}"
         for access in step.system.accesses:
             for place in _places(access):
                 if access.mode is Mode.LOOKUP and place in self.written:
