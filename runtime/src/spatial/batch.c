@@ -7,7 +7,7 @@ LANES_INLINE void fetch_values(vy_batch *batch, size_t first, size_t end, uint32
     const size_t place_size = batch->space->item_size * VY_BATCH_LANES, limit = batch->limit;
     for (size_t place = 0; place < limit; place++, found += place_size) {
         const uint32_t *list = list_of(batch, first) + place;
-        for (size_t lane = 0; lane < end - first; lane++, list += limit + 1)
+        for (size_t lane = 0; lane < end - first; lane++, list += LIST_SIZE)
             memcpy(found + lane * size, from.base + from.stride * *list, size);
     }
 }
@@ -67,20 +67,20 @@ AVX2_INLINE void load_words(const char *const places[8], size_t offset, __m256 w
 /* Fills a stretch of columns of 4 bytes for eight searches. With `checks`, they start with the key, and it returns a
  * bit for each search whose list is not exact. */
 AVX2_INLINE uint32_t fetch_eight(vy_batch *batch, size_t first, char *found, const char *payloads, size_t columns,
-                                 bool checks) {
+                                 size_t size, bool checks) {
     const vy_space *space = batch->space;
     const uint32_t *list = list_of(batch, first);
-    const size_t place_size = space->item_size * VY_BATCH_LANES, size = space->payload_size, places = batch->limit + 1;
-    const size_t next_group = first + BATCH_GROUP < batch->count ? BATCH_GROUP * places : 0;
+    const size_t place_size = space->item_size * VY_BATCH_LANES;
+    const size_t next_group = first + BATCH_GROUP < batch->count ? BATCH_GROUP * LIST_SIZE : 0;
     __m256 center[3], radius = (__m256)load_lanes(batch->radius + first);
     for (int axis = 0; axis < 3; axis++) center[axis] = (__m256)load_lanes(batch->center[axis] + first);
     __m256 least = (__m256)load_lanes(batch->min_distance_squared + first), most = radius * radius;
     i32x8 passed = ~(i32x8){0}, left = load_lanes(batch->counts + first), deep = (i32x8){0} + space->axes[2];
-    for (size_t place = 1; place < places; place++, found += place_size, list++, left -= 1) {
+    for (size_t places = batch->limit; places; places--, found += place_size, list++, left -= 1) {
         const char *items[8];
-        for (size_t k = 0; k < 8; k++) items[k] = payloads + list[k * places] * size;
+        for (size_t k = 0; k < 8; k++) items[k] = payloads + list[k * LIST_SIZE] * size;
         for (size_t k = 0; k < 8; k++) {
-            const char *later = payloads + list[next_group + k * places] * size;
+            const char *later = payloads + list[next_group + k * LIST_SIZE] * size;
             __builtin_prefetch(later);
             __builtin_prefetch(later + columns * sizeof(float) - 1); /* it may lie across two lines */
         }
@@ -104,9 +104,10 @@ VY_TARGET_AVX2 static uint32_t fetch_stretch(vy_batch *batch, size_t first, char
                                              size_t words) {
     const char *payloads = batch->space->columns[column].base;
     bool checks = batch->space->rough && !column;
-    if (words == 6) return fetch_eight(batch, first, found, payloads, 6, checks);
-    if (words == 4) return fetch_eight(batch, first, found, payloads, 4, checks);
-    return fetch_eight(batch, first, found, payloads, words, checks);
+    size_t size = batch->space->payload_size;
+    if (words == 6 && size == 24) return fetch_eight(batch, first, found, payloads, 6, 24, checks);
+    if (words == 4 && size == 16) return fetch_eight(batch, first, found, payloads, 4, 16, checks);
+    return fetch_eight(batch, first, found, payloads, words, size, checks);
 }
 
 /* Fills the columns of 4 bytes from `column` on, and returns how many there are. */

@@ -319,7 +319,7 @@ AVX2_PASS void entries_to_items(vy_batch *batch, const uint32_t *entries) {
     for (size_t first = 0, places = batch->limit + 1; first < batch->count; first += BATCH_GROUP) {
         uint32_t *list = list_of(batch, first);
         for (size_t place = 0; place < places; place++, entries += BATCH_GROUP) {
-            VY_UNROLL for (size_t k = 0; k < BATCH_GROUP; k++) list[k * places + place] = items[entries[k]];
+            VY_UNROLL for (size_t k = 0; k < BATCH_GROUP; k++) list[k * LIST_SIZE + place] = items[entries[k]];
         }
     }
 }

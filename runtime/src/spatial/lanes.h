@@ -3,6 +3,7 @@
 #include "search.h"
 
 typedef float floats __attribute__((vector_size(4 * LANES)));
+typedef uint32_t words __attribute__((vector_size(4 * LANES)));
 typedef int32_t ints __attribute__((vector_size(4 * LANES)));
 
 #if LANES == 16
@@ -64,6 +65,19 @@ typedef ints mask;
 WIDE_INLINE mask first_lanes(int32_t count) {
     static const int32_t numbers[16] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
     return BELOW(load(numbers), all(count));
+}
+
+WIDE_INLINE int32_t bits_of(float distance) {
+    return ((i32x4)lanes_all(distance))[0];
+}
+
+/* Those of `lanes` whose bits are from `low` to `high`, in one comparison. Neither is negative, and low <= high. */
+WIDE_INLINE mask between(mask lanes, floats values, int32_t low, int32_t high) {
+#if LANES == 16
+    return _mm512_mask_cmple_epu32_mask(lanes, (__m512i)((words)values - (uint32_t)low), (__m512i)all(high - low));
+#else
+    return lanes & ((ints)((words)values - ((uint32_t)low + 0x80000000U)) < INT32_MIN + (high - low + 1));
+#endif
 }
 
 /* The baseline has no instruction for this, and gcc would call a function. */

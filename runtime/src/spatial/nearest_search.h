@@ -11,17 +11,13 @@ typedef struct candidates {
     uint32_t count;
 } candidates;
 
-WIDE_INLINE int32_t bits_of(float distance) {
-    return ((i32x4)lanes_all(distance))[0];
-}
-
 WIDE_INLINE float distance_of(int32_t bits) {
     return ((f32x4)(i32x4){bits})[0];
 }
 
-WIDE_INLINE void narrow(probe *wanted, float most, int32_t worst) {
+WIDE_INLINE void narrow(const vy_space *space, probe *wanted, float most, int32_t worst) {
     wanted->most = most;
-    wanted->reach = reach_of(sqrtf(most), most);
+    wanted->range = range_of(space, wanted->center, reach_of(sqrtf(most), most));
     wanted->worst = worst;
 }
 
@@ -56,7 +52,8 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
     ints bests = all(INT32_MAX), items = bests;
     probe near = *wanted;
     float cell = space->options.cell;
-    if (space->crowd > 16 || wanted->reach > 1.5F * cell) narrow(&near, first_guess(space, wanted, 1), INT32_MAX);
+    if (space->crowd > 16 || wanted->most > 2 * cell * cell)
+        narrow(space, &near, first_guess(space, wanted, 1), INT32_MAX);
     vy_space_runs runs;
     runs.resume = 0;
     for (uint32_t round = 0;;) {
@@ -72,16 +69,19 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
                 items = CHOOSE(better, own, items);
             } while ((entry += LANES) < run->end);
         }
-        int32_t best = least_of(bests), best_item = least_of(CHOOSE(EQUAL(bests, all(best)), items, all(INT32_MAX)));
+        int32_t best = least_of(bests), best_item = INT32_MAX, by_lane[LANES];
+        store(by_lane, items);
+        for (uint32_t ties = best == INT32_MAX ? 0 : BITS(EQUAL(bests, all(best))); ties; ties &= ties - 1)
+            best_item = by_lane[__builtin_ctz(ties)] < best_item ? by_lane[__builtin_ctz(ties)] : best_item;
         bool inside = best <= bits_of(near.most);
         if (!runs.resume && (near.most == wanted->most || inside)) {
             if (best != INT32_MAX) *item = (uint32_t)best_item;
             return best != INT32_MAX;
         }
         if (inside || (!runs.resume && best != INT32_MAX)) {
-            narrow(&near, distance_of(best), best_item);
+            narrow(space, &near, distance_of(best), best_item);
         } else if (!runs.resume) {
-            narrow(&near, next_guess(near.most, 4, round++, wanted->most), INT32_MAX);
+            narrow(space, &near, next_guess(near.most, 4, round++, wanted->most), INT32_MAX);
         }
     }
 }
@@ -172,7 +172,7 @@ WIDE_INLINE void collect(const vy_space *space, probe *near, uint32_t wanted, in
                 memcpy(held->distances, best->distances, wanted * sizeof(int32_t));
                 memcpy(held->items, best->items, wanted * sizeof(int32_t));
                 count = wanted;
-                narrow(near, distance_of(best->distances[wanted - 1]), best->items[wanted - 1]);
+                narrow(space, near, distance_of(best->distances[wanted - 1]), best->items[wanted - 1]);
             }
         }
     } while (runs.resume);
@@ -187,7 +187,7 @@ WIDE_INLINE uint32_t nearest_many(const vy_space *space, probe wanted, uint32_t 
         probe near = wanted;
         float guess = first_guess(space, &wanted, page);
         for (uint32_t round = 0;; round++) {
-            narrow(&near, guess, INT32_MAX);
+            narrow(space, &near, guess, INT32_MAX);
             collect(space, &near, page, after, &held, &best);
             if (held.count >= page || guess == wanted.most) break;
             float factor = squared_side(&near, ((float)page * 1.5F + 3) / (float)(held.count + 1));

@@ -221,17 +221,15 @@ LANES_INLINE void copy_rows(const reading *work, const vy_space_source *source, 
     vy_space *space = work->space;
     for (uint32_t end = row + count; row < end; row += BATCH) {
         batch rows = {space, source->columns, row, space_min(BATCH, end - row), NULL, source->first_item + row};
-        space_entry shuffled[BATCH], *entries = source->items ? shuffled : space->unsorted + rows.first_item;
-        if (space->dense && space->options.dimensions == 2) make_entries(rows, entries, true);
-        if (space->dense && space->options.dimensions == 3) make_entries(rows, entries, false);
-        if (!work->sources) continue;
-        if (!source->items) {
+        if (source->items) {
+            rows.items = source->items + row;
             copy_columns(rows);
             continue;
         }
-        rows.items = source->items + row;
-        copy_columns(rows);
-        for (uint32_t k = 0; space->dense && k < rows.count; k++) space->unsorted[rows.items[k]] = shuffled[k];
+        if (space->dense && space->options.dimensions == 2) make_entries(rows, space->unsorted + rows.first_item, true);
+        if (space->dense && space->options.dimensions == 3)
+            make_entries(rows, space->unsorted + rows.first_item, false);
+        if (work->sources) copy_columns(rows);
     }
 }
 
@@ -259,5 +257,11 @@ void vy_space_copy_payloads(vy_space *space, const vy_space_source *sources, uin
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) work.read = space->options.isa == VY_ISA_AVX2 ? copy_avx2 : copy_avx512;
 #endif
+    vy_pool_run(pool, work.jobs, read_share, &work);
+    bool shuffled = false;
+    for (const vy_space_source *source = sources; source && count; count -= source++->count)
+        shuffled |= source->items != NULL;
+    if (!shuffled || !space->dense) return;
+    work.sources = NULL; /* reading the payloads in order costs less than scattering the entries too */
     vy_pool_run(pool, work.jobs, read_share, &work);
 }

@@ -1,40 +1,63 @@
 /* The search for the first items within a radius, in scan order. */
 #include "runs.h"
 
-/* `vectors` are tested at a time. If that covers most runs, the loop over each has no branch to mispredict. `items` has
- * `room` places, which may be more than the limit. */
-WIDE_INLINE uint32_t within(const vy_space *space, const probe *wanted, uint32_t *items, uint32_t limit, uint32_t room,
-                            size_t vectors) {
-    const columns from = columns_of(space);
-    vy_space_runs runs;
-    size_t count = 0;
-    runs.resume = 0;
+/* `items` has `room` places, which may be more than the limit. */
+typedef struct found_list {
+    uint32_t *items;
+    size_t count, limit, room;
+} found_list;
+
+/* `vectors` are tested at a time. If that covers most runs, the loop has no branch to mispredict. False at the limit.
+ */
+WIDE_INLINE bool take_run(columns from, const probe *wanted, vy_space_run run, found_list *found, size_t vectors) {
+    size_t entry = run.first;
     do {
-        list_runs(space, wanted, &runs);
-        for (const vy_space_run *run = runs.runs, *last = run + runs.count; run < last; run++) {
-            size_t entry = run->first;
-            uint32_t end = run->end;
-            do {
-                for (size_t k = 0; k < vectors; k++, entry += LANES) {
-                    floats distances;
-                    mask passed = test(from, wanted, entry, end, &distances);
-                    if (__builtin_expect(count + LANES <= room, 1)) {
-                        keep(items + count, load(from.items + entry), passed);
-                        count += count_of(passed);
-                        continue;
-                    }
-                    for (uint32_t bits = BITS(passed); bits && count < limit; bits &= bits - 1)
-                        items[count++] = from.items[entry + (size_t)__builtin_ctz(bits)];
-                }
-                if (count >= limit) return limit;
-            } while (entry < end);
+        bool roomy = found->count + vectors * LANES <= found->room;
+        uint32_t spill[2 * LANES], *to = roomy ? found->items + found->count : spill;
+        size_t count = 0;
+        VY_UNROLL for (size_t k = 0; k < vectors; k++, entry += LANES) {
+            floats distances;
+            mask passed = test(from, wanted, entry, run.end, &distances);
+            keep(to + count, load(from.items + entry), passed);
+            count += count_of(passed);
         }
-    } while (runs.resume);
-    return (uint32_t)count;
+        if (__builtin_expect(!roomy, 0)) {
+            for (size_t k = 0; k < count && found->count + k < found->limit; k++)
+                found->items[found->count + k] = spill[k];
+        }
+        found->count += count;
+        if (found->count >= found->limit) return false;
+    } while (entry < run.end);
+    return true;
 }
 
-WIDE_INLINE uint32_t in_grid_order(const vy_space *space, const probe *wanted, uint32_t *items, uint32_t limit,
-                                   uint32_t room) {
-    if (space->crowd * 4 > LANES) return within(space, wanted, items, limit, room, 2);
-    return within(space, wanted, items, limit, room, 1);
+/* Goes on from an entry, through the tree. */
+WIDE __attribute__((noinline)) uint32_t within_listed(const vy_space *space, probe wanted, found_list found,
+                                                      uint32_t resume) {
+    const columns from = columns_of(space);
+    vy_space_runs runs;
+    runs.resume = resume;
+    do {
+        list_runs(space, &wanted, &runs);
+        for (const vy_space_run *run = runs.runs, *last = run + runs.count; run < last; run++)
+            if (!take_run(from, &wanted, *run, &found, 1)) return (uint32_t)found.limit;
+    } while (runs.resume);
+    return (uint32_t)found.count;
+}
+
+/* Short rows are tested as they come, with no list. */
+WIDE_INLINE uint32_t within(const vy_space *space, const probe *wanted, found_list found, size_t vectors) {
+    const columns from = columns_of(space);
+    row_walk walk;
+    if (!first_row(space, wanted, &walk)) return within_listed(space, *wanted, found, 0);
+    do {
+        vy_space_run run = run_of(&walk);
+        if (run.end - run.first > LONG_RUN) return within_listed(space, *wanted, found, run.first);
+        if (!take_run(from, wanted, run, &found, vectors)) return (uint32_t)found.limit;
+    } while (next_row(&walk));
+    return (uint32_t)found.count;
+}
+
+WIDE_INLINE uint32_t in_grid_order(const vy_space *space, const probe *wanted, found_list found) {
+    return space->crowd * 4 > LANES ? within(space, wanted, found, 2) : within(space, wanted, found, 1);
 }

@@ -9,8 +9,8 @@ enum { LONG_RUN = 160, TREE_ENTRIES = 1024 };
 /* The entries whose squared distance from `center` is from `least` to `most`, and that pass the filter. */
 typedef struct probe {
     f32x4 center;
+    space_range range; /* the cells that hold them all */
     float least, most;
-    float reach;   /* no such entry is further away along an axis */
     int32_t worst; /* of those at just `most`, none with a higher item is wanted */
     int32_t group;
     vy_group_filter filter;
@@ -18,17 +18,18 @@ typedef struct probe {
 } probe;
 
 /* False when the search can find nothing. Without a group column, every item is in group 0. */
-WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep, probe *made) {
+WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep, bool filtered, probe *made) {
     float most = search->radius * search->radius;
-    *made = (probe){{search->center.x, search->center.y, deep ? search->center.z : 0, 0},
-                    search->min_distance_squared,
-                    most,
-                    reach_of(search->radius, most),
-                    INT32_MAX,
-                    (int32_t)search->group,
-                    search->filter,
-                    deep};
-    if (search->filter != VY_GROUP_ANY && space->options.group_column < 0) {
+    f32x4 center = {search->center.x, search->center.y, deep ? search->center.z : 0, 0};
+    *made = (probe){.center = center,
+                    .range = range_of(space, center, reach_of(search->radius, most)),
+                    .least = search->min_distance_squared <= 0 ? 0 : search->min_distance_squared,
+                    .most = most,
+                    .worst = INT32_MAX,
+                    .group = (int32_t)search->group,
+                    .filter = filtered ? search->filter : VY_GROUP_ANY,
+                    .deep = deep};
+    if (made->filter != VY_GROUP_ANY && space->options.group_column < 0) {
         if ((search->group == 0) != (search->filter == VY_GROUP_SAME)) return false;
         made->filter = VY_GROUP_ANY;
     }
@@ -59,7 +60,7 @@ WIDE_INLINE mask test(columns from, const probe *wanted, size_t entry, uint32_t 
     } else if (wanted->filter != VY_GROUP_ANY) {
         passed &= UNEQUAL(load(from.groups + entry), all(wanted->group));
     }
-    return passed & AT_MOST(*distances, all_floats(wanted->most)) & AT_MOST(all_floats(wanted->least), *distances);
+    return between(passed, *distances, bits_of(wanted->least), bits_of(wanted->most));
 }
 
 /* Which of the boxes from `box` on may hold something to find. NaN rules out nothing. */
@@ -127,29 +128,57 @@ WIDE __attribute__((noinline)) void cut_runs(const vy_space *space, probe wanted
     runs->resume = 0;
 }
 
+/* The rows of cells that a search meets, in scan order. */
+typedef struct row_walk {
+    const uint32_t *row, *plane;
+    size_t width, row_size, plane_size;
+    uint32_t height, rows_left, planes_left;
+} row_walk;
+
+/* False when the grid is sparse or the rows are many. */
+WIDE_INLINE bool first_row(const vy_space *space, const probe *wanted, row_walk *walk) {
+    u32x4 low = (u32x4)wanted->range.low, size = (u32x4)wanted->range.high - low + 1;
+    uint32_t planes = wanted->deep ? size[2] : 1;
+    if (!space->dense || size[1] * planes > VY_SPACE_RUNS) return false;
+    size_t row_size = space->sides[0], plane_size = wanted->deep ? row_size * space->sides[1] : 0;
+    const uint32_t *row = space->starts + low[2] * plane_size + low[1] * row_size + low[0];
+    *walk = (row_walk){row, row, size[0], row_size, plane_size, size[1], size[1], planes};
+    return true;
+}
+
+WIDE_INLINE bool next_row(row_walk *walk) {
+    if (--walk->rows_left) {
+        walk->row += walk->row_size;
+        return true;
+    }
+    if (!--walk->planes_left) return false;
+    walk->row = walk->plane += walk->plane_size;
+    walk->rows_left = walk->height;
+    return true;
+}
+
+WIDE_INLINE vy_space_run run_of(const row_walk *walk) {
+    return (vy_space_run){walk->row[0], walk->row[walk->width]};
+}
+
 /* Lists the runs from entry `runs->resume` on, and leaves there where to go on from, or 0 when these are the last. */
 WIDE_INLINE void list_runs(const vy_space *space, const probe *wanted, vy_space_runs *runs) {
-    space_range range = range_of(space, wanted->center, wanted->reach);
-    u32x4 low = (u32x4)range.low, size = (u32x4)range.high - low + 1;
-    uint32_t planes = wanted->deep ? size[2] : 1, longest = 0;
     size_t count = 0;
-    if (space->dense && size[1] * planes <= VY_SPACE_RUNS) {
-        size_t row_size = space->sides[0], plane_size = wanted->deep ? row_size * space->sides[1] : 0;
-        const uint32_t *plane = space->starts + low[2] * plane_size + low[1] * row_size + low[0];
-        for (size_t z = 0; z < planes; z++) {
-            for (size_t y = 0; y < size[1]; y++) {
-                const uint32_t *row = plane + z * plane_size + y * row_size;
-                vy_space_run run = {row[0], row[size[0]]};
-                runs->runs[count].first = run.first;
-                __asm__("" : "+r"(run.end)); /* or gcc packs the two in a vector, which takes longer */
-                runs->runs[count].end = run.end;
-                longest = run.end - run.first > longest ? run.end - run.first : longest;
-                count += run.end != run.first;
-            }
-        }
+    bool cut = runs->resume;
+    row_walk walk;
+    if (first_row(space, wanted, &walk)) {
+        do {
+            vy_space_run run = run_of(&walk);
+            runs->runs[count].first = run.first;
+            __asm__("" : "+r"(run.end)); /* or gcc packs the two in a vector, which takes longer */
+            runs->runs[count].end = run.end;
+            cut |= run.end - run.first > LONG_RUN;
+            count += run.end != run.first;
+        } while (next_row(&walk));
     } else {
-        runs->runs[count++] = (vy_space_run){0, longest = space->entry_count};
+        runs->runs[count++] = (vy_space_run){0, space->entry_count};
+        cut |= space->entry_count > LONG_RUN;
     }
     runs->count = (uint32_t)count;
-    if (longest > LONG_RUN || runs->resume) cut_runs(space, *wanted, runs);
+    if (cut) cut_runs(space, *wanted, runs);
 }

@@ -58,10 +58,10 @@ LANES_INLINE space_range range_of(const vy_space *space, f32x4 center, float rea
 /* Each search of a batch has a list of items, in order, and then the number of the payload of zeros up to the limit.
  * `counts` has its length. In a rough index they are only candidates, and there may be one more, in reserve for one
  * that fails the exact test; when there are fewer than the limit, there are no others. */
-enum { BATCH_GROUP = 8 };
+enum { BATCH_GROUP = 8, LIST_SIZE = VY_BATCH_MOST_FOUND + 1 };
 
 LANES_INLINE uint32_t *list_of(vy_batch *batch, size_t row) {
-    return batch->lists + row * (batch->limit + 1);
+    return batch->lists + row * LIST_SIZE;
 }
 
 LANES_INLINE vy_search search_at(const vy_batch *batch, size_t row) {

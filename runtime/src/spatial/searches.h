@@ -1,37 +1,55 @@
 /* The searches of one instruction set. The file that includes this defines LANES, and SEARCHES as their name. */
 #include "nearest_search.h"
 
-WIDE __attribute__((noinline)) uint32_t nearest(const vy_space *space, const vy_search *search, uint32_t *items,
-                                                uint32_t limit) {
-    probe wanted;
-    if (space->axes[2]) return begin(space, search, true, &wanted) ? nearest_many(space, wanted, items, limit) : 0;
-    return begin(space, search, false, &wanted) ? nearest_many(space, wanted, items, limit) : 0;
+WIDE __attribute__((noinline)) uint32_t nearest(const vy_space *space, probe wanted, uint32_t *items, uint32_t limit) {
+    return nearest_many(space, wanted, items, limit);
 }
 
-WIDE_INLINE uint32_t find(const vy_space *space, const vy_search *search, bool deep, uint32_t *items, uint32_t limit,
-                          uint32_t room) {
-    if (search->order == VY_NEAREST_FIRST && limit > 1) {
-        const vy_search copy = *search; /* so that a batch's can stay in registers */
-        return nearest(space, &copy, items, limit);
-    }
-    probe wanted;
-    if (!begin(space, search, deep, &wanted)) return 0;
-    if (search->order == VY_NEAREST_FIRST) return nearest_one(space, &wanted, items);
-    return in_grid_order(space, &wanted, items, limit, room);
+WIDE_INLINE uint32_t find(const vy_space *space, const probe *wanted, bool by_distance, found_list found) {
+    if (!by_distance) return in_grid_order(space, wanted, found);
+    return found.limit == 1 ? nearest_one(space, wanted, found.items)
+                            : nearest(space, *wanted, found.items, (uint32_t)found.limit);
 }
+
+/* Each kind of single search is a function of its own, which keeps all that it needs in registers. */
+#define SINGLE(name, deep, filtered, by_distance)                                                                 \
+    WIDE __attribute__((noinline)) uint32_t name(const vy_space *space, const vy_search *search, uint32_t *items, \
+                                                 uint32_t limit) {                                                \
+        probe wanted;                                                                                             \
+        if (!begin(space, search, deep, filtered, &wanted)) return 0;                                             \
+        return find(space, &wanted, by_distance, (found_list){items, 0, limit, limit});                           \
+    }
+SINGLE(all_flat, false, false, false)
+SINGLE(all_deep, true, false, false)
+SINGLE(filtered_flat, false, true, false)
+SINGLE(filtered_deep, true, true, false)
+SINGLE(nearest_flat, false, true, true)
+SINGLE(nearest_deep, true, true, true)
 
 WIDE uint32_t find_one(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
-    if (space->axes[2]) return find(space, search, true, items, limit, limit);
-    return find(space, search, false, items, limit, limit);
+    bool deep = space->axes[2];
+    if (search->order == VY_NEAREST_FIRST) return (deep ? nearest_deep : nearest_flat)(space, search, items, limit);
+    if (search->filter != VY_GROUP_ANY) return (deep ? filtered_deep : filtered_flat)(space, search, items, limit);
+    return (deep ? all_deep : all_flat)(space, search, items, limit);
 }
 
-/* A list may spill into the next, which is written after it. */
+/* All begin before any goes on, so that no search waits for its cells to be worked out. A list may spill into the next,
+ * which is written after it. */
 WIDE_INLINE void find_rows(vy_batch *batch, bool deep) {
     const vy_space *space = batch->space;
-    const uint32_t limit = batch->limit;
-    for (size_t row = 0; row < batch->count; row++) {
+    const uint32_t limit = batch->limit, rows = batch->count;
+    probe probes[VY_BATCH_ROWS];
+    for (size_t row = 0; row < rows; row++) {
         vy_search search = search_at(batch, row);
-        uint32_t *list = list_of(batch, row), count = find(space, &search, deep, list, limit, limit + 2 * LANES);
+        batch->counts[row] = begin(space, &search, deep, true, &probes[row]);
+    }
+    for (size_t row = 0; row < rows; row++) {
+        probe wanted = probes[row];
+        wanted.deep = deep;
+        uint32_t *list = list_of(batch, row);
+        uint32_t count = batch->counts[row] ? find(space, &wanted, batch->order[row] == VY_NEAREST_FIRST,
+                                                   (found_list){list, 0, limit, limit + 2 * LANES})
+                                            : 0;
         for (uint32_t k = 0; k < limit; k += LANES) store(list + count + k, all((int32_t)space->items.count));
         batch->counts[row] = count;
     }
@@ -47,9 +65,9 @@ WIDE void find_batch(vy_batch *batch) {
 
 WIDE void find_runs(const vy_space *space, const vy_search *search, vy_space_runs *runs) {
     probe wanted;
-    if (space->axes[2] && begin(space, search, true, &wanted)) {
+    if (space->axes[2] && begin(space, search, true, true, &wanted)) {
         list_runs(space, &wanted, runs);
-    } else if (!space->axes[2] && begin(space, search, false, &wanted)) {
+    } else if (!space->axes[2] && begin(space, search, false, true, &wanted)) {
         list_runs(space, &wanted, runs);
     } else {
         runs->count = runs->resume = 0;
