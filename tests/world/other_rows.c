@@ -146,6 +146,18 @@ LINKED_SYSTEM(Draw) {
     out->joint.drawn = in->parent.joint.drawn * 3 + in->joint.local;
 }
 
+LINKED_SYSTEM(Bloom) {
+    out->flower.stem = in->parent.flower.stem + 1;
+}
+
+static void check_flowers(void) {
+    for (uint32_t k = 0; k < id_count; k++) {
+        uint32_t stem = 0;
+        for (vy_entity at = ids[k]; linked_Flower_has(world, at); at = vy_parent(world, at)) stem++;
+        if (stem) REQUIRE(GET(linked_Flower, ids[k]).stem == stem);
+    }
+}
+
 static void check_joints(bool posed) {
     REQUIRE_SOUND(world);
     for (vy_iter it = vy_query_iter(world, &linked_All); vy_iter_next(&it);) {
@@ -171,12 +183,18 @@ static void forest(uint32_t idle_frames) {
             (void)vy_set_parent(world, ids[below(id_count)], ids[below(id_count)]);
             if (below(40) == 0) (void)linked_Joint_remove(world, ids[below(id_count)]);
         }
+        /* A few at first, and in the end a good part of the world. */
+        for (uint32_t k = 0; k < 8 * round * round; k++) {
+            for (vy_entity at = ids[below(id_count)]; at && below(4); at = vy_parent(world, at))
+                (void)linked_Flower_add(world, at, NULL);
+        }
         for (uint32_t k = 0; k < idle_frames; k++) {
             REQUIRE(vy_world_advance(world, 0) == VY_OK);
             check_joints(false);
         }
         step(1);
         check_joints(true);
+        check_flowers();
     }
 }
 
@@ -247,6 +265,22 @@ static void conversation(uint32_t rarity) {
 static void events_and_replies_come_by_system_and_row(void) {
     play_on_threads(conversation, 1);
     play_on_threads(conversation, 40);
+}
+
+/* Leaves two tables of one archetype, whose merging changes the order of the questions. */
+static void merger(uint32_t idle_frames) {
+    step(1);
+    while (id_count < 8) {
+        enrol(spawn(VY_COMPONENTS(VY_WITH(linked_Talker, .to = id_count ? ids[0] : 0))), 0);
+        if (id_count > 4) REQUIRE(linked_Red_add(world, ids[id_count - 1], NULL) == VY_OK);
+    }
+    REQUIRE(vy_query_add(world, &linked_All, &linked_Red_component, NULL) == VY_OK);
+    for (uint32_t k = 0; k < idle_frames; k++) REQUIRE(vy_world_advance(world, 0) == VY_OK);
+    step(1);
+}
+
+static void a_frame_without_a_tick_leaves_the_order_of_rows(void) {
+    CU_ASSERT_EQUAL(play(merger, 1, 0), play(merger, 1, 1));
 }
 
 LINKED_SYSTEM(Ring) {
@@ -361,6 +395,7 @@ static void rows_keep_their_values_when_one_flush_moves_them_all(void) {
 }
 
 TEST_MAIN(TEST(via_reaches_its_targets_as_they_move_and_die), TEST(parents_run_before_children_as_trees_come_and_go),
-          TEST(events_and_replies_come_by_system_and_row), TEST(a_bitset_picks_its_rows_however_few_they_are),
+          TEST(events_and_replies_come_by_system_and_row), TEST(a_frame_without_a_tick_leaves_the_order_of_rows),
+          TEST(a_bitset_picks_its_rows_however_few_they_are),
           TEST(spawns_hold_real_ids_and_are_ranked_by_system_and_row),
           TEST(rows_keep_their_values_when_one_flush_moves_them_all))

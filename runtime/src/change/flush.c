@@ -230,13 +230,10 @@ static void expire(vy_world *world, const vy_component *component) {
 
 void vy_flush(vy_world *world, vy_ids expired) {
     for (uint32_t k = 0; k < expired.count; k++) expire(world, vy_component_by_id(world, expired.items[k]));
-    if (world->commands->queue.count) {
-        for (uint32_t round = 1; world->commands->queue.count; round++) {
-            if (round > ROUND_LIMIT)
-                vy_world_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);
-            run_round(world, round > ROUND_LIMIT);
-        }
-        vy_provisional_forget(world);
+    if (!world->commands->queue.count) return;
+    for (uint32_t round = 1; world->commands->queue.count; round++) {
+        if (round > ROUND_LIMIT) vy_world_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);
+        run_round(world, round > ROUND_LIMIT);
     }
-    vy_tables_merge(world);
+    vy_provisional_forget(world);
 }

@@ -3,7 +3,8 @@
  * runtime needs to keep that order.
  *
  * A phase that runs once a frame may not sort, or the order of rows would follow the frame rate. Each fixed tick sorts
- * for it, and if the program has changed the hierarchy since, it goes by a list of entities. */
+ * for it, and if the program has changed the hierarchy since, it goes by a list of entities. So does a system that
+ * needs a component in a store which few of its tables' rows have. */
 #include "levels.h"
 
 #include "../core/sort.h"
@@ -79,13 +80,13 @@ static bool merge_levels(vy_world *world, vy_level_plan *plan) {
 
 static bool list_entities(vy_world *world, const vy_query *query, vy_level_plan *plan) {
     vy_levels *self = world->levels;
-    size_t count = 0, at = 0;
-    VY_EACH_MATCH (world, query->id, match) count += match->table->count;
-    if (!VY_RESERVE(VY_MEMORY(world), self->sort_keys, 2 * count) || !VY_RESERVE(VY_MEMORY(world), plan->listed, count))
+    size_t count = vy_query_count(world, query), at = 0;
+    if (!VY_RESERVE(VY_MEMORY(world), self->sort_keys, 2 * count + 1) ||
+        !VY_RESERVE(VY_MEMORY(world), plan->listed, count))
         return false;
-    VY_EACH_MATCH (world, query->id, match) {
-        for (uint32_t row = 0; row < match->table->count; row++) {
-            uint32_t index = vy_index_of(vy_table_entities(match->table)[row]);
+    for (vy_iter iter = vy_query_iter(world, query); vy_iter_next(&iter);) {
+        for (uint32_t row = 0; row < iter.span.count; row++) {
+            uint32_t index = vy_index_of(iter.span.entities[row]);
             self->sort_keys.items[at++] = (uint64_t)vy_family_of(world, index)->depth << 32 | index;
         }
     }
@@ -104,13 +105,14 @@ static const vy_level_plan *plan_levels(vy_world *world, const vy_stage *stage, 
     const vy_schema *schema = world->directory.schema;
     const vy_query *query = &schema->systems[stage->first].query;
     vy_level_plan *plan = &world->levels->plans[stage - schema->stages];
-    if (plan->hierarchy_version == world->hierarchy.version && (plan->in_place || !rows_may_move) &&
+    if (plan->hierarchy_version == world->hierarchy.version && (plan->in_place || plan->few || !rows_may_move) &&
         vy_stamps_equal(plan->stamp, vy_stamp_query(world, query)))
         return plan;
 
     vy_depths_refresh(world);
     plan->levels.count = world->levels->unsorted.count = 0;
-    plan->in_place = true;
+    plan->few = vy_query_iter(world, query).store_ != NULL;
+    plan->in_place = !plan->few;
     bool fits = true;
     for (const vy_match *match = world->tables.lists[query->id].first; match && fits && plan->in_place;
          match = match->next) {

@@ -14,6 +14,7 @@ typedef struct vy_level_plan {
     vy_query_stamp stamp; /* of the system's query; with the next, when the plan was made */
     uint64_t hierarchy_version;
     bool in_place;             /* the tables are sorted by depth, and nothing is listed */
+    bool few;                  /* the entities come from a small store, and so are always listed */
     VY_ARRAY(vy_level) levels; /* by depth */
     vy_entities listed;
 } vy_level_plan;

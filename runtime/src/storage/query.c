@@ -13,10 +13,13 @@
 /* Walking a list of everything pays only for a query that holds more than one in so many. */
 enum { SPARSE = 8 };
 
-static size_t rows_in_tables(const vy_world *world, const vy_query *query) {
+static bool has_more_rows(const vy_world *world, const vy_query *query, size_t than) {
     size_t rows = 0;
-    VY_EACH_MATCH (world, query->id, match) rows += match->table->count;
-    return rows;
+    VY_EACH_MATCH (world, query->id, match) {
+        rows += match->table->count;
+        if (rows > than) return true;
+    }
+    return false;
 }
 
 vy_iter vy_query_iter(const vy_world *world, const vy_query *query) {
@@ -26,7 +29,7 @@ vy_iter vy_query_iter(const vy_world *world, const vy_query *query) {
     iter.status = VY_OK;
     iter.match_ = world->tables.lists[query->id].first;
     const vy_store *store = query->mixed ? vy_smallest_store(world, query, true) : NULL;
-    if (store && store->count * SPARSE < rows_in_tables(world, query)) iter.store_ = store;
+    if (store && has_more_rows(world, query, store->count * SPARSE)) iter.store_ = store;
     return iter;
 }
 

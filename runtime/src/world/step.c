@@ -12,6 +12,8 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
     uint64_t from = world->executor->profile.mode ? vy_now_ns() : 0;
     if (stage->kind == VY_STAGE_FLUSH) {
         vy_flush(world, stage->expired);
+        /* Merging changes the order of rows, which must not follow the frame rate. */
+        if (clock->rate || !world->clock.has_fixed_phase) vy_tables_merge(world);
     } else if (stage->kind == VY_STAGE_INDEX) {
         uint32_t every = world->directory.schema->indexes[stage->first].every;
         if (!every || step.tick % every == 0) {

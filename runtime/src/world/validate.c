@@ -273,7 +273,8 @@ static const char *check_level_plan(const vy_world *world, const vy_query *query
                      vy_family_of(world, vy_index_of(entities[row]))->depth == level.depth,
                  "a level holds entities of its depth");
     }
-    MUST(planned == rows, "the levels hold every row of their system");
+    MUST(planned == (plan->in_place ? rows : vy_query_count(world, query)),
+         "the levels hold every row of their system");
     return NULL;
 }
 
