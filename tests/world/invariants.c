@@ -2,6 +2,7 @@
 #include <stdio.h>
 
 #include "change/change.h"
+#include "exec/calls.h"
 #include "exec/index.h"
 #include "exec/levels.h"
 #include "exec/rates.h"
@@ -27,6 +28,7 @@ static void build(void) {
     REQUIRE(vy_spawn_many(world, all, COUNT, made) == VY_OK);
     REQUIRE(vy_set_parent(world, made[1], made[0]) == VY_OK && vy_set_parent(world, made[2], made[0]) == VY_OK);
     REQUIRE(mixed_Tag_add(world, made[3], NULL) == VY_OK && vy_destroy(world, made[COUNT - 1]) == VY_OK);
+    REQUIRE(mixed_Tag_add(world, made[4], NULL) == VY_OK); /* the first made a table, which outdated the edges */
     vy_query_refresh(world, &mixed_All);
     REQUIRE_SOUND(world);
 }
@@ -135,6 +137,7 @@ static void every_member_of_every_part_is_listed(void) {
     CHECK_PART(executor, vy_executor);
     CHECK_PART(rates, vy_rates);
     CHECK_PART(levels, vy_levels);
+    CHECK_PART(calls, vy_calls);
     CHECK_PART(indexes, vy_indexes);
     CHECK_PART(changes, vy_changes);
     CU_ASSERT_EQUAL(parts_checked, count);

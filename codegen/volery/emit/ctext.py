@@ -182,3 +182,7 @@ class Members:
             opening = f"struct {inner}_{ending} {{" if tag else "struct {"
             lines += [opening, *indented(item.lines(inner, ending, used)), f"}} {name};"]
         return lines or ["char empty_;"]
+
+
+def uses(variable: str, statements: list[str]) -> bool:
+    return any(re.search(rf"(?<![\w.>]){variable}\b", each) for each in statements)

@@ -14,7 +14,7 @@ from .commands import add_commands
 from .ctext import comment, listed
 from .loop_builder import Function, LoopBuilder, name_hash
 from .loops import each_row, times_of, whole_block
-from .other_entities import Route, add_free_lookups, add_route
+from .other_entities import Route, add_free_lookups, add_route, finish_routes
 from .own_row import OwnComponent
 from .places import Binding
 from .search import add_search, batched_rows
@@ -91,6 +91,7 @@ class Kernel(LoopBuilder):
         add_commands(self)
         for route, accesses in routes.items():
             add_route(self, route, accesses)
+        finish_routes(self)
         for side, overlay in self.in_place.overlays.items():
             components[overlay.component].laid(side).add()
         for side, viewed in self.in_place.views.items():
@@ -159,7 +160,7 @@ class Kernel(LoopBuilder):
         loop = [*self.declarations["in"], *self.declarations["out"], *self.setup, *run, *self.closing]
         for side in self.in_place.views:
             loop = through_pointer(side, loop)
-        # Some columns serve the runtime alone, such as the parents that `accumulate via parent` reaches.
+        # Some columns serve the runtime alone, such as the entities that a step marks.
         variables = set(re.findall(r"(?<![\w.])\w+", "\n".join(loop)))
         used = {number: binding for number, binding in enumerate(bindings) if binding.name in variables}
         parameters = ["const vy_block *block", *(f"{type_} *{each}" for each, type_ in functions.items())]

@@ -20,6 +20,7 @@ ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
 
 _LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy", "first", "end")
+_ROUTE_LOCALS = ("world", "directory", "count", "ids", "at", "cells", "targets", "sums", "place")
 _IN_PLACE_LOCALS = tuple(
     f"{side}_{job}"
     for side in ("in", "out")
@@ -61,6 +62,15 @@ def name_hash(name: str) -> str:
     return f"0x{zlib.crc32(name.encode()):08x}U"
 
 
+class Sums(NamedTuple):
+    """What a row adds to the entity that one route leads to."""
+
+    route: str  # its member of `out`
+    ids: Binding
+    accesses: list[model.Access]
+    may_change: bool  # the body writes the field, and the sums go where it then leads
+
+
 class LoopBuilder:
     def __init__(self, layout: Layout, step: Step) -> None:
         self.layout = layout
@@ -74,6 +84,8 @@ class LoopBuilder:
         self.functions: list[Function] = []
         self.in_place = plan_in_place(layout.schedule, step)
         self.declarations = {side: [f"{self.name}_{side} {side} = VY_ZERO;"] for side in ("in", "out")}
+        self.sums: list[Sums] = []  # for each route that it accumulates through
+        self.adder = f"vy_add_sums_{self.name}"
         self.laid: dict[str, Laid] = {}  # by side
         self.setup: list[str] = []  # before the first row
         self.loads: list[str] = []  # before the body
@@ -82,7 +94,8 @@ class LoopBuilder:
         self.arrays: list[tuple[str, str]] = []  # each member of a `per block` body that is a column, and that column
         self.times: list[Times] = []
         self._bindings: dict[object, Binding] = {}
-        self._taken = {*_LOCALS, *_IN_PLACE_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
+        self.locations: dict[Binding, str] = {}
+        self._taken = {*_LOCALS, *_IN_PLACE_LOCALS, *_ROUTE_LOCALS, *(_SEARCH_LOCALS if step.system.search else ())}
 
     @property
     def bindings(self) -> list[Binding]:
@@ -127,6 +140,14 @@ class LoopBuilder:
         binding = Binding(source, place, subject=component.name)
         return self.bind((component, None), f"{names.snake(component.name)}_{source.lower()}", binding)
 
+    def location(self, ids: Binding) -> str:
+        """The variable that has the vy_location of the entity that this row's `via` field names before the body."""
+        if ids not in self.locations:
+            name = self.locations[ids] = names.unused(f"{ids.name}_at", self._taken)
+            self._taken.add(name)
+            self.loads.append(f"const vy_location {name} = vy_locate(directory, {ids.name}[row]);")
+        return self.locations[ids]
+
     def add_function(self, member: str, name: str, result: str, parameters: list[str], body: list[str]) -> None:
         """Adds a function that the body calls through a member of `in` or `out`, which is also its first argument."""
         side = "in" if member.startswith("lookup_") else "out"
@@ -136,7 +157,8 @@ class LoopBuilder:
             members.add("block_", "const vy_block *block_")
             self.setup.append(f"{side}.block_ = block;")
         members.add(member, f"{result} (*{member})({', '.join(parameters)})")
-        self.setup.append(f"{side}.{member} = {self.name}_{name};")
+        # Right before each call of the body, where the C compiler sees it, and so can inline the function.
+        self.loads.append(f"{side}.{member} = {self.name}_{name};")
         self.functions.append(Function(listed(f"static inline {result} {self.name}_{name}(", parameters, ") {"), body))
 
     def parameter(self, binding: Binding) -> str:

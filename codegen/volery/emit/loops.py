@@ -30,7 +30,9 @@ def _rows(builder: LoopBuilder, times: list[str]) -> list[str]:
     header, laid = "for (size_t row = 0, rows = block->count; row < rows; row++) {", builder.laid.values()
     any_row = [*times, *_call(builder, [each.checked for each in laid])]
     if not laid:
-        return ["VY_INTERLEAVE", header, *indented(any_row), "}"]
+        # A loop with effects on other entities is not vectorised.
+        interleave = ["VY_INTERLEAVE"] * (not builder.sums and "block_" not in builder.outputs)
+        return [*interleave, header, *indented(any_row), "}"]
     direct = [each.direct for each in laid if each.direct]
     if len(direct) < len(laid):
         return [header, *indented(any_row), "}"]

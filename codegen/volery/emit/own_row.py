@@ -5,7 +5,6 @@ from __future__ import annotations
 from .. import model
 from ..model import Combine, Form, Mode, SeedPolicy, Storage, names
 from ..model.types import INTEGER_RANGES, builtin_name
-from ..plan.fusion import can_combine_at_once
 from ..plan.in_place import is_struct_stored, needs_scalars
 from ..plan.layout import Part, has_columns, leaves, whole
 from .ctext import Members, assign, declare, indented
@@ -28,7 +27,7 @@ def identity(scalar: model.Type, combine: Combine) -> str:
     return f"INT{name[1:]}_{'MAX' if combine is Combine.MIN else 'MIN'}"
 
 
-def _combine(total: str, value: str, scalar: model.Type, combine: Combine) -> str:
+def combine_into(total: str, value: str, scalar: model.Type, combine: Combine) -> str:
     name = builtin_name(scalar)
     if combine is not Combine.SUM:
         return f"{total} = {value} {'<' if combine is Combine.MIN else '>'} {total} ? {value} : {total};"
@@ -37,20 +36,16 @@ def _combine(total: str, value: str, scalar: model.Type, combine: Combine) -> st
     return f"{total} += {value};"
 
 
-def combine_elsewhere(
-    builder: LoopBuilder, access: model.Access, field: model.Field, path: str, via: Binding | None
-) -> None:
-    """Columns of what each row adds to another entity, or with no `via` to the scene."""
+def _combine_into_scene(builder: LoopBuilder, access: model.Access, field: model.Field, path: str) -> None:
+    """Columns of what each row adds to the scene."""
     for part in leaves(field):
         extras = [
             f".combine = VY_COMBINE_{access.combine.name}",
             f".scalar = VY_KIND_{builtin_name(part.type).upper()}",
         ]
         extras += [".resets = true"] * (access.mode is Mode.REDUCE)
-        if via and can_combine_at_once(builder.layout.schedule.stage_of[builder.step].steps, builder.step, access):
-            extras.append(".at_once = true")
         place = place_of(builder.layout, access.component, field, part)
-        binding = Binding("REMOTE" if via else "REDUCE", place, writes=True, via=via, extras=extras, type=part.type)
+        binding = Binding("REDUCE", place, writes=True, extras=extras, type=part.type)
         binding.subject = spell_part(access.component, part)
         column = builder.bind((path, part.name, "out"), f"for_{path}.{part.name}", binding)
         builder.loads.append(f"out.{path}.{part.path} = {identity(part.type, access.combine)};")
@@ -143,7 +138,7 @@ class OwnComponent:
 
     def _constant(self, access: model.Access, field: model.Field) -> None:
         if access.mode in (Mode.ACCUMULATE, Mode.REDUCE):
-            combine_elsewhere(self.builder, access, field, self.member, None)
+            _combine_into_scene(self.builder, access, field, self.member)
             return
         shared, name = self.builder.shared(self.component), names.c_name(self.component)
         path = f"{self.member}.{names.member(field)}"
@@ -178,7 +173,7 @@ class OwnComponent:
                 builder.arrays.append((member, column.name))
             elif access.mode is Mode.ACCUMULATE:
                 builder.loads.append(f"{member} = {identity(part.type, access.combine)};")
-                builder.stores.append(_combine(cell, member, part.type, access.combine))
+                builder.stores.append(combine_into(cell, member, part.type, access.combine))
                 if access.combine is Combine.SUM:
                     result = f"offsetof({builder.name}_out, {self.member}.{part.path})"
                     column.extras = [".accumulates = true", f".result = {result}"]

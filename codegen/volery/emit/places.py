@@ -45,7 +45,6 @@ class Binding:
     place: Place = field(default_factory=Place)
     direct: bool = False  # a plain column that every matching table has
     writes: bool = False
-    via: Binding | None = None
     extras: list[str] = field(default_factory=list)
     name: str = ""  # of the loop's parameter
     subject: str = ""  # what it points to, as the schema spells it, for a comment
@@ -89,7 +88,7 @@ def cell(
     name = names.c_name(component)
     if field_.shared:
         return f"((const {name} *)vy_shared_value({columns}[{layout.shared_column_ids[component]}]))->{part.path}"
-    if component.packed:
+    if component.packed and not field_.transient:
         return f"(({'const ' * const}{name} *){columns}[{layout.packed_column_id(component)}])[{row}].{part.path}"
     pointer = declare(part.type, "*", layout.schema.name, const)
     return f"(({pointer}){columns}[{layout.field_column_ids[field_, part.name]}])[{row}]"

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from .. import model
 from ..model import Form, Mode, names
 from ..model.types import holds
-from ..plan.fusion import Kind
+from ..plan.fusion import Kind, can_combine_at_once
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.schedule import Stage
@@ -43,18 +43,21 @@ def _array(member: str, c_type: str, count_member: str, count: int, lines: list[
 
 
 def _bindings(bindings: list[Binding]) -> list[str]:
-    """The number in each comment is what `.via` and a kernel's `block->data[]` refer to."""
-    numbers = {binding: number for number, binding in enumerate(bindings)}
+    """The number in each comment is what a kernel's `block->data[]` refers to."""
     lines = []
-    for binding, number in numbers.items():
-        ids = binding.via and (binding.via.via or binding.via)
-        route = f" via {ids.subject or ids.name}" if ids else ""
-        lines.append(f"/* {number}: {binding.subject or binding.name}{route} */")
+    for number, binding in enumerate(bindings):
+        lines.append(f"/* {number}: {binding.subject or binding.name} */")
         items = [f".source = VY_BIND_{binding.source}", *binding.place.designated()]
-        items += [f".via = {numbers[binding.via]}"] if binding.via else []
-        items += [".writes = true"] * (binding.writes and binding.type is not None)
+        items += [".writes = true"] * (binding.writes and binding.type is not None and binding.source != "ROOM")
         lines += listed("{", [*items, *binding.extras], "},", margin=12)
     return lines
+
+
+def _sums_at_once(layout: Layout, step: Step) -> bool:
+    """A watcher in the stage would take a mark that came early for one that it had seen."""
+    steps = layout.schedule.stage_of[step].steps
+    sums = [access for access in step.system.accesses if access.via and access.mode is Mode.ACCUMULATE]
+    return all(each.component not in layout.watchers and can_combine_at_once(steps, step, each) for each in sums)
 
 
 class _Tables:
@@ -115,6 +118,8 @@ class _Tables:
             "budget_ms": system.budget_ms,
             "serial": bool(system.resources_written) and "true",
             "defers": defers(system) and "true",
+            "add_sums": kernel.sums and kernel.adder,
+            "sums_at_once": kernel.sums and _sums_at_once(layout, step) and "true",
             "watches": step.watched is not None and "true",
             "receives": system.receives and f"&{names.c_name(system.receives)}_type",
             "inbox": layout.inbox_ids.get(step),

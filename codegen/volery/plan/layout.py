@@ -125,6 +125,14 @@ class Layout:
             elif hook.component:
                 self.watched.add(hook.component)
 
+    def probe_column_id(self, component: model.Component, fields: list[model.Field]) -> Id:
+        """A column that only tables with the component have, and that code for these fields reads anyway."""
+        if not fields or fields[0].shared:
+            return self.shared_column_ids[component]
+        if has_columns(component, fields[0]):
+            return self.field_column_ids[fields[0], leaves(fields[0])[0].name]
+        return self.packed_column_id(component)
+
     def packed_column_id(self, component: model.Component) -> Id:
         """That of the one column of structs in which a Packed component is kept."""
         assert component.packed

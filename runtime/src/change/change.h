@@ -30,8 +30,33 @@ typedef struct vy_spawn_plan {
     uint64_t primary_version;
     vy_table *table;
     uint32_t given, count; /* the Core components that were not given come last */
+    bool holds_ids;        /* some component has an `entity` field */
     const vy_component *components[VY_PLAN_COMPONENTS];
 } vy_spawn_plan;
+
+enum { VY_MOVE_COLUMNS = 48, VY_MOVE_PLANS = 32 };
+
+typedef struct vy_moved_column {
+    union {
+        vy_word *from;
+        size_t offset; /* in the value that is added */
+    };
+    vy_word *to;
+} vy_moved_column;
+
+/* See move.h. */
+typedef struct vy_move_plan {
+    uint64_t version; /* the world's `primary_version` */
+    const vy_component *component;
+    uint64_t from_record, to_record; /* the tables' ids, where a record has them */
+    vy_table *from, *to;
+    struct {
+        vy_entity *from, *to;
+    } entities;
+    bool adds, writes_value, has_more; /* the last two are for vy_move_finish */
+    uint32_t kept, changed;            /* the columns of words that both tables have, and then those of the component */
+    vy_moved_column columns[VY_MOVE_COLUMNS];
+} vy_move_plan;
 
 /* The entities that a table held when a command for it was given. */
 typedef struct vy_capture {
@@ -52,6 +77,7 @@ typedef struct vy_departure {
 /* Working memory, kept so that a steady tick allocates nothing. */
 typedef struct vy_changes {
     vy_spawn_plan plans[VY_PLANS];
+    vy_move_plan moves[VY_MOVE_PLANS];
     vy_edit *edits; /* room for one of each component */
     char *value;    /* room for any component */
     vy_bytes key, edit_values;
@@ -133,6 +159,12 @@ static inline bool vy_batch_may_be_unfilled(vy_rows rows) {
 /* lifetime.c. `reserved` is an id that was taken for it, or null. */
 vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity reserved, vy_entity *entity);
 vy_status vy_entities_create(vy_world *world, vy_components components, uint32_t count, vy_entity *entities);
+/* Null if the last spawn of these components left none. */
+const vy_spawn_plan *vy_spawn_plan_find(const vy_world *world, vy_components components);
+/* Makes promised entities. Each one's values lie `stride` bytes after those of the one before. Without memory it is
+ * false, and nothing has changed. */
+bool vy_entities_place(vy_world *world, const vy_spawn_plan *plan, vy_components components, size_t stride,
+                       const vy_entity *entities, uint32_t count);
 /* With its descendants, children first. In a flush their rows join the batch. */
 void vy_entity_destroy(vy_world *world, vy_entity entity, bool batched);
 

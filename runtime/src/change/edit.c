@@ -152,7 +152,7 @@ void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows) {
         if (edits->how == VY_GIVE_SHARED) continue;
         if (component->storage == VY_STORAGE_TABLE) {
             const vy_tick *created = vy_edits_give_afresh(edits) ? &edits->created : NULL;
-            if (gives) vy_table_fill(rows, component, edit->value, created, !edit->had);
+            if (gives) vy_table_fill(rows, component, edit->value, 0, created, !edit->had);
         } else if (gives) {
             vy_store_put(world, &world->stores.by_id[component->id], entity, edit->value);
         } else {
@@ -183,11 +183,12 @@ static bool init(vy_world *world) {
 
 const vy_part vy_changes_part = {
     VY_POINTED_PART(changes),
-    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OWNED(vy_changes, edits), VY_OWNED(vy_changes, value),
-               VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values), VY_OWNED(vy_changes, decoded),
-               VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed), VY_OWNED(vy_changes, captured),
-               VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count), VY_OTHER(vy_changes, hole_count),
-               VY_OTHER(vy_changes, first_waiting), VY_OWNED(vy_changes, fill_to), VY_OWNED(vy_changes, fill_from)),
+    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OWNED(vy_changes, edits),
+               VY_OWNED(vy_changes, value), VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values),
+               VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed),
+               VY_OWNED(vy_changes, captured), VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count),
+               VY_OTHER(vy_changes, hole_count), VY_OTHER(vy_changes, first_waiting), VY_OWNED(vy_changes, fill_to),
+               VY_OWNED(vy_changes, fill_from)),
     .init = init,
     .release = vy_batch_release,
 };

@@ -6,7 +6,7 @@
 #include "../storage/value.h"
 #include "change.h"
 
-enum { ROUND_LIMIT = 10000 };
+enum { ROUND_LIMIT = 10000, PREFETCHED = 24, SPAWN_RUN = 256 };
 
 static vy_command *command_at(const vy_segment *segment, size_t at) {
     return (vy_command *)(void *)(segment->buffer->applying.items + at);
@@ -40,10 +40,41 @@ static inline const vy_component_value *decode(vy_world *world, vy_command_item 
     return values;
 }
 
-static vy_status spawn(vy_world *world, vy_command *command, vy_entity entity) {
+/* Whether the second is a spawn of the same components as the first, with its values in the same places. */
+static bool spawns_alike(const vy_command *first, const vy_command *second) {
+    if (second->kind != VY_COMMAND_SPAWN || second->size != first->size || second->subject != first->subject)
+        return false;
+    const vy_command_item *own = (const void *)(first + 1), *other = (const void *)(second + 1);
+    for (size_t left = first->subject, at = 0; left; left--, at += 1 + own[at].size / sizeof *own) {
+        if (memcmp(own + at, other + at, sizeof *own)) return false;
+    }
+    return true;
+}
+
+/* Spawns that are alike and follow each other are made together, and then `*next` moves past them. */
+static vy_status spawn(vy_world *world, vy_command *command, vy_entity entity, vy_command **next,
+                       const vy_command *end) {
     const vy_component_value *values = decode(world, (void *)(command + 1), command->subject);
     if (!entity) return VY_OK; /* no id could be had, which has been reported */
-    return values ? vy_entity_create(world, (vy_components){values, command->subject}, entity, NULL) : VY_ERROR_MEMORY;
+    if (!values) return VY_ERROR_MEMORY;
+    vy_components components = {values, command->subject};
+    const vy_spawn_plan *plan =
+        *next < end && spawns_alike(command, *next) ? vy_spawn_plan_find(world, components) : NULL;
+    if (!plan) return vy_entity_create(world, components, entity, NULL);
+
+    vy_entity entities[SPAWN_RUN];
+    uint32_t count = 0;
+    vy_command *other = command;
+    for (; count < SPAWN_RUN && other < end && spawns_alike(command, other); other = vy_command_after(other), count++) {
+        if (!(entities[count] = vy_resolve(world, other->entity))) break;
+        for (size_t k = 0; plan->holds_ids && k < components.count; k++) {
+            if (values[k].value)
+                resolve_value(world, values[k].component, (char *)values[k].value + (size_t)count * command->size);
+        }
+    }
+    if (!vy_entities_place(world, plan, components, command->size, entities, count)) return VY_ERROR_MEMORY;
+    *next = other;
+    return VY_OK;
 }
 
 /* A table's command is for the entities that the table held when it was given. Where an earlier command could move
@@ -165,13 +196,18 @@ static inline vy_status edit_row(vy_world *world, vy_command *first, const vy_co
     return VY_OK;
 }
 
+static vy_status reparent(vy_world *world, vy_entity child, vy_entity parent) {
+    vy_rows rows = vy_find(world, child);
+    if (rows.table && vy_batch_may_be_unfilled(rows)) vy_batch_copy(world); /* its row gets the parent */
+    return vy_reparent(world, child, vy_resolve(world, parent));
+}
+
 /* Applies the command, and perhaps some after it, and moves `*next` past those. */
 static inline vy_status apply(vy_world *world, vy_command *command, vy_entity entity, vy_command **next,
                               const vy_command *end) {
     switch ((vy_command_kind)command->kind) {
     case VY_COMMAND_DESTROY: vy_entity_destroy(world, entity, true); break;
-    case VY_COMMAND_REPARENT:
-        return vy_reparent(world, entity, vy_resolve(world, *(const vy_entity *)(const void *)(command + 1)));
+    case VY_COMMAND_REPARENT: return reparent(world, entity, *(const vy_entity *)(const void *)(command + 1));
     case VY_COMMAND_ADD:
     case VY_COMMAND_SET:
     case VY_COMMAND_REMOVE:
@@ -179,7 +215,7 @@ static inline vy_status apply(vy_world *world, vy_command *command, vy_entity en
         while (*next < end && (*next)->entity == command->entity && is_edit(*next) && joins_batch(world, *next))
             *next = vy_command_after(*next);
         return edit_row(world, command, *next, entity);
-    case VY_COMMAND_SPAWN: return spawn(world, command, entity);
+    case VY_COMMAND_SPAWN: return spawn(world, command, entity, next, end);
     case VY_COMMAND_CHANGE_ENTITY:
     case VY_COMMAND_CHANGE_TABLE:
     case VY_COMMAND_CHANGE_QUERY: return change_lists(world, command, entity);
@@ -195,16 +231,38 @@ static __attribute__((noinline)) void drop(vy_world *world, const vy_command *co
     vy_fail(world, status);
 }
 
+/* A place in the round's commands. */
+typedef struct cursor {
+    const vy_segment *segment, *last;
+    size_t at;
+} cursor;
+
+/* Commands name entities in no useful order, so nearly every record would be a cache miss to wait for. */
+static inline void prefetch_next(const vy_world *world, cursor *ahead) {
+    if (ahead->at == ahead->segment->end) {
+        if (ahead->segment == ahead->last) return;
+        ahead->at = (++ahead->segment)->begin;
+    }
+    const vy_command *command = command_at(ahead->segment, ahead->at);
+    uint32_t index = vy_index_of(vy_resolve(world, command->entity));
+    ahead->at += command->size;
+    if (index < world->directory.record_count) __builtin_prefetch(&world->directory.records[index], 1);
+    if (index < world->hierarchy.families.count) __builtin_prefetch(&world->hierarchy.families.items[index], 1);
+}
+
 static void run_round(vy_world *world, bool give_up) {
     vy_commands_begin_round(world);
     capture_tables(world);
     const vy_segments *segments = &world->commands->applying;
+    cursor ahead = {segments->items, segments->items + segments->count - 1, segments->items->begin};
+    for (int k = 0; k < PREFETCHED; k++) prefetch_next(world, &ahead);
     for (const vy_segment *segment = segments->items; segment < segments->items + segments->count; segment++) {
         vy_command *command = command_at(segment, segment->begin), *end = command_at(segment, segment->end);
         for (vy_command *next; command < end; command = next) {
             next = vy_command_after(command);
             vy_entity entity = vy_resolve(world, command->entity);
             vy_status status = give_up ? VY_ERROR_LIMIT : apply(world, command, entity, &next, end);
+            for (vy_command *done = command; done < next; done = vy_command_after(done)) prefetch_next(world, &ahead);
             if (command->kind == VY_COMMAND_CHANGE_TABLE) head_of(command)->of.table->pins--;
             if (status != VY_OK && status != VY_ERROR_STALE) drop(world, command, entity, status);
         }

@@ -4,29 +4,31 @@
 
 static const uint32_t UNPLANNABLE = VY_TRAIT_SHARED | VY_TRAIT_TIME_IN_KEY | VY_TRAIT_STRINGS;
 
-static vy_spawn_plan *plan_for(vy_world *world, vy_components components) {
+static vy_spawn_plan *plan_for(const vy_world *world, vy_components components) {
     uintptr_t hash = 0;
     for (uint32_t k = 0; k < components.count; k++) hash = hash * 5 + (uintptr_t)components.items[k].component / 8;
     return &world->changes->plans[(hash ^ hash / VY_PLANS) % VY_PLANS];
 }
 
-static bool plan_fits(const vy_world *world, const vy_spawn_plan *plan, vy_components components) {
-    if (plan->primary_version != world->tables.primary_version || plan->given != components.count) return false;
+const vy_spawn_plan *vy_spawn_plan_find(const vy_world *world, vy_components components) {
+    const vy_spawn_plan *plan = plan_for(world, components);
+    if (plan->primary_version != world->tables.primary_version || plan->given != components.count) return NULL;
     for (uint32_t k = 0; k < components.count; k++) {
-        if (plan->components[k] != components.items[k].component) return false;
+        if (plan->components[k] != components.items[k].component) return NULL;
     }
-    return true;
+    return plan;
 }
 
 static void remember_plan(vy_world *world, const vy_edits *edits, vy_components components, vy_table *table) {
     if (edits->count > VY_PLAN_COMPONENTS || components.count > edits->count) return;
-    vy_spawn_plan plan = {world->tables.primary_version, table, components.count, components.count, {0}};
+    vy_spawn_plan plan = {world->tables.primary_version, table, components.count, components.count, false, {0}};
     for (uint32_t k = 0; k < components.count; k++) plan.components[k] = components.items[k].component;
     for (size_t k = 0; k < edits->count; k++) {
         const vy_component *component = edits->items[k].component;
         if (component->storage != VY_STORAGE_TABLE || component->traits & UNPLANNABLE ||
             world->stores.by_id[component->id].hooked)
             return;
+        plan.holds_ids |= (component->traits & VY_TRAIT_ENTITIES) != 0;
         uint32_t at = 0;
         while (at < plan.given && plan.components[at] != component) at++;
         if (at < plan.given) continue;
@@ -39,6 +41,7 @@ static void remember_plan(vy_world *world, const vy_edits *edits, vy_components 
 static inline void place_entity(vy_world *world, vy_entity entity, vy_table *table, uint32_t row) {
     vy_table_entities(table)[row] = entity;
     vy_record_place(world, entity, table, row);
+    vy_rows_make_roots(world, (vy_rows){table, row, 1});
     world->entities.alive++;
 }
 
@@ -104,8 +107,8 @@ vy_status vy_entities_create(vy_world *world, vy_components components, uint32_t
 }
 
 vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity reserved, vy_entity *entity) {
-    const vy_spawn_plan *plan = plan_for(world, components);
-    if (!plan_fits(world, plan, components)) return create_rows(world, components, 1, reserved, entity);
+    const vy_spawn_plan *plan = vy_spawn_plan_find(world, components);
+    if (!plan) return create_rows(world, components, 1, reserved, entity);
     vy_table *table = plan->table;
     vy_status status = reserve(world, table, 1, reserved);
     if (status != VY_OK) return status;
@@ -121,6 +124,19 @@ vy_status vy_entity_create(vy_world *world, vy_components components, vy_entity 
     return VY_OK;
 }
 
+bool vy_entities_place(vy_world *world, const vy_spawn_plan *plan, vy_components components, size_t stride,
+                       const vy_entity *entities, uint32_t count) {
+    if (!vy_table_reserve(world, plan->table, count)) return false;
+    vy_rows rows = {plan->table, vy_table_append(world, plan->table, count), count};
+    for (uint32_t k = 0; k < count; k++) place_entity(world, entities[k], rows.table, rows.first + k);
+    for (uint32_t k = 0; k < plan->count; k++) {
+        const void *values = k < components.count ? components.items[k].value : NULL;
+        vy_table_fill(rows, plan->components[k], values ? values : plan->components[k]->type->defaults,
+                      values ? stride : 0, &world->clock.now, true);
+    }
+    return true;
+}
+
 static inline void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows, bool batched) {
     if (rows.table->archetype.hooks_deaths && vy_hooks_await_death(world, rows.table, entity)) {
         vy_batch_commit(world);
@@ -133,7 +149,7 @@ static inline void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows,
         vy_store *store = &world->stores.by_id[world->stores.by_entity.items[k]->id];
         if (vy_store_has(store, index)) vy_store_erase(world, store, index);
     }
-    if (vy_family_of(world, index)->parent != VY_NO_INDEX) vy_family_detach(world, index);
+    if (vy_family_of(world, index)->parent != VY_NO_INDEX) vy_family_leave(world, index);
     if (batched && !vy_batch_remove(world, rows)) {
         /* A single row can always go, memory or not. */
         vy_batch_commit(world);

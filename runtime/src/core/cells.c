@@ -16,10 +16,27 @@
     default: COPY_SIZED(to, from, bytes); break; \
     }
 
+/* As floats, which the baseline instruction set puts together fastest. Only their bits are moved. */
+typedef float four_words __attribute__((vector_size(16)));
+
+static inline float word_at(const char *column, size_t row) {
+    float word;
+    memcpy(&word, column + row * sizeof word, sizeof word);
+    return word;
+}
+
+void vy_cells_pack(void *to, vy_cells column, size_t count) {
+    COPY_EACH((char *)to + k * size, column.base + k * column.stride, column.size)
+}
+
 void vy_cells_gather(void *to, vy_cells column, const uint32_t *rows, size_t count) {
     if (column.stride == 4 && column.size == 4) {
-        COPY_SIZED((char *)to + k * size, column.base + rows[k] * size, 4);
-        return;
+        /* Four cells make one store, and that is faster than the processor's own gather. */
+        for (; count >= 4; count -= 4, rows += 4, to = (char *)to + 16) {
+            four_words words = {word_at(column.base, rows[0]), word_at(column.base, rows[1]),
+                                word_at(column.base, rows[2]), word_at(column.base, rows[3])};
+            memcpy(to, &words, sizeof words);
+        }
     }
     COPY_EACH((char *)to + k * size, column.base + rows[k] * column.stride, column.size)
 }

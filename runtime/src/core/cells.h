@@ -12,6 +12,8 @@ typedef struct vy_cells {
     size_t stride, size;
 } vy_cells;
 
+/* to[k] = column[k] */
+void vy_cells_pack(void *to, vy_cells column, size_t count);
 /* to[k] = column[rows[k]] */
 void vy_cells_gather(void *to, vy_cells column, const uint32_t *rows, size_t count);
 /* column[rows[k]] = from[k] */

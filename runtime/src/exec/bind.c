@@ -1,7 +1,6 @@
 /* Gives a kernel dense columns. Consecutive rows of plain columns are used where they lie; all else is gathered into
  * the worker's staging memory, and scattered back if the kernel writes it. */
 #include "../core/cells.h"
-#include "../storage/hierarchy.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
 #include "../storage/value.h"
@@ -16,13 +15,10 @@ static size_t staged_size(const vy_binding *binding) {
     case VY_BIND_ENTITIES:
     case VY_BIND_PARENTS:
     case VY_BIND_PRESENT:
-    case VY_BIND_HAS:
-    case VY_BIND_LOOKUP:
-    case VY_BIND_REMOTE:
+    case VY_BIND_ROOM:
+    case VY_BIND_SUMS:
     /* The extra line keeps staged columns off each other's cache sets. */
     case VY_BIND_REDUCE: return (size_t)binding->place.size * VY_BLOCK_ROWS + VY_CACHE_LINE;
-    case VY_BIND_TARGETS:
-    case VY_BIND_LATE_TARGETS: return vy_round_up(sizeof(vy_targets), VY_CACHE_LINE);
     case VY_BIND_INBOX:
     case VY_BIND_SHARED:
     case VY_BIND_SCENE:
@@ -70,6 +66,8 @@ static vy_cells cells_of(const vy_worker *worker, const vy_binding *binding, con
     }
     if (binding->source == VY_BIND_ENTITIES)
         return (vy_cells){(char *)vy_table_entities(rows->table), place->size, place->size};
+    if (binding->source == VY_BIND_PARENTS)
+        return (vy_cells){rows->table->archetype.columns[vy_parent_column(worker->world)], place->size, place->size};
     char *column = place->column_id ? rows->table->archetype.columns[place->column_id] : NULL;
     return (vy_cells){column ? column + place->offset : NULL, place->stride, place->size};
 }
@@ -98,13 +96,6 @@ static void *bind_column(const vy_worker *worker, const vy_binding *binding, con
     return staged;
 }
 
-static void bind_parents(const vy_world *world, const vy_selection *rows, vy_entity *restrict parents) {
-    for (uint32_t k = 0, count = rows->count; k < count; k++) {
-        uint32_t parent = vy_family_of(world, vy_index_of(entity_at(rows, k)))->parent;
-        parents[k] = parent == VY_NO_INDEX ? 0 : vy_entity_at(world, parent);
-    }
-}
-
 static void bind_present(const vy_world *world, const vy_component *component, const vy_selection *rows, char *staged) {
     if (component->storage == VY_STORAGE_TABLE) {
         memset(staged, rows->table->archetype.columns[component->column_id] != NULL, rows->count);
@@ -114,22 +105,18 @@ static void bind_present(const vy_world *world, const vy_component *component, c
     for (uint32_t k = 0; k < rows->count; k++) staged[k] = (char)vy_store_has(store, vy_index_of(entity_at(rows, k)));
 }
 
-static void *bind_one(vy_worker *worker, const vy_binding *binding, const vy_selection *rows, char *staged) {
+static void *bind_one(vy_worker *worker, const vy_system *system, const vy_binding *binding, const vy_selection *rows,
+                      char *staged) {
     vy_world *world = worker->world;
     switch (binding->source) {
     case VY_BIND_FIELD:
     case VY_BIND_SCRATCH:
+    case VY_BIND_PARENTS:
     case VY_BIND_ENTITIES: return bind_column(worker, binding, rows, staged);
-    case VY_BIND_PARENTS: bind_parents(world, rows, (void *)staged); break;
     case VY_BIND_PRESENT: bind_present(world, vy_component_by_id(world, binding->place.component), rows, staged); break;
     case VY_BIND_INBOX: return (void *)rows->events;
-    case VY_BIND_TARGETS: vy_targets_find(world, worker->data[binding->via], rows->count, (void *)staged); break;
-    case VY_BIND_HAS:
-        vy_targets_have(world, worker->data[binding->via], binding->place.component, (void *)staged);
-        break;
-    case VY_BIND_LOOKUP: vy_targets_read(worker, worker->data[binding->via], &binding->place, staged); break;
-    case VY_BIND_LATE_TARGETS:
-    case VY_BIND_REMOTE:
+    case VY_BIND_SUMS: return vy_sums_room(worker, system, binding, rows->count, staged);
+    case VY_BIND_ROOM:
     case VY_BIND_REDUCE: break;
     case VY_BIND_SHARED: return rows->table->archetype.columns[binding->place.column_id];
     case VY_BIND_SCENE: return world->stores.by_id[binding->place.component].scene;
@@ -151,7 +138,7 @@ bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *row
     }
     bool staged_writes = false;
     for (char *staged = worker->staging; k < system->binding_count; k++) {
-        data[k] = bind_one(worker, &bindings[k], rows, staged);
+        data[k] = bind_one(worker, system, &bindings[k], rows, staged);
         if (data[k] != staged) continue;
         staged_writes |= bindings[k].writes;
         staged += staged_size(&bindings[k]);
@@ -164,12 +151,8 @@ static void write_back(vy_worker *worker, const vy_system *system, const vy_sele
     for (uint32_t k = 0; k < system->binding_count; k++) {
         const vy_binding *binding = &system->bindings[k];
         if (worker->data[k] != staged) continue;
-        if (binding->source == VY_BIND_LATE_TARGETS) {
-            vy_targets_find(worker->world, worker->data[binding->via], rows->count, (void *)staged);
-        } else if (binding->source == VY_BIND_REMOTE) {
-            vy_targets_combine(worker, worker->data[binding->via], binding, staged);
-        } else if (binding->source == VY_BIND_REDUCE) {
-            vy_scene_combine(worker, binding, staged, rows->count);
+        if (binding->source == VY_BIND_REDUCE) {
+            vy_sums_reduce(worker, binding, staged, rows->count);
         } else if (binding->writes) {
             transfer(worker, binding, cells_of(worker, binding, rows), rows, staged, true);
         }

@@ -16,15 +16,11 @@ bool vy_has_resources(const vy_world *world, const vy_system *system) {
 static bool create_workers(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     vy_executor *executor = world->executor;
-    size_t staging = 0, bindings = 0, zeroes = 0;
+    size_t staging = 0, bindings = 0;
     for (uint32_t k = 0; k < schema->system_count; k++) {
         const vy_system *system = &schema->systems[k];
         staging = vy_max_size(staging, vy_staging_size(system));
         bindings = vy_max_size(bindings, system->binding_count);
-        for (uint32_t n = 0; n < system->binding_count; n++) {
-            if (system->bindings[n].source == VY_BIND_LOOKUP)
-                zeroes = vy_max_size(zeroes, system->bindings[n].place.size);
-        }
     }
     for (uint32_t k = 0; k < schema->stage_count; k++)
         executor->scratch_size = vy_max_size(executor->scratch_size, (size_t)schema->stages[k].scratch * VY_BLOCK_ROWS);
@@ -32,17 +28,16 @@ static bool create_workers(vy_world *world) {
     executor->workers = vy_allocate_aligned(VY_MEMORY(world), size, VY_CACHE_LINE);
     if (!executor->workers) return false;
     memset(executor->workers, 0, size);
-    size_t data_at = executor->scratch_size + staging, zeroes_at = data_at + bindings * sizeof(void *);
+    size_t data_at = executor->scratch_size + staging;
     for (uint32_t k = 0; k < world->options.threads; k++) {
         /* In one allocation, so that no two threads share a cache line. */
-        char *memory = vy_allocate_aligned(VY_MEMORY(world), zeroes_at + zeroes, VY_CACHE_LINE);
+        char *memory = vy_allocate_aligned(VY_MEMORY(world), data_at + bindings * sizeof(void *), VY_CACHE_LINE);
         if (!memory) return false;
         executor->workers[k] = (vy_worker){.world = world,
                                            .commands = &world->commands->buffers[k],
                                            .scratch = memory,
                                            .staging = memory + executor->scratch_size,
-                                           .data = (void *)(memory + data_at),
-                                           .zeroes = memset(memory + zeroes_at, 0, zeroes)};
+                                           .data = (void *)(memory + data_at)};
     }
     executor->pool = vy_pool_create(world->options.threads, VY_MEMORY(world));
     return executor->pool != NULL;

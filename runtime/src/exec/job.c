@@ -1,25 +1,26 @@
-/* Cuts a stage into jobs and runs them. Jobs are cut by the rows alone, never by the number of threads, and what they
+/* Cuts a stage into jobs and runs them. Blocks are cut by the rows alone, never by the number of threads, and what they
  * defer is collected by system and then by job. So no result depends on which thread ran what. */
-#include "run.h"
+#include "calls.h"
 
 /* Work shorter than this is over before a sleeping thread could help. */
 enum { WORTH_THREADS_NS = 30000, RUNS_PER_TIMING = 16 };
 
-vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep step) {
+void vy_task_make(vy_task *task, const vy_world *world, const vy_system *system, vy_timestep step) {
+    if (task->block.world != world) {
+        *task = (vy_task){.block = {.rate = world->clock.rate, .system = system, .world = world},
+                          .filters = vy_system_filters(system)};
+    }
     vy_kernel *kernel = system->kernels[world->options.isa - VY_ISA_BASELINE];
-    double dt = step.dt * (system->every ? system->every : 1) * (system->slices ? system->slices : 1);
-    return (vy_task){
-        .block = {.tick = step.tick,
-                  .now = world->clock.now,
-                  .rate = world->clock.rate,
-                  .time = step.time,
-                  .dt = (float)dt,
-                  .seed = world->clock.seed_bits,
-                  .system = system,
-                  .world = world},
-        .kernel = kernel ? kernel : system->kernels[0],
-        .filters = system->timer || system->slices || system->query.mixed,
-    };
+    double dt = step.dt;
+    if (system->every) dt *= system->every;
+    if (system->slices) dt *= system->slices;
+    task->kernel = kernel ? kernel : system->kernels[0];
+    task->narrowed = false;
+    task->block.tick = step.tick;
+    task->block.now = world->clock.now;
+    task->block.time = step.time;
+    task->block.dt = (float)dt;
+    task->block.seed = world->clock.seed_bits;
 }
 
 static __attribute__((noinline)) void run_filtered(vy_worker *worker, const vy_task *task, const vy_selection *all) {
@@ -67,6 +68,34 @@ static void run_stage_block(const vy_run *run, vy_worker *worker, const vy_match
     }
 }
 
+/* Makes the calls of one task that follow each other, and returns where they end. */
+static const vy_call *run_bound(const vy_call *call, const vy_call *end) {
+    const vy_task *task = call->task;
+    for (vy_block block = task->block; call < end && call->task == task; call++) {
+        block.count = call->table->count;
+        block.table = call->table;
+        block.data = call->data;
+        task->kernel(&block);
+    }
+    return call;
+}
+
+/* For small tables, where finding out what to call would cost more than the call. */
+static void run_calls(const vy_run *run, vy_worker *worker, const vy_call *call, const vy_call *end) {
+    const bool profiles = worker->system_ns != NULL;
+    if (run->scratch) clear_scratch(worker, run->scratch, call->table->count); /* then there is one table */
+    for (; call < end; call++) {
+        const vy_task *task = call->task;
+        if (!task->kernel) continue;
+        if (call->data && !profiles) {
+            call = run_bound(call, end) - 1;
+            continue;
+        }
+        if (!task->block.system->watches || vy_task_wants(task, call->table))
+            run_block(worker, task, &(vy_selection){.table = call->table, .count = call->table->count});
+    }
+}
+
 /* A block of listed entities runs table by table, each at the place of its first entity. */
 static void run_listed(const vy_run *run, vy_worker *worker, size_t first, uint32_t left) {
     uint64_t records[VY_SMALL_JOB_ROWS];
@@ -95,6 +124,10 @@ static void run_listed(const vy_run *run, vy_worker *worker, size_t first, uint3
 }
 
 static void run_rows(const vy_run *run, vy_worker *worker, const vy_job *job) {
+    if (job->calls) {
+        run_calls(run, worker, job->calls, job->calls_end);
+        return;
+    }
     if (!job->rows.table && run->entities) {
         run_listed(run, worker, job->rows.first, job->rows.count);
         return;
@@ -136,7 +169,12 @@ static void resolve_rows(const vy_run *run, vy_rows rows) {
     }
 }
 
-static void resolve_job(const vy_run *run, const vy_selection *rows) {
+static void resolve_job(const vy_run *run, const vy_job *job) {
+    const vy_selection *rows = &job->rows;
+    for (const vy_call *call = job->calls; call != job->calls_end; call++) {
+        if (call->task->block.system->defers) resolve_rows(run, (vy_rows){call->table, 0, call->table->count});
+    }
+    if (job->calls) return;
     if (rows->table && !rows->picked) resolve_rows(run, (vy_rows){rows->table, rows->first, rows->count});
     for (uint32_t k = 0; (!rows->table || rows->picked) && k < rows->count; k++)
         resolve_rows(run, rows->table ? (vy_rows){rows->table, rows->picked[k], 1}
@@ -161,7 +199,7 @@ static void keep_segments(const vy_run *run) {
         }
     }
     for (const vy_job *job = run->jobs; spawned && job < run->jobs + run->job_count; job++) {
-        if (job->spawned) resolve_job(run, &job->rows);
+        if (job->spawned) resolve_job(run, job);
     }
 }
 
@@ -197,6 +235,12 @@ void vy_run_jobs(vy_run *run) {
     run->cost = NULL;
 }
 
+void vy_run_add_job(vy_run *run, const vy_job *job) {
+    if (run->job_count == VY_MAX_JOBS) vy_run_jobs(run);
+    run->jobs[run->job_count++] = *job;
+    run->waiting_rows += job->rows.count;
+}
+
 void vy_run_add(vy_run *run, vy_selection rows, const vy_match *match) {
     uint32_t step = rows.count < 16 * VY_JOB_ROWS || rows.picked || !rows.table ? VY_SMALL_JOB_ROWS : VY_JOB_ROWS;
     for (uint32_t done = 0; done < rows.count; done += step) {
@@ -208,10 +252,7 @@ void vy_run_add(vy_run *run, vy_selection rows, const vy_match *match) {
             part.picked = rows.picked[done + part.count - 1] - part.first >= part.count ? rows.picked + done : NULL;
             part.events = rows.events + done;
         }
-        if (run->job_count == VY_MAX_JOBS) vy_run_jobs(run);
-        run->jobs[run->job_count].rows = part;
-        run->jobs[run->job_count++].match = match;
-        run->waiting_rows += part.count;
+        vy_run_add_job(run, &(vy_job){.rows = part, .match = match});
     }
 }
 
@@ -223,7 +264,7 @@ void vy_run_entities(vy_run *run, const vy_entity *entities, size_t count) {
 
 void vy_run_collect(vy_run *run) {
     if (!run->defers) return;
-    vy_sums_apply(run->world);
+    vy_sums_apply(run);
     for (const vy_system *system = run->systems; system < run->systems + run->task_count; system++) {
         if (system->defers) vy_commands_collect(run->world, system);
     }

@@ -12,43 +12,40 @@
 #include "../storage/part.h"
 #include "run.h"
 
-/* Reads the depth of each row, less the lowest, which it returns. `*span` gets the count of depths from there. */
-static uint32_t read_depths(const vy_world *world, const vy_table *table, uint32_t *restrict depths, uint32_t *span) {
-    const vy_entity *entities = vy_table_entities(table);
-    uint32_t lowest = UINT32_MAX, highest = 0, count = table->count;
-    for (uint32_t row = 0; row < count; row++) depths[row] = vy_family_of(world, vy_index_of(entities[row]))->depth;
-    for (uint32_t row = 0; row < count; row++) {
-        lowest = depths[row] < lowest ? depths[row] : lowest;
-        highest = depths[row] > highest ? depths[row] : highest;
+static const uint32_t *depths_of(const vy_world *world, const vy_table *table) {
+    return table->archetype.columns[vy_depth_column(world)];
+}
+
+/* Where the rows that have `depth` end, from `row` on. Most runs are long, so it tests many at a time. */
+static uint32_t skip_depth(const uint32_t *depths, uint32_t row, uint32_t end, uint32_t depth) {
+    for (; end - row >= 16 && depths[row] == depth; row += 16) {
+        uint32_t differences = 0;
+        for (size_t k = 0; k < 16; k++) differences |= depths[row + k] ^ depth;
+        if (differences) break;
     }
-    for (uint32_t row = 0; row < count; row++) depths[row] -= lowest;
-    *span = highest - lowest + 1;
-    return lowest;
+    while (row < end && depths[row] == depth) row++;
+    return row;
 }
 
 /* Adds the levels that the table has once it is sorted, and lists the rows that are out of place in `from`. */
 static bool find_levels(vy_world *world, vy_table *table) {
     vy_levels *self = world->levels;
-    uint32_t span = 0, count = table->count, misplaced = 0;
-    self->from.count = 0;
-    if (!VY_RESERVE(VY_MEMORY(world), self->depths, count) || !VY_RESERVE(VY_MEMORY(world), self->from, count))
-        return false;
-    const uint32_t *depths = self->depths.items;
-    uint32_t lowest = read_depths(world, table, self->depths.items, &span);
-    if (!VY_RESERVE(VY_MEMORY(world), self->starts, span)) return false;
-    uint32_t *starts = memset(self->starts.items, 0, span * sizeof *starts);
-    /* By runs, since most rows have the depth of the one before and would all wait for the same counter. */
-    for (uint32_t row = 0, first = 0; row < count; first = row) {
-        while (row < count && depths[row] == depths[first]) row++;
-        starts[depths[first]] += row - first;
+    const uint32_t *depths = depths_of(world, table);
+    uint32_t count = table->count, misplaced = 0;
+    self->from.count = self->starts.count = 0;
+    for (uint32_t row = 0, end = 0; row < count; row = end) {
+        if (!VY_RESERVE(VY_MEMORY(world), self->starts, (size_t)depths[row] + 1)) return false;
+        while (self->starts.count <= depths[row]) self->starts.items[self->starts.count++] = 0;
+        end = skip_depth(depths, row, count, depths[row]);
+        self->starts.items[depths[row]] += end - row;
     }
-    for (uint32_t depth = 0, row = 0; depth < span; depth++) {
-        vy_level level = {{table, row, starts[depth]}, lowest + depth};
+    if (!VY_RESERVE(VY_MEMORY(world), self->from, count)) return false;
+    for (uint32_t depth = 0, row = 0; depth < self->starts.count; depth++) {
+        vy_level level = {{table, row, self->starts.items[depth]}, depth};
         if (level.rows.count && !VY_PUSH(VY_MEMORY(world), self->unsorted, level)) return false;
-        starts[depth] = misplaced;
-        for (uint32_t end = row + level.rows.count; row < end; row++) {
-            if (depths[row] != depth) self->from.items[misplaced++] = row;
-        }
+        self->starts.items[depth] = misplaced;
+        uint32_t end = row + level.rows.count;
+        while ((row = skip_depth(depths, row, end, depth)) < end) self->from.items[misplaced++] = row++;
     }
     self->from.count = misplaced;
     return true;
@@ -60,7 +57,7 @@ static bool sort_table(vy_world *world, vy_table *table) {
     const uint32_t *from = self->from.items;
     if (!VY_RESERVE(VY_MEMORY(world), self->to, self->from.count)) return false;
     for (size_t k = 0; k < self->from.count; k++)
-        self->to.items[k] = from[self->starts.items[self->depths.items[from[k]]]++];
+        self->to.items[k] = from[self->starts.items[depths_of(world, table)[from[k]]]++];
     return vy_table_reorder(world, table, self->to.items, from, (uint32_t)self->from.count);
 }
 
@@ -162,9 +159,8 @@ static void release(vy_world *world) {
 
 const vy_part vy_levels_part = {
     VY_POINTED_PART(levels),
-    VY_MEMBERS(VY_OWNED(vy_levels, plans), VY_OWNED(vy_levels, depths), VY_OWNED(vy_levels, starts),
-               VY_OWNED(vy_levels, to), VY_OWNED(vy_levels, from), VY_OWNED(vy_levels, unsorted),
-               VY_OWNED(vy_levels, sort_keys)),
+    VY_MEMBERS(VY_OWNED(vy_levels, plans), VY_OWNED(vy_levels, starts), VY_OWNED(vy_levels, to),
+               VY_OWNED(vy_levels, from), VY_OWNED(vy_levels, unsorted), VY_OWNED(vy_levels, sort_keys)),
     .init = init,
     .release = release,
 };

@@ -21,7 +21,7 @@ typedef struct vy_level_plan {
 
 typedef struct vy_levels {
     vy_level_plan *plans; /* by stage */
-    vy_numbers depths, starts, to, from;
+    vy_numbers starts, to, from;
     VY_ARRAY(vy_level) unsorted;
     VY_ARRAY(uint64_t) sort_keys;
 } vy_levels;

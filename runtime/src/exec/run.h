@@ -41,9 +41,10 @@ typedef struct vy_job {
     /* With no table, a stretch of the run's `entities`, or else the world as a whole. Unless they are picked, they may
      * be several blocks. */
     vy_selection rows;
-    const vy_match *match;     /* of a stage of several systems with the table; null to run the one task */
-    bool spawned;              /* so its rows may hold provisional ids */
-    vy_command_buffer *buffer; /* of the thread that ran it, and the segments that it wrote there */
+    const vy_match *match; /* of a stage of several systems with the table; null to run the one task */
+    const struct vy_call *calls, *calls_end; /* in place of rows: all that some small tables need */
+    bool spawned;                            /* so its rows may hold provisional ids */
+    vy_command_buffer *buffer;               /* of the thread that ran it, and the segments that it wrote there */
     size_t first_segment, segment_end;
 } vy_job;
 
@@ -54,8 +55,8 @@ typedef struct vy_run {
     vy_task *tasks; /* for each of them */
     uint32_t task_count;
     uint32_t scratch;
-    bool serial, defers;
-    vy_job *jobs; /* that wait to be run; there is room for VY_MAX_JOBS */
+    bool serial, defers, filters, watches; /* true of some system that is due */
+    vy_job *jobs;                          /* that wait to be run; there is room for VY_MAX_JOBS */
     uint32_t job_count;
     size_t waiting_rows;
     const vy_entity *entities; /* in place of the tables' rows */
@@ -77,7 +78,6 @@ typedef struct vy_worker {
     char *scratch;         /* the transient columns of a block */
     char *staging;         /* columns that had to be gathered */
     void **data;           /* what the kernel is given */
-    const char *zeroes;    /* what a lookup reads of an entity that lacks the field */
     uint32_t scratch_rows; /* of each transient column, for this block */
     bool sums_at_once;     /* all earlier jobs have put their sums in, so this one may too */
     uint64_t *system_ns;   /* null unless profiling */
@@ -104,7 +104,7 @@ typedef struct vy_executor {
     size_t scratch_size; /* of each */
     void **resources;
     vy_profile profile;
-    vy_task *tasks;
+    vy_task *tasks; /* by system */
     vy_job *jobs;
     vy_cost *costs;             /* by the first system of a stage */
     vy_entities listed;         /* of the Map store that a stage runs over */
@@ -121,24 +121,13 @@ size_t vy_staging_size(const vy_system *system);
 bool vy_bind(vy_worker *worker, const vy_system *system, const vy_selection *rows);
 void vy_bind_and_run(vy_worker *worker, const vy_task *task, const vy_selection *rows);
 
-/* via.c: other entities, by the ids that a block holds. */
-typedef struct vy_targets {
-    uint8_t alive[VY_BLOCK_ROWS];                        /* first, since a kernel reads it */
-    uint32_t tables[VY_BLOCK_ROWS], rows[VY_BLOCK_ROWS]; /* table 0 for an entity that is not alive */
-    const vy_entity *ids;
-    uint32_t count;
-    bool one_table;
-    bool rows_written; /* the last sums in the stream were for these rows */
-} vy_targets;
-
-void vy_targets_find(const vy_world *world, const vy_entity *ids, uint32_t count, vy_targets *targets);
-void vy_targets_have(const vy_world *world, const vy_targets *targets, uint32_t component, uint8_t *have);
-void vy_targets_read(const vy_worker *worker, const vy_targets *targets, const vy_place *place, void *values);
-/* These two combine a column that a kernel filled into its targets or into the scene, now or when the stage ends. */
-void vy_targets_combine(vy_worker *worker, vy_targets *targets, const vy_binding *binding, char *values);
-void vy_scene_combine(vy_worker *worker, const vy_binding *binding, const char *values, uint32_t count);
-/* Applies the sums that waited for the stage's end. */
-void vy_sums_apply(vy_world *world);
+/* sums.c: what rows add to other entities and to the scene. */
+/* Where the kernel is to write its sums, or null if it may add them at once. */
+void *vy_sums_room(vy_worker *worker, const vy_system *system, const vy_binding *binding, uint32_t count, void *spare);
+/* Folds a block's column into one value for the scene. */
+void vy_sums_reduce(vy_worker *worker, const vy_binding *binding, const char *values, uint32_t count);
+/* Adds those that waited for the stage's end. */
+void vy_sums_apply(const vy_run *run);
 
 /* select.c. Narrows a selection to the rows that a task is for; `picked` and `events` have room for a block. */
 vy_selection vy_select_rows(const vy_world *world, const vy_task *task, vy_selection rows, uint32_t *picked,
@@ -148,8 +137,14 @@ void vy_narrow_tasks(const vy_run *run, uint32_t list);
 /* The first of them in the table from `row` on, or a number past the table's rows. */
 uint32_t vy_next_member(const vy_world *world, const vy_task *task, const vy_table *table, uint32_t row);
 
+static inline bool vy_system_filters(const vy_system *system) {
+    return system->timer || system->slices || system->query.mixed;
+}
+
 /* job.c. What kernels defer stays in the command buffers until vy_run_collect. */
-vy_task vy_task_make(const vy_world *world, const vy_system *system, vy_timestep step);
+/* A task that is zero is made for the system. One that was made before is only brought up to this tick. */
+void vy_task_make(vy_task *task, const vy_world *world, const vy_system *system, vy_timestep step);
+void vy_run_add_job(vy_run *run, const vy_job *job);
 /* Cuts rows into jobs, which have all run once vy_run_jobs returns. */
 void vy_run_add(vy_run *run, vy_selection rows, const vy_match *match);
 void vy_run_jobs(vy_run *run);

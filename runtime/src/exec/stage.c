@@ -4,6 +4,7 @@
 #include "../storage/query.h"
 #include "../storage/store.h"
 #include "../storage/value.h"
+#include "calls.h"
 #include "rates.h"
 
 enum { BUDGET_ROWS = 64 };
@@ -14,12 +15,14 @@ static bool make_tasks(vy_run *run, vy_timestep step) {
     for (uint32_t k = 0; k < run->task_count; k++) {
         const vy_system *system = &run->systems[k];
         vy_task *task = &run->tasks[k];
-        *task = vy_task_make(run->world, system, step);
+        vy_task_make(task, run->world, system, step);
         if (system->every && step.tick % system->every) task->kernel = NULL;
         if (!task->kernel) continue;
         if (system->every || system->slices) vy_measure_dt(run->world, task, step);
         run->serial |= system->serial;
         run->defers |= system->defers;
+        run->filters |= task->filters;
+        run->watches |= system->watches;
         any = true;
     }
     return any;
@@ -95,22 +98,35 @@ static void add_narrowed(vy_run *run, const vy_match *match) {
     }
 }
 
+static void add_table(vy_run *run, const vy_match *match) {
+    vy_table *table = match->table;
+    uint32_t rows = 0;
+    bool narrowed = false;
+    for (uint32_t k = match->first; k < match->first + match->count && rows < table->count; k++) {
+        const vy_task *task = task_at(run, table, k);
+        if (!task->kernel || !vy_task_wants(task, table)) continue;
+        narrowed |= task->narrowed;
+        if (!task->narrowed) rows = task->block.system->form == VY_FORM_TABLE ? 1 : table->count;
+    }
+    if (narrowed && !rows) add_narrowed(run, match);
+    vy_run_add(run, (vy_selection){.table = table, .count = narrowed && rows ? table->count : rows}, match);
+}
+
 static void run_tables(vy_run *run, const vy_stage *stage) {
-    const vy_world *world = run->world;
-    vy_narrow_tasks(run, vy_stage_list(world->directory.schema, stage));
-    VY_EACH_MATCH (world, vy_stage_list(world->directory.schema, stage), match) {
-        vy_table *table = match->table;
-        if (table->grew) vy_table_settle_dirty(world, table);
-        uint32_t rows = 0;
-        bool narrowed = false;
-        for (uint32_t k = match->first; k < match->first + match->count && rows < table->count; k++) {
-            const vy_task *task = task_at(run, table, k);
-            if (!task->kernel || !vy_task_wants(task, table)) continue;
-            narrowed |= task->narrowed;
-            if (!task->narrowed) rows = task->block.system->form == VY_FORM_TABLE ? 1 : table->count;
-        }
-        if (narrowed && !rows) add_narrowed(run, match);
-        vy_run_add(run, (vy_selection){.table = table, .count = narrowed && rows ? table->count : rows}, match);
+    vy_world *world = run->world;
+    uint32_t id = vy_stage_list(world->directory.schema, stage);
+    if (run->filters) vy_narrow_tasks(run, id);
+    if (run->watches) {
+        VY_EACH_MATCH (world, id, match) vy_table_settle_dirty(world, match->table);
+    }
+    const vy_call_list *list = vy_calls_of(world, stage);
+    for (size_t k = 0; list && k < list->jobs.count; k++) {
+        const vy_job *job = &list->jobs.items[k];
+        job->match ? add_table(run, job->match) : vy_run_add_job(run, job);
+    }
+    if (!list) {
+        vy_fail(world, VY_ERROR_MEMORY); /* the stage still runs, since later ones rely on it */
+        VY_EACH_MATCH (world, id, match) add_table(run, match);
     }
     vy_run_jobs(run);
 }
@@ -179,7 +195,7 @@ static void run_budget(vy_run *run) {
 
 void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stage, vy_timestep step) {
     const vy_schema *schema = world->directory.schema;
-    vy_run run = {world,          schema->systems + stage->first, world->executor->tasks, stage->count,
+    vy_run run = {world,          schema->systems + stage->first, world->executor->tasks + stage->first, stage->count,
                   stage->scratch, .jobs = world->executor->jobs};
     if (!make_tasks(&run, step)) return;
     for (const vy_system *system = run.systems; system < run.systems + stage->count; system++) {
@@ -217,7 +233,7 @@ void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
         vy_fail(world, VY_ERROR_ARGUMENT);
         return;
     }
-    vy_task task;
+    vy_task task = {0};
     vy_run run = {world, system, &task, 1, .jobs = world->executor->jobs};
     make_tasks(&run, vy_world_timestep(world));
     world->commands->ids_at_once = run.serial || rows.count <= VY_SMALL_JOB_ROWS;

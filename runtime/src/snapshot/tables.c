@@ -186,10 +186,11 @@ static void get_rows(vy_reader *reader, table_reader *self, vy_table *table, uin
     vy_world *world = reader->world;
     if (!vy_fits(reader, vy_table_reserve(world, table, count))) return;
     vy_rows rows = {table, vy_table_append(world, table, count), count};
+    vy_rows_make_roots(world, rows);
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
         const vy_component *component = vy_component_by_id(world, id);
         const void *value = self->members[id].present ? defaults_of(reader, component) : NULL;
-        if (value) vy_table_fill(rows, component, value, &self->members[id].created, true);
+        if (value) vy_table_fill(rows, component, value, 0, &self->members[id].created, true);
     }
     for (uint32_t row = 0; row < count; row++) {
         vy_get_open(reader, NULL, VY_OBJECT);

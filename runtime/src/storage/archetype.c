@@ -51,11 +51,12 @@ static void list_matches(const vy_world *world, vy_archetype *archetype) {
             match.count += vy_bit(archetype->matches, first_system + stage->first + n);
         if (match.count && stage->kind == VY_STAGE_TABLES) add_match(archetype, match);
         next += match.count;
-        for (uint32_t n = 0; n < stage->expired.count; n++) {
-            const vy_component *expired = vy_component_by_id(world, stage->expired.items[n]);
-            if (expired->storage == VY_STORAGE_TABLE && archetype->columns[expired->column_id])
-                add_match(archetype, (vy_match){.list = vy_component_list(schema, expired->id)});
-        }
+    }
+    for (size_t at = 0; at < archetype->key.size;
+         at += vy_key_entry_size(component_at(world, archetype->key.bytes + at))) {
+        const vy_component *component = component_at(world, archetype->key.bytes + at);
+        if (component->traits & VY_TRAIT_ONE_SHOT)
+            add_match(archetype, (vy_match){.list = vy_component_list(schema, component->id)});
     }
 }
 
@@ -81,18 +82,17 @@ static bool find_matches(vy_world *world, vy_archetype *archetype) {
 
 bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype) {
     const vy_schema *schema = world->directory.schema;
-    size_t column_count = 1;
+    size_t column_count = 1 + VY_HIERARCHY_COLUMNS, column_ids = schema->column_id_count + VY_HIERARCHY_COLUMNS;
     for (size_t at = 0; at < key.size; at += vy_key_entry_size(component_at(world, key.bytes + at)))
         column_count += component_at(world, key.bytes + at)->column_count;
     size_t words = vy_query_words(world);
-    size_t pointers =
-        vy_round_up((schema->column_id_count + schema->component_count) * sizeof(void *), sizeof(uint64_t));
+    size_t pointers = vy_round_up((column_ids + schema->component_count) * sizeof(void *), sizeof(uint64_t));
     char *memory = vy_allocate_zeroed(VY_MEMORY(world), pointers + 3 * words * sizeof(uint64_t) +
                                                             column_count * sizeof(vy_table_column) + key.size);
     if (!memory) return false;
 
     *archetype = (vy_archetype){.columns = (void *)memory, .matches = (void *)(memory + pointers)};
-    archetype->edges = (void *)(archetype->columns + schema->column_id_count);
+    archetype->edges = (void *)(archetype->columns + column_ids);
     archetype->dirty = archetype->matches + words;
     archetype->visited = archetype->dirty + words;
     archetype->layout = (void *)(archetype->visited + words);
@@ -103,7 +103,11 @@ bool vy_archetype_make(vy_world *world, vy_key key, vy_archetype *archetype) {
 
     archetype->layout[archetype->column_count++] = (vy_table_column){VY_ENTITY_COLUMN, sizeof(vy_entity)};
     lay_out(world, archetype, true);
+    if (world->hierarchy.in_rows)
+        archetype->layout[archetype->column_count++] = (vy_table_column){vy_depth_column(world), sizeof(uint32_t)};
     archetype->word_end = archetype->column_count;
+    if (world->hierarchy.in_rows)
+        archetype->layout[archetype->column_count++] = (vy_table_column){vy_parent_column(world), sizeof(vy_entity)};
     lay_out(world, archetype, false);
     if (find_matches(world, archetype)) return true;
     vy_archetype_release(world, archetype, NULL);

@@ -44,39 +44,6 @@ enum { LANES = 16 };
     }
 SCALARS(DEFINE)
 
-/* `cell` is an expression in `k`. The way of combining is chosen outside the loop. */
-#define EACH(KIND, type, cell, combine)                                   \
-    _Pragma("GCC unroll 4") for (size_t k = 0; k < count; k++) {          \
-        type *total = (type *)(void *)(cell);                             \
-        *total = pair_##KIND(combine, *total, ((const type *)values)[k]); \
-    }
-#define SPREAD(KIND, type, cell)                                                                                 \
-    case VY_KIND_##KIND:                                                                                         \
-        if (binding->combine == VY_COMBINE_SUM) {                                                                \
-            EACH(KIND, type, cell, VY_COMBINE_SUM)                                                               \
-        } else {                                                                                                 \
-            for (size_t k = 0; k < count; k++) fold_##KIND(binding->combine, cell, (const type *)values + k, 1); \
-        }                                                                                                        \
-        break;
-#define INTO_ROWS(KIND, type, ...) SPREAD(KIND, type, base + rows[k] * stride)
-#define INTO_CELLS(KIND, type, ...) SPREAD(KIND, type, cells[k])
-
-void vy_combine_into_rows(const vy_binding *binding, char *base, const uint32_t *rows, const void *values,
-                          size_t count) {
-    size_t stride = binding->place.stride;
-    switch (binding->scalar) {
-        SCALARS(INTO_ROWS)
-    default: break;
-    }
-}
-
-void vy_combine_into_cells(const vy_binding *binding, char *const *cells, const void *values, size_t count) {
-    switch (binding->scalar) {
-        SCALARS(INTO_CELLS)
-    default: break;
-    }
-}
-
 #define IDENTITY(KIND, type, ...) \
     case VY_KIND_##KIND: memcpy(value, &(type){identity_##KIND(combine)}, sizeof(type)); break;
 

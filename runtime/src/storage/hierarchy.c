@@ -13,19 +13,31 @@ static uint32_t depth_below(const vy_world *world, uint32_t parent) {
     return parent == VY_NO_INDEX ? 0 : family(world, parent)->depth + 1;
 }
 
+/* Takes its depth from its parent's, and copies both to its row. */
+static void place(vy_world *world, uint32_t index) {
+    vy_family *self = family(world, index);
+    self->depth = depth_below(world, self->parent);
+    uint64_t record = world->hierarchy.in_rows ? world->directory.records[index] : 0;
+    if (!vy_record_table(record)) return;
+    void *const *columns = world->directory.columns[vy_record_table(record)];
+    ((vy_entity *)columns[vy_parent_column(world)])[vy_record_row(record)] =
+        self->parent == VY_NO_INDEX ? 0 : vy_entity_at(world, self->parent);
+    ((uint32_t *)columns[vy_depth_column(world)])[vy_record_row(record)] = self->depth;
+}
+
 static void note_move(vy_world *world, uint32_t index) {
     vy_hierarchy *hierarchy = &world->hierarchy;
-    vy_family *self = family(world, index);
+    uint32_t depth = family(world, index)->depth;
     hierarchy->version++;
-    if (self->first_child == VY_NO_INDEX) {
-        self->depth = depth_below(world, self->parent);
-    } else if (!hierarchy->all_moved) {
+    place(world, index);
+    if (family(world, index)->first_child != VY_NO_INDEX && family(world, index)->depth != depth &&
+        !hierarchy->all_moved) {
         hierarchy->all_moved = hierarchy->moved.count > hierarchy->families.count / 4 ||
                                !VY_PUSH(VY_MEMORY(world), hierarchy->moved, index);
     }
 }
 
-void vy_family_detach(vy_world *world, uint32_t index) {
+void vy_family_leave(vy_world *world, uint32_t index) {
     vy_family *self = family(world, index);
     VY_ASSERT(self->parent != VY_NO_INDEX);
     vy_family *parent = family(world, self->parent);
@@ -35,7 +47,12 @@ void vy_family_detach(vy_world *world, uint32_t index) {
     } else {
         family(world, self->previous)->next = self->next;
     }
-    self->parent = self->next = self->previous = VY_NO_INDEX;
+    *self = (vy_family){VY_NO_INDEX, self->first_child, VY_NO_INDEX, VY_NO_INDEX,
+                        self->first_child == VY_NO_INDEX ? 0 : self->depth};
+}
+
+void vy_family_detach(vy_world *world, uint32_t index) {
+    vy_family_leave(world, index);
     note_move(world, index);
 }
 
@@ -91,7 +108,7 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent) {
 static size_t measure_subtree(vy_world *world, uint32_t root) {
     size_t count = 0;
     for (uint32_t index = root; index != VY_NO_INDEX; index = vy_family_next(world, root, index), count++)
-        family(world, index)->depth = depth_below(world, family(world, index)->parent);
+        place(world, index);
     return count - 1;
 }
 
@@ -109,12 +126,20 @@ void vy_depths_refresh(vy_world *world) {
     /* Subtrees inside each other are walked again and again, so past a point one walk of all is cheaper. */
     for (size_t k = 0, walked = 0; k < hierarchy->moved.count && !hierarchy->all_moved; k++) {
         const vy_family *moved = family(world, hierarchy->moved.items[k]);
-        if (moved->depth != depth_below(world, moved->parent))
-            walked += measure_subtree(world, hierarchy->moved.items[k]);
+        if (moved->first_child != VY_NO_INDEX) walked += measure_subtree(world, hierarchy->moved.items[k]);
         hierarchy->all_moved = walked > hierarchy->families.count;
     }
     hierarchy->moved.count = 0;
     if (hierarchy->all_moved) vy_depths_recompute(world);
+}
+
+static bool init(vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    for (uint32_t id = 0; id < schema->system_count; id++) {
+        for (uint32_t k = 0; k < schema->systems[id].binding_count; k++)
+            world->hierarchy.in_rows |= schema->systems[id].bindings[k].source == VY_BIND_PARENTS;
+    }
+    return true;
 }
 
 static void roll_back(vy_pass *pass) {
@@ -144,6 +169,7 @@ vy_entity vy_next_sibling(const vy_world *world, vy_entity entity) {
 const vy_part vy_hierarchy_part = {
     VY_PART(hierarchy),
     VY_MEMBERS(VY_STATE_ARRAY(vy_hierarchy, families), VY_STATE_ARRAY(vy_hierarchy, moved),
-               VY_STATE(vy_hierarchy, all_moved), VY_OTHER(vy_hierarchy, version)),
+               VY_STATE(vy_hierarchy, all_moved), VY_OTHER(vy_hierarchy, in_rows), VY_OTHER(vy_hierarchy, version)),
+    .init = init,
     .rollback = roll_back,
 };

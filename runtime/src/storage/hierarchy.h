@@ -22,6 +22,8 @@ vy_status vy_reparent(vy_world *world, vy_entity child, vy_entity parent);
 /* Makes a root the last child of `parent`, unchecked. */
 void vy_family_attach(vy_world *world, uint32_t index, uint32_t parent);
 void vy_family_detach(vy_world *world, uint32_t index);
+/* The same for an entity that is about to lose its row. */
+void vy_family_leave(vy_world *world, uint32_t index);
 /* Reparenting an entity that has children only notes it, so that it costs no walk. This makes every depth right. */
 void vy_depths_refresh(vy_world *world);
 /* Works out all depths from the roots down, and returns how many descendants it reached. */

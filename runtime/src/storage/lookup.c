@@ -48,10 +48,14 @@ vy_status vy_component_created(const vy_world *world, vy_entity entity, const vy
     return VY_OK;
 }
 
-bool vy_place_get(const vy_world *world, vy_entity entity, const vy_place *place, void *value) {
+void *vy_place_find(const vy_world *world, vy_entity entity, const vy_place *place) {
     vy_rows rows = vy_find(world, entity);
-    const char *field =
-        rows.table ? vy_place_at(world, (vy_location){rows.table->archetype.columns, rows.first}, entity, place) : NULL;
+    return rows.table ? vy_place_at(world, (vy_location){rows.table->archetype.columns, rows.first}, entity, place)
+                      : NULL;
+}
+
+bool vy_place_get(const vy_world *world, vy_entity entity, const vy_place *place, void *value) {
+    const void *field = vy_place_find(world, entity, place);
     if (field) vy_copy(value, field, place->size);
     return field != NULL;
 }

@@ -66,6 +66,7 @@ typedef struct vy_hierarchy {
     VY_ARRAY(vy_family) families; /* by entity index, as far as any is in use */
     vy_numbers moved;             /* entities whose descendants may have the wrong depth */
     bool all_moved;               /* in place of a list that would be too long */
+    bool in_rows;                 /* tables have copies of the parents and depths: see vy_parent_column */
     uint64_t version;             /* changes with any parent */
 } vy_hierarchy;
 
@@ -77,7 +78,7 @@ typedef struct vy_tables {
     vy_table *first, *last;       /* of those that have rows, in order of iteration */
     uint32_t filled;              /* how many have rows */
     VY_ARRAY(vy_table *) buckets; /* the primary tables, by the hash of their key */
-    uint64_t primary_version;     /* changes when a table stops being primary */
+    uint64_t primary_version;     /* changes when a table stops being primary, or its columns move */
     struct vy_table_list *lists;  /* see vy_match */
     uint64_t last_order;
     VY_ARRAY(struct vy_retype) retypes;
@@ -139,6 +140,7 @@ struct vy_world {
     struct vy_executor *executor;
     struct vy_rates *rates;
     struct vy_levels *levels;
+    struct vy_calls *calls;
     struct vy_indexes *indexes;
     struct vy_changes *changes;
 };
@@ -160,6 +162,17 @@ static inline void vy_fail(vy_world *world, vy_status status) {
 /* The bytes that a Scene or shared value takes after its vy_shared. */
 static inline size_t vy_constant_size(const vy_component *component) {
     return vy_round_up(component->type->size, sizeof(uint64_t)) + (component->traits & VY_TRAIT_ROOM ? VY_ROOM : 0);
+}
+
+/* Where a system goes `via parent`, every table has two more columns after the schema's: parents' ids, and depths. */
+enum { VY_HIERARCHY_COLUMNS = 2 };
+
+static inline uint32_t vy_parent_column(const vy_world *world) {
+    return world->directory.schema->column_id_count;
+}
+
+static inline uint32_t vy_depth_column(const vy_world *world) {
+    return world->directory.schema->column_id_count + 1;
 }
 
 static inline bool vy_ids_have(vy_ids ids, uint32_t id) {

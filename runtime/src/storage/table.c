@@ -86,6 +86,11 @@ void vy_table_relink(vy_world *world, vy_table *table, const vy_archetype *next)
 
 /* A failure leaves some columns larger than the capacity says, which is harmless. */
 bool vy_table_resize(vy_world *world, vy_table *table, size_t capacity) {
+    /* Plans for moves, and what stages remember of their tables, include the addresses of columns. */
+    world->tables.primary_version++;
+    for (const vy_match *match = table->archetype.matched;
+         match < table->archetype.matched + table->archetype.match_count; match++)
+        world->tables.lists[match->list].version += match->list >= world->directory.schema->query_count;
     for (uint32_t k = 0; k < table->archetype.column_count; k++) {
         vy_table_column column = table->archetype.layout[k];
         if (!vy_column_resize(world, &table->archetype.columns[column.id], column.id,
@@ -110,28 +115,30 @@ void vy_table_truncate(vy_world *world, vy_table *table, uint32_t count) {
     world->queries.structure++;
 }
 
-/* Fills a row's place with the last row. With a `target`, each cell that it has a column for goes there first. */
-static inline __attribute__((always_inline)) void take_row(vy_world *world, vy_table *table, size_t row,
-                                                           void *const *target, size_t to) {
-    const vy_table_column *layout = table->archetype.layout;
-    const vy_table_column *words_end = layout + table->archetype.word_end,
-                          *end = layout + table->archetype.column_count;
-    void *const *columns = table->archetype.columns;
-    size_t last = table->count - 1;
-    vy_entity *entities = columns[VY_ENTITY_COLUMN];
-    vy_record_place(world, entities[last], table, (uint32_t)row);
-    entities[row] = entities[last];
-    for (layout++; layout < words_end; layout++) {
-        char *cells = columns[layout->id], *other = target ? target[layout->id] : NULL;
-        if (other) memcpy(other + to * 4, cells + row * 4, 4);
-        memmove(cells + row * 4, cells + last * 4, 4);
-    }
-    for (; layout < end; layout++) {
-        char *cells = columns[layout->id], *other = target ? target[layout->id] : NULL;
-        size_t size = layout->size;
+void vy_table_take_other_cells(const vy_table *table, size_t row, size_t last, void *const *target, size_t to) {
+    const vy_archetype *archetype = &table->archetype;
+    for (uint32_t k = archetype->word_end; k < archetype->column_count; k++) {
+        size_t id = archetype->layout[k].id, size = archetype->layout[k].size;
+        char *cells = archetype->columns[id], *other = target ? target[id] : NULL;
         if (other) vy_copy(other + to * size, cells + row * size, size);
         if (row != last) vy_copy(cells + row * size, cells + last * size, size);
     }
+}
+
+/* Fills a row's place with the last row. With a `target`, each cell that it has a column for goes there first. */
+static inline void take_row(vy_world *world, vy_table *table, size_t row, void *const *target, size_t to) {
+    void *const *columns = table->archetype.columns;
+    size_t last = table->count - 1;
+    vy_entity *entities = columns[VY_ENTITY_COLUMN];
+    vy_record_place(world, entities[row] = entities[last], table, (uint32_t)row);
+    const vy_table_column *layout = table->archetype.layout;
+    for (size_t k = table->archetype.word_end; --k;) {
+        vy_word *cells = columns[layout[k].id], *other = target ? target[layout[k].id] : NULL;
+        if (other) other[to] = cells[row];
+        cells[row] = cells[last];
+    }
+    if (table->archetype.word_end < table->archetype.column_count)
+        vy_table_take_other_cells(table, row, last, target, to);
     vy_table_truncate(world, table, (uint32_t)last);
 }
 
@@ -166,7 +173,8 @@ bool vy_table_reorder(vy_world *world, vy_table *table, const uint32_t *to, cons
     return true;
 }
 
-void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh) {
+void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, size_t stride,
+                   const vy_tick *created, bool fresh) {
     if (created || fresh) rows.table->times = VY_TIMES_UNKNOWN;
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
@@ -175,7 +183,11 @@ void vy_table_fill(vy_rows rows, const vy_component *component, const void *valu
         if (!source && !fresh) continue;
         char *cells =
             (char *)rows.table->archetype.columns[component->column_id + 1 + k] + (size_t)rows.first * column->size;
-        vy_column_fill(cells, source, column->size, rows.count);
+        if (stride && vy_column_in_value(column)) {
+            vy_cells_pack(cells, (vy_cells){(char *)source, stride, column->size}, rows.count);
+        } else {
+            vy_column_fill(cells, source, column->size, rows.count);
+        }
     }
 }
 

@@ -11,6 +11,9 @@
 /* Whether each column of creation times holds one value. Rows that leave may make MIXED too cautious. */
 enum { VY_TIMES_UNKNOWN, VY_TIMES_SAME, VY_TIMES_MIXED };
 
+/* A cell of four bytes, of any type. */
+typedef uint32_t vy_word __attribute__((may_alias, aligned(1)));
+
 struct vy_table {
     vy_archetype archetype;
     uint32_t count, capacity, id;
@@ -100,6 +103,8 @@ void vy_table_truncate(vy_world *world, vy_table *table, uint32_t count);
 void vy_table_remove_row(vy_world *world, vy_table *table, uint32_t row);
 /* Returns the row in `to`, which must have room. Columns that `from` lacks are left for the caller to write. */
 uint32_t vy_table_move_row(vy_world *world, vy_table *from, uint32_t row, vy_table *to);
+/* The part of both that concerns columns whose cells are not words. `target` may be null. */
+void vy_table_take_other_cells(const vy_table *table, size_t row, size_t last, void *const *target, size_t to);
 /* Row `to[k]` gets what was in row `from[k]`; the two lists hold the same rows. Without memory it is false, and nothing
  * has moved. It is for use within a step only, since it ends iterations. */
 bool vy_table_reorder(vy_world *world, vy_table *table, const uint32_t *to, const uint32_t *from, uint32_t count);
@@ -112,16 +117,29 @@ static inline bool vy_table_reserve(vy_world *world, vy_table *table, size_t mor
     return table->count + more <= table->capacity || vy_table_grow(world, table, table->count + more);
 }
 
-/* Returns the first of the new rows, which must have been reserved. */
-static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_t count) {
-    VY_ASSERT(count && table->count + count <= table->capacity);
-    if (table->count == 0) vy_table_link(world, table);
+/* Counts new rows, in a table that is on the list of iteration. */
+static inline void vy_table_grown(vy_world *world, vy_table *table, uint32_t count) {
     table->count += count;
     table->grew = true;
     table->times = VY_TIMES_UNKNOWN;
     table->row_version++;
     world->queries.structure++;
+}
+
+/* Returns the first of the new rows, which must have been reserved. */
+static inline uint32_t vy_table_append(vy_world *world, vy_table *table, uint32_t count) {
+    VY_ASSERT(count && table->count + count <= table->capacity);
+    if (table->count == 0) vy_table_link(world, table);
+    vy_table_grown(world, table, count);
     return table->count - count;
+}
+
+/* New entities have no parent. */
+static inline void vy_rows_make_roots(const vy_world *world, vy_rows rows) {
+    for (size_t row = rows.first; world->hierarchy.in_rows && row < rows.first + rows.count; row++) {
+        ((vy_entity *)rows.table->archetype.columns[vy_parent_column(world)])[row] = 0;
+        ((uint32_t *)rows.table->archetype.columns[vy_depth_column(world)])[row] = 0;
+    }
 }
 
 /* The creation time of a component that the table has, or zero if it keeps none. */
@@ -150,7 +168,8 @@ static inline void vy_table_write(vy_table *table, const vy_component *component
     }
 }
 
-/* The same for many rows. */
-void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, const vy_tick *created, bool fresh);
+/* The same for many rows. Their values lie `stride` bytes apart, and with 0 all get the same. */
+void vy_table_fill(vy_rows rows, const vy_component *component, const void *value, size_t stride,
+                   const vy_tick *created, bool fresh);
 
 #endif

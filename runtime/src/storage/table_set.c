@@ -199,10 +199,25 @@ void vy_touch_all(const vy_world *world, uint32_t component) {
     }
 }
 
+/* One allocation: the pointers, and then the row that they all lead to. */
+static bool make_zeroes(vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    size_t largest = 0, pointers = vy_round_up(schema->column_id_count * sizeof(void *), _Alignof(max_align_t));
+    for (uint32_t id = 0; id < schema->component_count; id++) {
+        const vy_component *component = schema->components[id];
+        if (component->storage == VY_STORAGE_TABLE) largest = vy_max_size(largest, vy_key_entry_size(component));
+        for (uint32_t k = 0; k < component->column_count; k++)
+            largest = vy_max_size(largest, component->columns[k].size);
+    }
+    void **zeroes = world->directory.zeroes = vy_allocate_zeroed(VY_MEMORY(world), pointers + largest);
+    for (uint32_t id = 0; zeroes && id < schema->column_id_count; id++) zeroes[id] = (char *)zeroes + pointers;
+    return zeroes != NULL;
+}
+
 static bool init(vy_world *world) {
     world->tables.primary_version = world->tables.directory_capacity = 1;
     const vy_schema *schema = world->directory.schema;
-    return VY_ALLOCATE(world, world->tables.lists, vy_duplicate_list(schema) + 1) &&
+    return make_zeroes(world) && VY_ALLOCATE(world, world->tables.lists, vy_duplicate_list(schema) + 1) &&
            VY_PUSH(VY_MEMORY(world), world->tables.by_id, NULL) && VY_ALLOCATE(world, world->directory.columns, 1) &&
            VY_ALLOCATE(world, world->directory.columns[0], schema->column_id_count + 1);
 }
@@ -213,6 +228,7 @@ static void release(vy_world *world) {
     }
     if (world->directory.columns) vy_release(VY_MEMORY(world), world->directory.columns[0]);
     vy_release(VY_MEMORY(world), world->directory.columns);
+    vy_release(VY_MEMORY(world), world->directory.zeroes);
 }
 
 /* What a rollback snapshot says of a table, before its key and its columns. */

@@ -23,9 +23,5 @@ const char *vy_intern(vy_world *world, const char *text);
 /* combine.c. `scalar` is an integer kind, a tick, f32 or f64. */
 void vy_combine_identity(vy_kind scalar, vy_combine combine, void *value);
 void vy_combine_into(vy_kind scalar, vy_combine combine, void *total, const void *values, uint32_t count);
-/* Combines each value, in order and as the binding says, into the cell that the same item of the list leads to. */
-void vy_combine_into_rows(const vy_binding *binding, char *base, const uint32_t *rows, const void *values,
-                          size_t count);
-void vy_combine_into_cells(const vy_binding *binding, char *const *cells, const void *values, size_t count);
 
 #endif

@@ -1,4 +1,5 @@
 /* The public calls that change components. Where no hook waits for a component, they skip the general machinery. */
+#include "../change/move.h"
 #include "finish.h"
 
 static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entity, const vy_component *component,
@@ -14,55 +15,73 @@ static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entit
     vy_rows rows = vy_find(world, entity);
     bool had = rows.table->archetype.columns[component->column_id] != NULL;
     vy_table *to = rows.table;
-    if (had == (kind == VY_COMMAND_REMOVE) || (value && vy_is_keyed(component))) {
+    bool by_value = value && vy_is_keyed(component);
+    vy_table *known = had == (kind == VY_COMMAND_REMOVE) && !by_value ? vy_edge_known(world, to, component) : NULL;
+    if (known) {
+        to = known;
+    } else if (had == (kind == VY_COMMAND_REMOVE) || by_value) {
         vy_status status =
             vy_edge_find(world, to, component, kind == VY_COMMAND_SET ? VY_GIVE_VALUE : VY_GIVE_AFRESH, value, &to);
         if (status != VY_OK) return status;
     }
     if (to != rows.table && !vy_table_reserve(world, to, 1)) return VY_ERROR_MEMORY;
     if (to != rows.table) rows.first = vy_table_move_row(world, rows.table, rows.first, to);
+    if (known) vy_move_remember(world, rows.table, to, component);
     if (!value) return VY_OK;
     vy_table_write(to, component, value, kind == VY_COMMAND_ADD ? &world->clock.now : NULL, !had, rows.first);
     vy_table_touch(world, to, component->id);
     return VY_OK;
 }
 
-/* Adds what the entity lacks, or with no value removes what it has, where all that takes is at hand. Nothing has
- * changed if it is false. */
-static inline __attribute__((always_inline)) bool toggle(vy_world *world, vy_entity entity,
-                                                         const vy_component *component, const void *value) {
-    vy_rows rows = vy_find(world, entity);
+/* Adds a Sparse component that the entity lacks, or with no value removes one that it has, where all that takes is at
+ * hand. Nothing has changed if it is false. */
+static inline __attribute__((always_inline)) bool toggle_sparse(vy_world *world, vy_entity entity,
+                                                                const vy_component *component, const void *value) {
     vy_store *store = &world->stores.by_id[component->id];
-    if (!rows.table || !vy_is_idle(world) || store->hooked ||
-        (value && (vy_is_keyed(component) || component->traits & VY_TRAIT_STRINGS)))
+    if (component->storage != VY_STORAGE_SPARSE || !vy_find(world, entity).table || !vy_is_idle(world) ||
+        store->hooked || component->traits & (VY_TRAIT_STRINGS | VY_TRAIT_WATCHED))
         return false;
-    if (component->storage == VY_STORAGE_TABLE) {
-        vy_table *to = vy_edge_known(world, rows.table, component);
-        if (!to || to->count == to->capacity || !value == !rows.table->archetype.columns[component->column_id])
-            return false;
-        uint32_t row = vy_table_move_row(world, rows.table, rows.first, to);
-        if (value) vy_table_write(to, component, value, &world->clock.now, true, row);
-        return true;
-    }
-    uint32_t *place = component->storage == VY_STORAGE_SPARSE ? vy_sparse_place(store, vy_index_of(entity)) : NULL;
-    if (!place || !value == !*place || (value && store->count == store->capacity) ||
-        component->traits & VY_TRAIT_WATCHED)
-        return false;
+    uint32_t *place = vy_sparse_place(store, vy_index_of(entity));
+    if (!place || !value == !*place || (value && store->count == store->capacity)) return false;
     value ? vy_sparse_put(store, place, entity, value) : vy_sparse_erase(store, place);
     world->queries.structure++;
     store->version++;
     return true;
 }
 
-vy_status vy_component_add(vy_world *world, vy_entity entity, const vy_component *component, const void *value) {
+static __attribute__((noinline)) vy_status add(vy_world *world, vy_entity entity, const vy_component *component,
+                                               const void *value) {
     if (!vy_is_of_entities(world, component)) return VY_ERROR_ARGUMENT;
+    return toggle_sparse(world, entity, component, value) ? VY_OK
+                                                          : edit(world, entity, component, VY_COMMAND_ADD, value);
+}
+
+static __attribute__((noinline)) vy_status take(vy_world *world, vy_entity entity, const vy_component *component) {
+    if (!vy_is_of_entities(world, component) || component->traits & VY_TRAIT_CORE) return VY_ERROR_ARGUMENT;
+    return toggle_sparse(world, entity, component, NULL) ? VY_OK
+                                                         : edit(world, entity, component, VY_COMMAND_REMOVE, NULL);
+}
+
+static __attribute__((noinline)) vy_status add_to_row(vy_world *world, vy_entity entity, const vy_component *component,
+                                                      const void *value) {
+    return value && vy_move_by_plan(world, entity, component, value) ? VY_OK : add(world, entity, component, value);
+}
+
+static __attribute__((noinline)) vy_status take_from_row(vy_world *world, vy_entity entity,
+                                                         const vy_component *component) {
+    return vy_move_by_plan(world, entity, component, NULL) ? VY_OK : take(world, entity, component);
+}
+
+/* Each kind of storage has a function of its own, so that neither pays for the registers that the other needs. */
+vy_status vy_component_add(vy_world *world, vy_entity entity, const vy_component *component, const void *value) {
+    if (!component) return VY_ERROR_ARGUMENT;
     if (!value) value = component->type->defaults;
-    return toggle(world, entity, component, value) ? VY_OK : edit(world, entity, component, VY_COMMAND_ADD, value);
+    return (component->storage == VY_STORAGE_TABLE ? add_to_row : add)(world, entity, component, value);
 }
 
 vy_status vy_component_remove(vy_world *world, vy_entity entity, const vy_component *component) {
-    if (!vy_is_of_entities(world, component) || component->traits & VY_TRAIT_CORE) return VY_ERROR_ARGUMENT;
-    return toggle(world, entity, component, NULL) ? VY_OK : edit(world, entity, component, VY_COMMAND_REMOVE, NULL);
+    if (!component) return VY_ERROR_ARGUMENT;
+    return (component->storage == VY_STORAGE_TABLE ? take_from_row : take)(world, entity, component);
 }
 
 vy_status vy_component_set(vy_world *world, vy_entity entity, const vy_component *component, const void *value) {

@@ -136,7 +136,8 @@ vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t sys
     for (uint32_t k = 0; k < probed->binding_count; k++) {
         if (probed->bindings[k].accumulates) memset(worker->data[k], 0, probed->bindings[k].place.size);
     }
-    vy_task task = vy_task_make(world, probed, vy_world_timestep(world));
+    vy_task task = {0};
+    vy_task_make(&task, world, probed, vy_world_timestep(world));
     task.block.count = 1;
     task.block.data = worker->data;
     task.kernel(&task.block);

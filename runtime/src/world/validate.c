@@ -223,6 +223,16 @@ static const char *check_hierarchy(const vy_world *world) {
     for (uint32_t index = 0; index < size; index++)
         reached += vy_family_of(world, index)->parent == VY_NO_INDEX ? count_descendants(world, index) : 0;
     MUST(reached == children, "no entity is its own ancestor");
+    for (const vy_table *table = world->tables.first; table && world->hierarchy.in_rows; table = table->next) {
+        const vy_entity *entities = vy_table_entities(table),
+                        *parents = table->archetype.columns[vy_parent_column(world)];
+        const uint32_t *depths = table->archetype.columns[vy_depth_column(world)];
+        for (uint32_t row = 0; row < table->count; row++) {
+            MUST(parents[row] == vy_parent(world, entities[row]) &&
+                     depths[row] == vy_family_of(world, vy_index_of(entities[row]))->depth,
+                 "a row has its entity's parent and depth");
+        }
+    }
     for (uint32_t index = 0; index < size && !world->hierarchy.moved.count && !world->hierarchy.all_moved; index++) {
         const vy_family *family = vy_family_of(world, index);
         MUST(family->depth == (family->parent == VY_NO_INDEX ? 0 : vy_family_of(world, family->parent)->depth + 1),

@@ -21,6 +21,7 @@ typedef struct vy_directory {
     uint64_t *records;
     uint32_t record_count;
     void ***columns; /* of each table */
+    void **zeroes;   /* in place of a table's columns: each has one row, of zeroes */
 } vy_directory;
 
 /* What a world is in the middle of. It follows the directory. */
@@ -46,18 +47,49 @@ static inline vy_directory vy_directory_of(const vy_world *world) {
     return *(const vy_directory *)(const void *)world;
 }
 
-/* Little work depends on the load of the record, so that the processor overlaps more lookups. */
+/* False if the id is of no record's generation. Little work depends on the load of the record, so that the processor
+ * overlaps more lookups. */
+static inline bool vy_try_locate(vy_directory directory, vy_entity entity, vy_location *at) {
+    if (__builtin_expect((uint32_t)entity >= directory.record_count, 0)) return false;
+    uint64_t record = directory.records[(uint32_t)entity];
+    uint64_t table = record >> VY_ROW_BITS ^ entity >> 32 << VY_TABLE_BITS;
+    if (__builtin_expect(table >= 1U << VY_TABLE_BITS, 0)) return false;
+    at->columns = directory.columns[table];
+    at->row = record & ((1U << VY_ROW_BITS) - 1);
+    return true;
+}
+
 static inline vy_location vy_locate(vy_directory directory, vy_entity entity) {
-    if (__builtin_expect((uint32_t)entity < directory.record_count, 1)) {
-        uint64_t record = directory.records[(uint32_t)entity];
-        uint64_t table = record >> VY_ROW_BITS ^ entity >> 32 << VY_TABLE_BITS;
-        if (__builtin_expect(table < 1U << VY_TABLE_BITS, 1)) {
-            vy_location found = {directory.columns[table], record & ((1U << VY_ROW_BITS) - 1)};
-            return found;
-        }
-    }
-    vy_location nowhere = {directory.columns[0], 0};
-    return nowhere;
+    vy_location at = {NULL, 0};
+    if (!vy_try_locate(directory, entity, &at)) at.columns = directory.columns[0];
+    return at;
+}
+
+/* Where the entities of a block's `via` field are. */
+typedef struct vy_targets {
+    bool one_table;
+    uint32_t tables[VY_BLOCK_ROWS]; /* 0 for one that is not alive */
+    uint32_t rows[VY_BLOCK_ROWS];
+} vy_targets;
+
+VY_API void vy_targets_find(const vy_world *world, const vy_entity *entities, size_t count, vy_targets *targets);
+
+/* A target's own location if its table has the column, and otherwise one that reads as zero. It takes no branch, which
+ * could not be predicted. */
+static inline vy_location vy_target_or_zeroes(vy_directory directory, const vy_targets *targets, size_t k,
+                                              uint32_t column_id, uint8_t *has) {
+    void *const *columns = directory.columns[targets->tables[k]];
+    uintptr_t lacks = -(uintptr_t)(columns[column_id] == NULL);
+    __asm__("" : "+r"(lacks));
+    *has = (uint8_t)(lacks + 1);
+    uintptr_t chosen = (uintptr_t)columns ^ (((uintptr_t)columns ^ (uintptr_t)directory.zeroes) & lacks);
+    vy_location found = {(void *const *)chosen, targets->rows[k] & ~lacks};
+    return found;
+}
+
+/* Whether sums for this entity are this share's to add. Neighbours mostly fall to the same share. */
+static inline bool vy_in_share(vy_entity entity, uint32_t share, uint32_t shares) {
+    return ((uint32_t)entity / 4096 & (shares - 1)) == share;
 }
 
 /* Column 0 is a table's column of entities. */
@@ -105,6 +137,10 @@ VY_INLINE uint32_t vy_entity_bits(vy_entity entity) {
 
 /* Reads the field of any entity; false, with nothing written, when it is not there. */
 VY_API bool vy_place_get(const vy_world *world, vy_entity entity, const vy_place *place, void *value);
+/* Its address, or null. */
+VY_API void *vy_place_find(const vy_world *world, vy_entity entity, const vy_place *place);
+/* Tells the systems that watch the component that it has changed in the table of this entity, which is alive. */
+VY_API void vy_touch_entity(const vy_world *world, vy_entity entity, uint32_t component);
 
 VY_API vy_status vy_resource_bind(vy_world *world, const vy_schema *schema, uint32_t resource, void *object);
 VY_API vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target,
@@ -133,6 +169,8 @@ VY_END_C
 
 /* A loop is compiled anew inside each kernel, for that kernel's instruction set. */
 #define VY_LOOP static inline __attribute__((always_inline))
+/* A loop that no instruction set can vectorise is compiled once. */
+#define VY_APART static __attribute__((noinline, unused))
 
 #ifdef __cplusplus
 struct vy_any_pointer {

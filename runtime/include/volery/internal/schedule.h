@@ -48,17 +48,14 @@ typedef enum vy_source {
     VY_BIND_PARENTS,  /* a column of ids */
     VY_BIND_PRESENT,  /* a column of bytes: whether the entity has `place.component` */
     VY_BIND_INBOX,    /* a column of vy_list */
-    VY_BIND_TARGETS,  /* finds the entities in binding `via`; to a kernel, a column of bytes: whether each is alive */
-    VY_BIND_LATE_TARGETS, /* the same, but found after the kernel has run */
-    VY_BIND_HAS,          /* a column of bytes: whether the targets in binding `via` have `place.component` */
-    VY_BIND_LOOKUP,       /* a column of `place` of the targets in binding `via` */
-    VY_BIND_REMOTE,       /* a column to combine into `place` of the targets in binding `via` */
-    VY_BIND_REDUCE,       /* a column to combine into `place` of the scene */
-    VY_BIND_SHARED,       /* the table's vy_shared at `place.column_id`, or null */
-    VY_BIND_SCENE,        /* the vy_shared of `place.component` */
-    VY_BIND_RESOURCE,     /* resource `id` */
-    VY_BIND_INDEX,        /* the vy_space of index `id` */
-    VY_BIND_COUNT,        /* the size of query `id`, a uint32_t */
+    VY_BIND_ROOM,     /* a column that the kernel fills for itself, with what it looks up */
+    VY_BIND_SUMS,     /* room for each row's sums for other entities; null if the kernel is to add them at once */
+    VY_BIND_REDUCE,   /* a column to combine into `place` of the scene */
+    VY_BIND_SHARED,   /* the table's vy_shared at `place.column_id`, or null */
+    VY_BIND_SCENE,    /* the vy_shared of `place.component` */
+    VY_BIND_RESOURCE, /* resource `id` */
+    VY_BIND_INDEX,    /* the vy_space of index `id` */
+    VY_BIND_COUNT,    /* the size of query `id`, a uint32_t */
 } vy_source;
 
 /* One pointer that a kernel is given. The runtime gathers rows that are not consecutive into columns, and scatters them
@@ -66,11 +63,10 @@ typedef enum vy_source {
 typedef struct vy_binding {
     vy_source source;
     vy_place place;
-    uint32_t id, via;
+    uint32_t id;
     bool writes;
     bool accumulates; /* into its own row; `result` is then its offset in the system's `out` */
     bool resets;      /* `reduce`: the scene's field starts from the identity */
-    bool at_once;     /* REMOTE: nothing in the stage can see the field, so it need not wait for the stage's end */
     vy_combine combine;
     vy_kind scalar;
     uint32_t result;
@@ -94,6 +90,9 @@ typedef struct vy_block {
 
 typedef void vy_kernel(const vy_block *block);
 
+/* Adds rows' sums to those of their targets that fall to one share, of a count that is a power of two. */
+typedef void vy_sums_adder(const vy_world *world, const void *sums, size_t count, uint32_t share, uint32_t shares);
+
 typedef enum vy_form { VY_FORM_ROWS, VY_FORM_TABLE, VY_FORM_ONCE } vy_form;
 
 struct vy_system {
@@ -107,11 +106,13 @@ struct vy_system {
     const vy_binding *timer; /* or null */
     uint32_t every, slices;  /* 0 for none */
     double budget_ms;
-    bool serial;    /* writes a resource */
-    bool defers;    /* gives commands, sends events, or combines into other rows */
-    bool watches;   /* runs only on tables that changed */
-    vy_ids touches; /* the watched components that it writes */
-    vy_ids sends;   /* events */
+    bool serial;             /* writes a resource */
+    bool defers;             /* gives commands, sends events, or combines into other rows */
+    bool watches;            /* runs only on tables that changed */
+    vy_ids touches;          /* the watched components that it writes */
+    vy_ids sends;            /* events */
+    vy_sums_adder *add_sums; /* for `accumulate via`, or null */
+    bool sums_at_once;       /* nothing in its stage can see those fields, so they need not wait for the stage's end */
     const vy_type *receives;
     uint32_t inbox;
     const vy_component *marks; /* the internal tag that it gives to each entity that it visits */

@@ -12,8 +12,9 @@ extern const vy_schema game_schema;
 
 static inline vy_status game_Body_set(vy_world *world, vy_entity entity, const game_Body *value) {
     vy_directory directory = vy_directory_of(world);
-    vy_location at = vy_locate(directory, entity);
-    if (directory.schema != &game_schema || !vy_is_idle(world) || !at.columns[VY_game_COLUMN_Body_position_x] || !value) {
+    vy_location at;
+    if (directory.schema != &game_schema || !vy_is_idle(world) || !vy_try_locate(directory, entity, &at) ||
+        !at.columns[VY_game_COLUMN_Body_position_x] || !value) {
         /* A copy, so that the caller's value can stay in registers. */
         game_Body copy = value ? *value : game_Body_defaults;
         return vy_component_set(world, entity, &game_Body_component, &copy);
@@ -30,7 +31,8 @@ static inline bool game_Body_has(const vy_world *world, vy_entity entity) {
 static inline vy_status game_Body_get(const vy_world *world, vy_entity entity, game_Body *value) {
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
-    vy_location at = vy_locate(directory, entity);
+    vy_location at;
+    if (!vy_try_locate(directory, entity, &at)) return VY_ERROR_STALE;
     if (!at.columns[VY_game_COLUMN_Body_position_x]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
     value->position.x = ((const float *)at.columns[VY_game_COLUMN_Body_position_x])[at.row];
     value->position.y = ((const float *)at.columns[VY_game_COLUMN_Body_position_y])[at.row];
@@ -74,7 +76,8 @@ static inline bool game_Engine_has(const vy_world *world, vy_entity entity) {
 static inline vy_status game_Engine_get(const vy_world *world, vy_entity entity, game_Engine *value) {
     vy_directory directory = vy_directory_of(world);
     if (directory.schema != &game_schema) return VY_ERROR_ARGUMENT;
-    vy_location at = vy_locate(directory, entity);
+    vy_location at;
+    if (!vy_try_locate(directory, entity, &at)) return VY_ERROR_STALE;
     if (!at.columns[VY_game_COLUMN_Engine_side]) return vy_located(at) ? VY_ERROR_ABSENT : VY_ERROR_STALE;
     value->thrust = ((const game_Engine *)vy_shared_value(at.columns[VY_game_COLUMN_Engine]))->thrust;
     value->side = ((const game_Side *)at.columns[VY_game_COLUMN_Engine_side])[at.row];
