@@ -5,7 +5,8 @@ static float at[3][BIRDS], speed[3][BIRDS], sorted_at[3][BIRDS], sorted_speed[3]
 static uint32_t start[CELLS + 1];
 
 static inline int cell_of(float x, float y, float z) {
-    return ((int)(z + WIDE / 2) * WIDE + (int)(y + WIDE / 2)) * WIDE + (int)(x + WIDE / 2);
+    enum { HALF = WIDE / 2 };
+    return ((int)(z + HALF) * WIDE + (int)(y + HALF)) * WIDE + (int)(x + HALF);
 }
 
 static void sort(void) {

@@ -140,7 +140,7 @@ bool vy_entities_place(vy_world *world, const vy_spawn_plan *plan, vy_components
 static inline void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows, bool batched) {
     if (rows.table->archetype.hooks_deaths && vy_hooks_await_death(world, rows.table, entity)) {
         vy_batch_commit(world);
-        rows = vy_find(world, entity);
+        rows = vy_row_of(world, entity);
         vy_hooks_dying(world, rows);
         batched = false;
     }
@@ -153,7 +153,7 @@ static inline void destroy_leaf(vy_world *world, vy_entity entity, vy_rows rows,
     if (batched && !vy_batch_remove(world, rows)) {
         /* A single row can always go, memory or not. */
         vy_batch_commit(world);
-        rows = vy_find(world, entity);
+        rows = vy_row_of(world, entity);
         batched = false;
     }
     if (!batched) vy_table_remove_row(world, rows.table, rows.first);
@@ -170,7 +170,7 @@ static __attribute__((noinline)) void destroy_tree(vy_world *world, uint32_t roo
         }
         vy_entity leaf = vy_entity_at(world, done = index);
         index = family->parent;
-        destroy_leaf(world, leaf, vy_find(world, leaf), batched);
+        destroy_leaf(world, leaf, vy_row_of(world, leaf), batched);
     }
 }
 

@@ -169,7 +169,8 @@ void vy_bind_and_run(vy_worker *worker, const vy_task *task, const vy_selection 
     block.commands = worker->commands;
     block.streams = worker->commands->streams;
     if (system->form == VY_FORM_TABLE) block.commands->table = rows->table;
-    if (system->touches.count && rows->table) vy_bit_set_atomic(rows->table->archetype.visited, system->query.id);
+    if (system->touches.count && system->form != VY_FORM_ONCE)
+        vy_bit_set_atomic(rows->table->archetype.visited, system->query.id);
     bool staged_writes = vy_bind(worker, system, rows);
     task->kernel(&block);
     if (staged_writes) write_back(worker, system, rows);

@@ -33,12 +33,17 @@ static inline vy_entity vy_entity_at(const vy_world *world, uint32_t index) {
     return world->directory.records[index] >> VY_GENERATION_SHIFT << 32 | index;
 }
 
+/* The row of an entity that is known to be alive. */
+static inline vy_rows vy_row_of(const vy_world *world, vy_entity entity) {
+    uint64_t record = world->directory.records[vy_index_of(entity)];
+    return (vy_rows){world->tables.by_id.items[vy_record_table(record)], vy_record_row(record), 1};
+}
+
 /* Its row, or no table when it is not alive. */
 static inline vy_rows vy_find(const vy_world *world, vy_entity entity) {
     if (vy_index_of(entity) >= world->directory.record_count) return (vy_rows){0};
-    uint64_t record = world->directory.records[vy_index_of(entity)];
-    if (record >> VY_GENERATION_SHIFT != entity >> 32) return (vy_rows){0};
-    return (vy_rows){world->tables.by_id.items[vy_record_table(record)], vy_record_row(record), 1};
+    if (world->directory.records[vy_index_of(entity)] >> VY_GENERATION_SHIFT != entity >> 32) return (vy_rows){0};
+    return vy_row_of(world, entity);
 }
 
 /* Drops the dead from the order of creation. */

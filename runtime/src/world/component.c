@@ -12,7 +12,7 @@ static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entit
     }
     if (component->storage != VY_STORAGE_TABLE) return vy_change_stored(world, entity, component, kind, value);
 
-    vy_rows rows = vy_find(world, entity);
+    vy_rows rows = vy_row_of(world, entity);
     bool had = rows.table->archetype.columns[component->column_id] != NULL;
     vy_table *to = rows.table;
     bool by_value = value && vy_is_keyed(component);

@@ -34,7 +34,7 @@ VY_INLINE bool vy_view_lacks(vy_view view, size_t member, const void *source) {
 }
 
 VY_INLINE void vy_view_close(vy_view view) {
-    if (view.taken) __atomic_store_n(view.taken, false, __ATOMIC_RELEASE);
+    if (view.taken != NULL) __atomic_store_n(view.taken, false, __ATOMIC_RELEASE);
 }
 
 /* Overlays, for an array in the body's own row. The struct's other members cover a few bytes of the rows beside it,
