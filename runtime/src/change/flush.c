@@ -46,7 +46,7 @@ static bool spawns_alike(const vy_command *first, const vy_command *second) {
         return false;
     const vy_command_item *own = (const void *)(first + 1), *other = (const void *)(second + 1);
     for (size_t left = first->subject, at = 0; left; left--, at += 1 + own[at].size / sizeof *own) {
-        if (memcmp(own + at, other + at, sizeof *own)) return false;
+        if (memcmp(own + at, other + at, sizeof *own) != 0) return false;
     }
     return true;
 }
