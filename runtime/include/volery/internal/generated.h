@@ -152,11 +152,11 @@ VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint3
 VY_END_C
 
 /* clang inlines a body that is passed by address only when told to. gcc does it under `flatten`, and would refuse the
- * attribute at -Og. */
+ * attribute at -Og. `flatten` passes over a clone, which would leave a large body to the baseline instruction set. */
 #ifdef __clang__
 #define VY_BODY static inline __attribute__((always_inline))
 #else
-#define VY_BODY static inline
+#define VY_BODY static inline __attribute__((noclone))
 #endif
 
 /* A body is mostly one chain of results that wait on each other, so two vectors of rows at once keep the processor
