@@ -205,6 +205,7 @@ static void expect(const vy_space *space, const vy_search *search, uint32_t limi
 static void check_runs(vy_space *const *spaces, uint32_t space_count, const vy_search *search, match *matches) {
     uint32_t count = brute_force(search, matches), next = 0, entry = 0, wrong = 0;
     vy_space_runs runs[3] = {{0}};
+    for (uint32_t k = 0; k < space_count; k++) vy_space_begin_sum(spaces[k]);
     do {
         for (uint32_t k = 0; k < space_count; k++) {
             vy_space_list_runs(spaces[k], search, &runs[k]);

@@ -69,6 +69,25 @@ static void sums_match_brute_force(void) {
     vy_world_destroy(world);
 }
 
+static float count_found(const vy_world *world, vy_vec3 center, float radius) {
+    vy_search search = {.center = center, .radius = radius};
+    return VY_SUM_FOUND(near_Flat, near_Flat_of(world), &search, other, 1.0F) +
+           VY_SUM_FOUND(near_Deep, near_Deep_of(world), &search, other, 1.0F);
+}
+
+static void sums_take_any_search(void) {
+    for (uint32_t count = 0; count <= MANY; count += MANY) {
+        vy_world *world = populate(count, 1, VY_ISA_BEST);
+        REQUIRE(world && vy_world_step(world) == VY_OK);
+        CU_ASSERT(count_found(world, vy_v3(0, 0, 0), INFINITY) == (float)(2 * count));
+        CU_ASSERT(count_found(world, vy_v3(-INFINITY, 0, 0), INFINITY) == (float)(2 * count));
+        CU_ASSERT(count_found(world, vy_v3(INFINITY, 0, 0), 3) == 0);
+        CU_ASSERT(count_found(world, vy_v3(NAN, 0, 0), 3) == 0);
+        CU_ASSERT(count_found(world, vy_v3(0, 0, 0), NAN) == 0);
+        vy_world_destroy(world);
+    }
+}
+
 static uint64_t order_of_rows(const vy_world *world) {
     uint64_t order = 0;
     for (vy_iter iter = vy_query_iter(world, &near_Units); vy_iter_next(&iter);)
@@ -113,4 +132,5 @@ static void a_snapshot_holds_only_the_items(void) {
     vy_world_destroy(world);
 }
 
-TEST_MAIN(TEST(sums_match_brute_force), TEST(all_worlds_agree), TEST(a_snapshot_holds_only_the_items))
+TEST_MAIN(TEST(sums_match_brute_force), TEST(sums_take_any_search), TEST(all_worlds_agree),
+          TEST(a_snapshot_holds_only_the_items))

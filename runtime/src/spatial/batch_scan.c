@@ -339,23 +339,21 @@ VY_TARGET_AVX2 bool vy_space_search_rough(vy_batch *batch, size_t row) {
     const vy_space *space = batch->space;
     if (!(locate(batch, &work, row - row % BATCH_GROUP) >> row % BATCH_GROUP & 1)) return false;
     vy_search search = search_at(batch, row);
-    f32x4 center = {search.center.x, search.center.y, space->axes[2] ? search.center.z : 0, 0};
-    space_range range = range_of(space, center, reach_of(search.radius, 0));
     uint32_t *list = list_of(batch, row), count = 0, tries = MOST_TRIES;
-    for (int32_t z = range.low[2]; z <= range.high[2]; z++) {
-        for (int32_t y = range.low[1]; y <= range.high[1]; y++) {
-            const uint32_t *starts = space->starts + ((size_t)z * space->sides[1] + (size_t)y) * space->sides[0];
-            uint32_t entry = starts[range.low[0]], end = starts[range.high[0] + 1];
-            for (; entry < end && count < batch->limit; entry += STRIDE) {
-                uint64_t bits = _bzhi_u64(test_avx2(space, &work, row, entry), space_min(end - entry, STRIDE));
-                for (; bits && count < batch->limit; bits &= bits - 1) {
-                    if (!tries--) return false;
-                    list[count] = space->entry_items[entry + _tzcnt_u64(bits)];
-                    count += batch_matches(batch, row, list[count]);
-                }
+    vy_row_walk walk;
+    if (!vy_first_row(&walk, &space->cells, search.center, vy_reach_of(search.radius, 0), space->cells.deep))
+        return false;
+    do {
+        vy_space_run run = vy_run_of(&walk);
+        for (uint32_t entry = run.first; entry < run.end && count < batch->limit; entry += STRIDE) {
+            uint64_t bits = _bzhi_u64(test_avx2(space, &work, row, entry), space_min(run.end - entry, STRIDE));
+            for (; bits && count < batch->limit; bits &= bits - 1) {
+                if (!tries--) return false;
+                list[count] = space->entry_items[entry + _tzcnt_u64(bits)];
+                count += batch_matches(batch, row, list[count]);
             }
         }
-    }
+    } while (count < batch->limit && vy_next_row(&walk, &space->cells));
     batch->counts[row] = count;
     return true;
 }

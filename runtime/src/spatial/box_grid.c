@@ -92,7 +92,7 @@ VY_TARGET_AVX2 static void bound_share(void *user, uint32_t job, uint32_t worker
     const space_box_grid *box_grid = &space->box_grid;
     uint32_t from = space_share(space->entry_count, job, work->jobs);
     uint32_t to = space_share(space->entry_count, job + 1, work->jobs);
-    const uint32_t width = space->sides[0], *starts = space->starts;
+    const uint32_t width = space->sides[0], *starts = space->cells.starts;
     for (int32_t z = 0; z < (int32_t)space->sides[2]; z++) {
         for (int32_t y = 0; y < (int32_t)space->sides[1]; y++, starts += width) {
             if (starts[0] < from || starts[0] >= to || starts[0] == starts[width]) continue;

@@ -42,6 +42,7 @@ vy_space *vy_space_create(const vy_space_options *options, const vy_allocator *a
     if (options->isa >= VY_ISA_AVX2) space->searches = options->isa == VY_ISA_AVX2 ? &vy_space_avx2 : &vy_space_avx512;
 #endif
     space->axes = (i32x4){0, 1, 2, 3} < (int32_t)options->dimensions;
+    space->cells = (vy_grid){.scale = lanes_all(1 / options->cell), .deep = options->dimensions == 3};
     space->items.columns = space->columns;
     space->offsets = (void *)(space->columns + options->column_count);
     space->shared = (void *)((char *)space + head);
@@ -113,12 +114,17 @@ static space_range widest_grid(const vy_space *space) {
     return grid;
 }
 
-static space_ruler ruler_of(const vy_space *space) {
-    f32x4 low = __builtin_convertvector(space->grid.low, f32x4),
-          high = __builtin_convertvector(space->grid.high, f32x4);
-    f32x4 margin = (lanes_max(-low, high) + 2) * 0x1p-20F;
-    return (space_ruler){lanes_all(1 / space->options.cell), margin + low, margin - low,
-                         space->dense ? high - low : lanes_all(0)};
+static void measure_cells(vy_space *space) {
+    for (int axis = 0; axis < 3; axis++) {
+        float low = (float)space->grid.low[axis], high = (float)space->grid.high[axis];
+        float margin = (fmaxf(-low, high) + 2) * 0x1p-20F;
+        space->sides[axis] = (uint32_t)(space->grid.high[axis] - space->grid.low[axis] + 1);
+        space->cells.below[axis] = margin + low;
+        space->cells.above[axis] = margin - low;
+        space->cells.last[axis] = high - low;
+    }
+    space->cells.row_size = space->sides[0];
+    space->cells.plane_size = space->cells.row_size * space->sides[1];
 }
 
 /* Hands out the parts of an index's memory. With no `memory`, it only measures them. */
@@ -195,6 +201,7 @@ static space_detail expected_detail(vy_space *space, uint32_t count) {
 static vy_status build(vy_space *space, uint64_t total, const vy_space_source *sources, vy_space_contents contents,
                        vy_pool *pool) {
     space->items.count = space->entry_count = 0;
+    space->cells.starts = NULL;
     if (!total) return VY_OK;
     if (total > MAX_ITEMS) return VY_ERROR_LIMIT;
     uint32_t count = (uint32_t)total;
@@ -207,9 +214,7 @@ static vy_status build(vy_space *space, uint64_t total, const vy_space_source *s
     if (!dense_cells(space->grid, count)) space->grid = vy_space_extent(space, sources, count, pool);
     uint32_t cells = dense_cells(space->grid, count);
     space->dense = cells != 0;
-    for (int axis = 0; cells && axis < 3; axis++)
-        space->sides[axis] = (uint32_t)(space->grid.high[axis] - space->grid.low[axis] + 1);
-    space->ruler = ruler_of(space);
+    if (space->dense) measure_cells(space);
     space_detail detail = expected_detail(space, count);
     space->rough = detail == SPACE_ROUGH;
     space->tag_mask = UINT32_MAX >> __builtin_clz((count - 1) | cells | 0xFFFF);

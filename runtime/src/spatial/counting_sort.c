@@ -139,8 +139,9 @@ void vy_space_sort_dense(vy_space *space, uint32_t count, vy_pool *pool) {
     vy_pool_run(pool, work.parts, space->rough ? scatter_entries : scatter_items, &work);
 
     /* The last part has stopped at the end of each cell, which is the start of the next. */
-    space->starts = work.tallies + (work.parts - 1) * work.tally_size - 1;
-    space->starts[0] = 0;
+    uint32_t *starts = work.tallies + (work.parts - 1) * work.tally_size - 1;
+    starts[0] = 0;
+    space->cells.starts = starts;
     uint64_t squares = 0;
     for (uint32_t k = 0; k < work.band_count; k++) squares += work.bands[k].squares;
     space->crowd = (float)(squares - space->entry_count) / (float)count;

@@ -7,8 +7,8 @@
  *   fastest, then y, then z, so the cells of a row make one run of entries. A grid with few cells for its items is
  *   dense (counting_sort.c), and any other is sparse (radix_sort.c). It covers the bounds, or else what the items span.
  * - Keys and groups are copied into columns by entry, and a tree of bounding boxes stands over those (entries.c).
- * - A search lists the runs of entries in its reach (runs.h), and tests them a vector at a time (radius_search.h,
- *   nearest_search.h). All three are compiled once for each instruction set.
+ * - A search walks the runs of entries in its reach (internal/grid.h, runs.h), and tests them a vector at a time
+ *   (radius_search.h, nearest_search.h). All that is compiled once for each instruction set.
  * - A crowded index that mostly serves short-range batches is built rough: in place of those columns it has positions
  *   of 16 bits an axis (box_grid.c), which cost half as much to sort and to scan (batch_scan.c). The first search that
  *   needs the columns adds them.
@@ -56,12 +56,6 @@ typedef struct space_range {
     i32x4 low, high;
 } space_range;
 
-/* Turns lengths into cells of a dense grid, with no division. `below` and `above` move the origin to the grid's corner,
- * and add what rounding may have cost. */
-typedef struct space_ruler {
-    f32x4 scale, below, above, last;
-} space_ruler;
-
 /* The boxes of the tree, a level after another. Box k of a level stands over the k-th stretch of entries. */
 typedef struct space_tree {
     float *lows[3], *highs[3];
@@ -106,12 +100,11 @@ struct vy_space {
     i32x4 axes; /* all ones in the lanes of the key */
 
     space_range grid; /* holds every item */
-    space_ruler ruler;
+    vy_grid cells;
     uint32_t sides[3];
     bool dense, rough;
     float crowd;           /* how many others share an item's cell, on average */
     uint32_t entry_count;  /* the items less those at NaN, which no search finds */
-    uint32_t *starts;      /* dense: the first entry of each cell, and then `entry_count` */
     uint32_t *entry_items; /* by entry, and then the number of the payload of zeros */
     const float *keys[3];  /* by entry */
     uint32_t *groups;      /* by entry, if there is a group column */
@@ -130,7 +123,7 @@ struct vy_space {
     /* Only during a build. */
     space_entry *unsorted; /* dense: by item, tagged with its cell; `quantized` takes its memory over */
     space_entry *sorted;   /* rough: by entry, tagged with the item */
-    void *scratch;         /* for a sort; `starts` stays in it */
+    void *scratch;         /* for a sort; `cells.starts` stays in it */
 
     uint64_t searched[2]; /* the counts at the last build */
     vy_allocator allocator;
@@ -141,7 +134,7 @@ struct vy_space {
 };
 
 /* Each sort fills `entry_count`, `crowd`, and `entry_items` or, for a rough index, `sorted`. The dense one also fills
- * `starts`. `scratch` has as many bytes as the matching function returns. */
+ * `cells.starts`. `scratch` has as many bytes as the matching function returns. */
 size_t vy_space_dense_scratch(uint32_t count, uint32_t grid_cells, const vy_pool *pool);
 void vy_space_sort_dense(vy_space *space, uint32_t count, vy_pool *pool);
 size_t vy_space_sparse_scratch(uint32_t count, const vy_pool *pool);

@@ -15,9 +15,9 @@ WIDE_INLINE float distance_of(int32_t bits) {
     return ((f32x4)(i32x4){bits})[0];
 }
 
-WIDE_INLINE void narrow(const vy_space *space, probe *wanted, float most, int32_t worst) {
+WIDE_INLINE void narrow(probe *wanted, float most, int32_t worst) {
     wanted->most = most;
-    wanted->range = range_of(space, wanted->center, reach_of(sqrtf(most), most));
+    wanted->reach = vy_reach_of(sqrtf(most), most);
     wanted->worst = worst;
 }
 
@@ -29,11 +29,11 @@ WIDE_INLINE float squared_side(const probe *wanted, float volume) {
 /* A squared radius that is likely to hold `count` items, and not many more. */
 WIDE_INLINE float first_guess(const vy_space *space, const probe *wanted, uint32_t count) {
     float cell = space->options.cell, crowd = space->crowd > 0.25F ? space->crowd : 0.25F;
-    if (space->dense && crowd > 8) { /* crowds are seldom even */
-        u32x4 at = (u32x4)range_of(space, wanted->center, 0).low;
-        const uint32_t *start = space->starts + ((size_t)at[2] * space->sides[1] + at[1]) * space->sides[0] + at[0];
-        crowd = (float)(start[1] - start[0] + 1);
-    }
+    probe own = *wanted;
+    own.reach = 0;
+    vy_row_walk walk;
+    if (crowd > 8 && first_row(space, &own, &walk))
+        crowd = (float)(walk.row[1] - walk.row[0] + 1); /* crowds are seldom even */
     float cells = ((float)count * 1.25F + 4) * (wanted->filter == VY_GROUP_ANY ? 1.0F : 2.0F) / crowd;
     float guess = squared_side(wanted, cells * (wanted->deep ? 0.24F : 0.32F)) * cell * cell + 0x1p-100F;
     guess += wanted->least > 0 ? wanted->least : 0;
@@ -52,8 +52,7 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
     ints bests = all(INT32_MAX), items = bests;
     probe near = *wanted;
     float cell = space->options.cell;
-    if (space->crowd > 16 || wanted->most > 2 * cell * cell)
-        narrow(space, &near, first_guess(space, wanted, 1), INT32_MAX);
+    if (space->crowd > 16 || wanted->reach > 1.5F * cell) narrow(&near, first_guess(space, wanted, 1), INT32_MAX);
     vy_space_runs runs;
     runs.resume = 0;
     for (uint32_t round = 0;;) {
@@ -79,9 +78,9 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
             return best != INT32_MAX;
         }
         if (inside || (!runs.resume && best != INT32_MAX)) {
-            narrow(space, &near, distance_of(best), best_item);
+            narrow(&near, distance_of(best), best_item);
         } else if (!runs.resume) {
-            narrow(space, &near, next_guess(near.most, 4, round++, wanted->most), INT32_MAX);
+            narrow(&near, next_guess(near.most, 4, round++, wanted->most), INT32_MAX);
         }
     }
 }
@@ -172,7 +171,7 @@ WIDE_INLINE void collect(const vy_space *space, probe *near, uint32_t wanted, in
                 memcpy(held->distances, best->distances, wanted * sizeof(int32_t));
                 memcpy(held->items, best->items, wanted * sizeof(int32_t));
                 count = wanted;
-                narrow(space, near, distance_of(best->distances[wanted - 1]), best->items[wanted - 1]);
+                narrow(near, distance_of(best->distances[wanted - 1]), best->items[wanted - 1]);
             }
         }
     } while (runs.resume);
@@ -187,7 +186,7 @@ WIDE_INLINE uint32_t nearest_many(const vy_space *space, probe wanted, uint32_t 
         probe near = wanted;
         float guess = first_guess(space, &wanted, page);
         for (uint32_t round = 0;; round++) {
-            narrow(space, &near, guess, INT32_MAX);
+            narrow(&near, guess, INT32_MAX);
             collect(space, &near, page, after, &held, &best);
             if (held.count >= page || guess == wanted.most) break;
             float factor = squared_side(&near, ((float)page * 1.5F + 3) / (float)(held.count + 1));

@@ -48,13 +48,13 @@ WIDE __attribute__((noinline)) uint32_t within_listed(const vy_space *space, pro
 /* Short rows are tested as they come, with no list. */
 WIDE_INLINE uint32_t within(const vy_space *space, const probe *wanted, found_list found, size_t vectors) {
     const columns from = columns_of(space);
-    row_walk walk;
+    vy_row_walk walk;
     if (!first_row(space, wanted, &walk)) return within_listed(space, *wanted, found, 0);
     do {
-        vy_space_run run = run_of(&walk);
-        if (run.end - run.first > LONG_RUN) return within_listed(space, *wanted, found, run.first);
+        vy_space_run run = vy_run_of(&walk);
+        if (run.end - run.first > VY_LONG_RUN) return within_listed(space, *wanted, found, run.first);
         if (!take_run(from, wanted, run, &found, vectors)) return (uint32_t)found.limit;
-    } while (next_row(&walk));
+    } while (vy_next_row(&walk, &space->cells));
     return (uint32_t)found.count;
 }
 

@@ -3,14 +3,14 @@
  * sparse. Sums are taken run by run, so the runs must not depend on LANES. */
 #include "lanes.h"
 
-/* A longer run goes through the tree, and a list ends when it has taken this many entries from there. */
-enum { LONG_RUN = 160, TREE_ENTRIES = 1024 };
+/* A list ends when it has taken this many entries from the tree. */
+enum { TREE_ENTRIES = 1024 };
 
 /* The entries whose squared distance from `center` is from `least` to `most`, and that pass the filter. */
 typedef struct probe {
-    f32x4 center;
-    space_range range; /* the cells that hold them all */
+    float center[3];
     float least, most;
+    float reach;   /* no such entry is further away along an axis */
     int32_t worst; /* of those at just `most`, none with a higher item is wanted */
     int32_t group;
     vy_group_filter filter;
@@ -20,9 +20,8 @@ typedef struct probe {
 /* False when the search can find nothing. Without a group column, every item is in group 0. */
 WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep, bool filtered, probe *made) {
     float most = search->radius * search->radius;
-    f32x4 center = {search->center.x, search->center.y, deep ? search->center.z : 0, 0};
-    *made = (probe){.center = center,
-                    .range = range_of(space, center, reach_of(search->radius, most)),
+    *made = (probe){.center = {search->center.x, search->center.y, deep ? search->center.z : 0},
+                    .reach = vy_reach_of(search->radius, most),
                     .least = search->min_distance_squared <= 0 ? 0 : search->min_distance_squared,
                     .most = most,
                     .worst = INT32_MAX,
@@ -33,7 +32,8 @@ WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep
         if ((search->group == 0) != (search->filter == VY_GROUP_SAME)) return false;
         made->filter = VY_GROUP_ANY;
     }
-    return space->entry_count && made->least <= most && lanes_bits(made->center <= INFINITY) == 15;
+    return space->entry_count && made->least <= most && !isunordered(made->center[0], made->center[1]) &&
+           !isnan(made->center[2]);
 }
 
 /* The columns by entry. A copy in registers, since a store of results might alias the index's pointers. */
@@ -117,7 +117,7 @@ WIDE __attribute__((noinline)) void cut_runs(const vy_space *space, probe wanted
     for (uint32_t k = 0; k < count; k++) {
         vy_space_run run = {rows[k].first < resume ? resume : rows[k].first, rows[k].end};
         if (run.first >= run.end) continue;
-        if (run.end - run.first > LONG_RUN) {
+        if (run.end - run.first > VY_LONG_RUN) {
             if (!list_leaves(&space->tree, &wanted, run.first, run.end, runs, &taken)) return;
         } else {
             runs->runs[runs->count++] = run;
@@ -128,56 +128,28 @@ WIDE __attribute__((noinline)) void cut_runs(const vy_space *space, probe wanted
     runs->resume = 0;
 }
 
-/* The rows of cells that a search meets, in scan order. */
-typedef struct row_walk {
-    const uint32_t *row, *plane;
-    size_t width, row_size, plane_size;
-    uint32_t height, rows_left, planes_left;
-} row_walk;
-
-/* False when the grid is sparse or the rows are many. */
-WIDE_INLINE bool first_row(const vy_space *space, const probe *wanted, row_walk *walk) {
-    u32x4 low = (u32x4)wanted->range.low, size = (u32x4)wanted->range.high - low + 1;
-    uint32_t planes = wanted->deep ? size[2] : 1;
-    if (!space->dense || size[1] * planes > VY_SPACE_RUNS) return false;
-    size_t row_size = space->sides[0], plane_size = wanted->deep ? row_size * space->sides[1] : 0;
-    const uint32_t *row = space->starts + low[2] * plane_size + low[1] * row_size + low[0];
-    *walk = (row_walk){row, row, size[0], row_size, plane_size, size[1], size[1], planes};
-    return true;
-}
-
-WIDE_INLINE bool next_row(row_walk *walk) {
-    if (--walk->rows_left) {
-        walk->row += walk->row_size;
-        return true;
-    }
-    if (!--walk->planes_left) return false;
-    walk->row = walk->plane += walk->plane_size;
-    walk->rows_left = walk->height;
-    return true;
-}
-
-WIDE_INLINE vy_space_run run_of(const row_walk *walk) {
-    return (vy_space_run){walk->row[0], walk->row[walk->width]};
+WIDE_INLINE bool first_row(const vy_space *space, const probe *wanted, vy_row_walk *walk) {
+    vy_vec3 center = {wanted->center[0], wanted->center[1], wanted->center[2]};
+    return vy_first_row(walk, &space->cells, center, wanted->reach, wanted->deep);
 }
 
 /* Lists the runs from entry `runs->resume` on, and leaves there where to go on from, or 0 when these are the last. */
 WIDE_INLINE void list_runs(const vy_space *space, const probe *wanted, vy_space_runs *runs) {
     size_t count = 0;
     bool cut = runs->resume;
-    row_walk walk;
+    vy_row_walk walk;
     if (first_row(space, wanted, &walk)) {
         do {
-            vy_space_run run = run_of(&walk);
+            vy_space_run run = vy_run_of(&walk);
             runs->runs[count].first = run.first;
             __asm__("" : "+r"(run.end)); /* or gcc packs the two in a vector, which takes longer */
             runs->runs[count].end = run.end;
-            cut |= run.end - run.first > LONG_RUN;
+            cut |= run.end - run.first > VY_LONG_RUN;
             count += run.end != run.first;
-        } while (next_row(&walk));
+        } while (vy_next_row(&walk, &space->cells));
     } else {
         runs->runs[count++] = (vy_space_run){0, space->entry_count};
-        cut |= space->entry_count > LONG_RUN;
+        cut |= space->entry_count > VY_LONG_RUN;
     }
     runs->count = (uint32_t)count;
     if (cut) cut_runs(space, *wanted, runs);

@@ -39,22 +39,6 @@ LANES_INLINE void need_detail(const vy_space *space, space_detail detail) {
         vy_space_add_detail(space, detail, NULL);
 }
 
-/* The radius, widened so that no position that passes the exact test is further away. Rounding shortens a distance by a
- * few parts in 2^24, squaring loses a tiny one altogether, and a square that overflows lets everything pass. */
-LANES_INLINE float reach_of(float radius, float squared) {
-    return squared < INFINITY ? fabsf(radius) * (1 + 0x1p-19F) + 0x1p-60F : INFINITY;
-}
-
-/* The cells of a dense grid that hold every position within `reach` along each axis, counted from its corner. Where
- * infinities cancel, the order of the clamps gives the whole grid. */
-LANES_INLINE space_range range_of(const vy_space *space, f32x4 center, float reach) {
-    const space_ruler *ruler = &space->ruler;
-    f32x4 at = center * ruler->scale, cells = reach * ruler->scale, zero = {0};
-    f32x4 low = lanes_min(lanes_max(at - (cells + ruler->below), zero), ruler->last);
-    f32x4 high = lanes_max(lanes_min(at + (cells + ruler->above), ruler->last), zero);
-    return (space_range){__builtin_convertvector(low, i32x4), __builtin_convertvector(high, i32x4)};
-}
-
 /* Each search of a batch has a list of items, in order, and then the number of the payload of zeros up to the limit.
  * `counts` has its length. In a rough index they are only candidates, and there may be one more, in reserve for one
  * that fails the exact test; when there are fewer than the limit, there are no others. */

@@ -33,23 +33,17 @@ WIDE uint32_t find_one(const vy_space *space, const vy_search *search, uint32_t 
     return (deep ? all_deep : all_flat)(space, search, items, limit);
 }
 
-/* All begin before any goes on, so that no search waits for its cells to be worked out. A list may spill into the next,
- * which is written after it. */
+/* A list may spill into the next, which is written after it. */
 WIDE_INLINE void find_rows(vy_batch *batch, bool deep) {
     const vy_space *space = batch->space;
-    const uint32_t limit = batch->limit, rows = batch->count;
-    probe probes[VY_BATCH_ROWS];
-    for (size_t row = 0; row < rows; row++) {
+    const uint32_t limit = batch->limit;
+    for (size_t row = 0, rows = batch->count; row < rows; row++) {
         vy_search search = search_at(batch, row);
-        batch->counts[row] = begin(space, &search, deep, true, &probes[row]);
-    }
-    for (size_t row = 0; row < rows; row++) {
-        probe wanted = probes[row];
-        wanted.deep = deep;
-        uint32_t *list = list_of(batch, row);
-        uint32_t count = batch->counts[row] ? find(space, &wanted, batch->order[row] == VY_NEAREST_FIRST,
-                                                   (found_list){list, 0, limit, limit + 2 * LANES})
-                                            : 0;
+        probe wanted;
+        uint32_t *list = list_of(batch, row), count = 0;
+        if (begin(space, &search, deep, true, &wanted))
+            count =
+                find(space, &wanted, search.order == VY_NEAREST_FIRST, (found_list){list, 0, limit, limit + 2 * LANES});
         for (uint32_t k = 0; k < limit; k += LANES) store(list + count + k, all((int32_t)space->items.count));
         batch->counts[row] = count;
     }
@@ -65,9 +59,7 @@ WIDE void find_batch(vy_batch *batch) {
 
 WIDE void find_runs(const vy_space *space, const vy_search *search, vy_space_runs *runs) {
     probe wanted;
-    if (space->axes[2] && begin(space, search, true, true, &wanted)) {
-        list_runs(space, &wanted, runs);
-    } else if (!space->axes[2] && begin(space, search, false, true, &wanted)) {
+    if (begin(space, search, space->cells.deep, true, &wanted)) {
         list_runs(space, &wanted, runs);
     } else {
         runs->count = runs->resume = 0;

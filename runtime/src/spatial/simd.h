@@ -5,7 +5,7 @@
 
 #include <string.h>
 
-#include "volery/base.h"
+#include "volery/internal/grid.h"
 
 #if defined(__SSE2__) || VY_DISPATCH
 #include <immintrin.h>
@@ -43,21 +43,13 @@ LANES_INLINE f32x4 lanes_select(i32x4 mask, f32x4 yes, f32x4 no) {
     return (f32x4)((mask & (i32x4)yes) | (~mask & (i32x4)no));
 }
 
-/* Both give `b` where either is NaN. */
+/* Functions, so that they can be passed. Both give `b` where either is NaN. */
 LANES_INLINE f32x4 lanes_min(f32x4 a, f32x4 b) {
-#ifdef __SSE2__
-    return _mm_min_ps(a, b);
-#else
-    return lanes_select(a < b, a, b);
-#endif
+    return vy_min_lanes(a, b);
 }
 
 LANES_INLINE f32x4 lanes_max(f32x4 a, f32x4 b) {
-#ifdef __SSE2__
-    return _mm_max_ps(a, b);
-#else
-    return lanes_select(a > b, a, b);
-#endif
+    return vy_max_lanes(a, b);
 }
 
 /* A bit for each lane that a comparison set. */

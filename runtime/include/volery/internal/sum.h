@@ -4,17 +4,12 @@
 
 #include <string.h>
 
-#include "volery/space.h"
+#include "volery/internal/grid.h"
 
 VY_BEGIN_C
 
-/* A sum has this many partial sums, whatever the instruction set. Runs are listed VY_SPACE_RUNS at a time. */
-enum { VY_SUM_LANES = 16, VY_SPACE_RUNS = 96 };
-
-/* Entries that are side by side in the grid's order. */
-typedef struct vy_space_run {
-    uint32_t first, end;
-} vy_space_run;
+/* A sum has this many partial sums, whatever the instruction set. */
+enum { VY_SUM_LANES = 16 };
 
 typedef struct vy_space_runs {
     uint32_t count;
@@ -22,7 +17,10 @@ typedef struct vy_space_runs {
     vy_space_run runs[VY_SPACE_RUNS];
 } vy_space_runs;
 
-/* Lists the next runs that may hold something to find. Past the end of each, VY_SUM_LANES entries can be read. */
+/* Counts a sum as a search, and puts the columns in the grid's order. Past a run, VY_SUM_LANES entries can be read. */
+VY_API const vy_grid *vy_space_begin_sum(const vy_space *space);
+
+/* Lists the next runs that may hold something to find. */
 VY_API void vy_space_list_runs(const vy_space *space, const vy_search *search, vy_space_runs *runs);
 
 static inline const vy_space_items *vy_space_head(const vy_space *space) {
@@ -70,36 +68,55 @@ VY_END_C
 #endif
 
 /* NOLINTBEGIN(bugprone-macro-parentheses): `index` and `item` are names */
-#define VY_SUM_(index, space, search, item, ...)                                                                       \
-    __extension__({                                                                                                    \
-        const vy_space *const vy_space_ = (space);                                                                     \
-        const vy_search vy_search_ = *(search), vy_copy_ = vy_search_; /* the copy escapes; the other may be folded */ \
-        index##_item item;                                                                                             \
-        __typeof__((void)0, (__VA_ARGS__)) vy_total_;                                                                  \
-        enum { vy_words_ = sizeof vy_total_ / sizeof(float) };                                                         \
-        (void)sizeof(char[VY_IS_FLOATS_(vy_total_) ? 1 : -1]); /* a term must be a float, or a struct of floats */     \
-        float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(64))) = {{0}};                                 \
-        vy_space_runs vy_runs_;                                                                                        \
-        vy_runs_.resume = 0;                                                                                           \
-        do {                                                                                                           \
-            vy_space_list_runs(vy_space_, &vy_copy_, &vy_runs_);                                                       \
-            for (uint32_t vy_run_ = 0; vy_run_ < vy_runs_.count; vy_run_++) {                                          \
-                const uint32_t vy_end_ = vy_runs_.runs[vy_run_].end;                                                   \
-                for (size_t vy_at_ = vy_runs_.runs[vy_run_].first; vy_at_ < vy_end_; vy_at_ += VY_SUM_LANES) {         \
-                    const int32_t vy_left_ = (int32_t)(vy_end_ - vy_at_);                                              \
-                    VY_EACH_LANE_ for (int32_t vy_lane_ = 0; vy_lane_ < VY_SUM_LANES; vy_lane_++) {                    \
-                        uint32_t vy_found_ = index##_try_(vy_space_, &vy_search_, vy_at_ + (size_t)vy_lane_, &item);   \
-                        vy_found_ &= vy_lane_ < vy_left_;                                                              \
-                        vy_total_ = (__VA_ARGS__);                                                                     \
-                        VY_UNROLL for (size_t vy_word_ = 0; vy_word_ < vy_words_; vy_word_++)                          \
-                            vy_sum_add(&vy_lanes_[vy_word_][vy_lane_], &vy_total_, vy_word_, vy_found_);               \
-                    }                                                                                                  \
-                }                                                                                                      \
-            }                                                                                                          \
-        } while (vy_runs_.resume);                                                                                     \
-        VY_UNROLL for (size_t vy_word_ = 0; vy_word_ < vy_words_; vy_word_++)                                          \
-            vy_sum_finish(&vy_total_, vy_word_, vy_lanes_[vy_word_]);                                                  \
-        vy_total_;                                                                                                     \
+#define VY_SUM_RUN_(index, item, ...)                                                                    \
+    for (size_t vy_at_ = vy_run_.first; vy_at_ < vy_run_.end; vy_at_ += VY_SUM_LANES) {                  \
+        const int32_t vy_left_ = (int32_t)(vy_run_.end - vy_at_);                                        \
+        VY_EACH_LANE_ for (int32_t vy_lane_ = 0; vy_lane_ < VY_SUM_LANES; vy_lane_++) {                  \
+            uint32_t vy_found_ = index##_try_(vy_space_, &vy_search_, vy_at_ + (size_t)vy_lane_, &item); \
+            vy_found_ &= vy_lane_ < vy_left_;                                                            \
+            vy_total_ = (__VA_ARGS__);                                                                   \
+            VY_UNROLL for (size_t vy_word_ = 0; vy_word_ < vy_words_; vy_word_++)                        \
+                vy_sum_add(&vy_lanes_[vy_word_][vy_lane_], &vy_total_, vy_word_, vy_found_);             \
+        }                                                                                                \
+    }
+
+/* Short rows are summed as they come, with no call that would take the partial sums out of registers. From the first
+ * long one on, the runtime lists the runs. */
+#define VY_SUM_(index, space, search, item, ...)                                                                   \
+    __extension__({                                                                                                \
+        const vy_space *const vy_space_ = (space);                                                                 \
+        const vy_grid *const vy_grid_ = vy_space_begin_sum(vy_space_);                                             \
+        const vy_search vy_search_ = *(search);                                                                    \
+        index##_item item;                                                                                         \
+        __typeof__((void)0, (__VA_ARGS__)) vy_total_;                                                              \
+        enum { vy_words_ = sizeof vy_total_ / sizeof(float) };                                                     \
+        (void)sizeof(char[VY_IS_FLOATS_(vy_total_) ? 1 : -1]); /* a term must be a float, or a struct of floats */ \
+        float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(64))) = {{0}};                             \
+        const float vy_reach_ = vy_reach_of(vy_search_.radius, vy_search_.radius * vy_search_.radius);             \
+        vy_row_walk vy_walk_;                                                                                      \
+        vy_space_run vy_run_ = {0, 0};                                                                             \
+        bool vy_short_ = vy_first_row(&vy_walk_, vy_grid_, vy_search_.center, vy_reach_, vy_grid_->deep);          \
+        for (bool vy_more_ = vy_short_; vy_more_; vy_more_ = vy_next_row(&vy_walk_, vy_grid_)) {                   \
+            vy_run_ = vy_run_of(&vy_walk_);                                                                        \
+            vy_short_ = vy_run_.end - vy_run_.first <= VY_LONG_RUN;                                                \
+            if (!vy_short_) break;                                                                                 \
+            VY_SUM_RUN_(index, item, __VA_ARGS__)                                                                  \
+        }                                                                                                          \
+        if (!vy_short_) {                                                                                          \
+            const vy_search vy_copy_ = vy_search_; /* the copy escapes; the other may be folded */                 \
+            vy_space_runs vy_runs_;                                                                                \
+            vy_runs_.resume = vy_run_.first;                                                                       \
+            do {                                                                                                   \
+                vy_space_list_runs(vy_space_, &vy_copy_, &vy_runs_);                                               \
+                for (uint32_t vy_number_ = 0; vy_number_ < vy_runs_.count; vy_number_++) {                         \
+                    vy_run_ = vy_runs_.runs[vy_number_];                                                           \
+                    VY_SUM_RUN_(index, item, __VA_ARGS__)                                                          \
+                }                                                                                                  \
+            } while (vy_runs_.resume);                                                                             \
+        }                                                                                                          \
+        VY_UNROLL for (size_t vy_word_ = 0; vy_word_ < vy_words_; vy_word_++)                                      \
+            vy_sum_finish(&vy_total_, vy_word_, vy_lanes_[vy_word_]);                                              \
+        vy_total_;                                                                                                 \
     })
 /* NOLINTEND(bugprone-macro-parentheses) */
 
