@@ -89,11 +89,10 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
 WIDE_INLINE void thin_out(candidates *held, uint32_t wanted, float most) {
     float low = 0, high = most;
     uint32_t count = held->count, below_low = 0, below_high = count;
-    uint32_t enough = (uint32_t)vy_round_up(wanted + 6, LANES);
+    uint32_t enough = (uint32_t)vy_round_up(wanted + 6, LANES), aim = (wanted + enough) / 2;
     if (count <= enough) return;
     for (int tries = 0; tries < 5 && below_high > enough; tries++) {
-        float middle =
-            low + (high - low) * (float)((wanted + enough) / 2 - below_low) / (float)(below_high - below_low);
+        float middle = low + (high - low) * (float)(aim - below_low) / (float)(below_high - below_low);
         uint32_t below = 0;
         for (uint32_t k = 0; k < count; k += LANES)
             below += count_of(AT_MOST((floats)load(held->distances + k), all_floats(middle)));
