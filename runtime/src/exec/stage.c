@@ -77,6 +77,16 @@ static void mark_descendants(const vy_world *world, const vy_task *task) {
     VY_EACH_MATCH (world, query, match) vy_bit_set(match->table->archetype.dirty, query);
 }
 
+/* Whether every due system needs a component that no entity has, which saves going through its tables. */
+static bool is_for_nobody(const vy_run *run) {
+    for (const vy_task *task = run->tasks; task < run->tasks + run->task_count; task++) {
+        if (!task->kernel) continue;
+        const vy_store *store = task->filters ? vy_smallest_store(run->world, &task->block.system->query, true) : NULL;
+        if (!store || store->count || run->watches) return false;
+    }
+    return true;
+}
+
 static const vy_task *task_at(const vy_run *run, const vy_table *table, uint32_t match) {
     return &run->tasks[table->archetype.matched[match].list - run->systems->query.id];
 }
@@ -115,6 +125,7 @@ static void add_table(vy_run *run, const vy_match *match) {
 static void run_tables(vy_run *run, const vy_stage *stage) {
     vy_world *world = run->world;
     uint32_t id = vy_stage_list(world->directory.schema, stage);
+    if (is_for_nobody(run)) return;
     if (run->filters) vy_narrow_tasks(run, id);
     if (run->watches) {
         VY_EACH_MATCH (world, id, match) vy_table_settle_dirty(world, match->table);
@@ -216,7 +227,7 @@ void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stag
     case VY_STAGE_BUDGET: run_budget(&run); break;
     case VY_STAGE_LEVELS:
         if (run.systems->watches) mark_descendants(world, run.tasks);
-        vy_run_levels(&run, stage, clock->rate || !world->clock.has_fixed_phase);
+        if (!is_for_nobody(&run)) vy_run_levels(&run, stage, clock->rate || !world->clock.has_fixed_phase);
         break;
     case VY_STAGE_INDEX:
     case VY_STAGE_FLUSH: break; /* these have no systems */
