@@ -9,10 +9,11 @@ world_tests = {
   'large_members': ['large'],
   'searches': ['near'],
   'other_rows': ['linked'],
+  'plans': ['planned'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked']
+foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked', 'planned']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],
