@@ -34,7 +34,7 @@ typedef struct vy_spawn_plan {
     const vy_component *components[VY_PLAN_COMPONENTS];
 } vy_spawn_plan;
 
-enum { VY_MOVE_COLUMNS = 48, VY_MOVE_PLANS = 32 };
+enum { VY_MOVE_KEPT = 32, VY_MOVE_CHANGED = 16, VY_MOVE_PLANS = 32 };
 
 typedef struct vy_moved_column {
     union {
@@ -55,7 +55,7 @@ typedef struct vy_move_plan {
     } entities;
     bool adds, writes_value, has_more; /* the last two are for vy_move_finish */
     uint32_t kept, changed;            /* the columns of words that both tables have, and then those of the component */
-    vy_moved_column columns[VY_MOVE_COLUMNS];
+    vy_moved_column columns[VY_MOVE_KEPT + VY_MOVE_CHANGED];
 } vy_move_plan;
 
 /* The entities that a table held when a command for it was given. */

@@ -10,7 +10,7 @@ static bool is_all_words(const vy_component *component) {
 
 void vy_move_remember(vy_world *world, vy_table *from, vy_table *to, const vy_component *component) {
     const vy_archetype *old = &from->archetype, *next = &to->archetype;
-    if (!from->primary || vy_max_size(old->word_end, next->word_end) > VY_MOVE_COLUMNS) return;
+    if (!from->primary || old->word_end > VY_MOVE_KEPT || component->column_count > VY_MOVE_CHANGED) return;
     vy_move_plan *plan = vy_move_plan_for(world, from->id, component);
     plan->version = world->tables.primary_version;
     plan->component = component;
@@ -30,13 +30,14 @@ void vy_move_remember(vy_world *world, vy_table *from, vy_table *to, const vy_co
         if (next->columns[id]) *column++ = (vy_moved_column){{old->columns[id]}, next->columns[id]};
     }
     plan->kept = (uint32_t)(column - plan->columns);
+    column = plan->columns + VY_MOVE_KEPT;
     for (uint32_t k = 1; k < old->word_end; k++) {
         if (!next->columns[old->layout[k].id]) *column++ = (vy_moved_column){{old->columns[old->layout[k].id]}, NULL};
     }
     for (uint32_t k = 0; plan->adds && !plan->writes_value && k < component->column_count; k++)
         *column++ =
             (vy_moved_column){{.offset = component->columns[k].offset}, next->columns[component->column_id + 1 + k]};
-    plan->changed = (uint32_t)(column - plan->columns) - plan->kept;
+    plan->changed = (uint32_t)(column - plan->columns) - VY_MOVE_KEPT;
 }
 
 void vy_move_finish(const vy_world *world, const vy_move_plan *plan, size_t row, const void *value) {

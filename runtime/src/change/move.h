@@ -38,17 +38,21 @@ static inline __attribute__((always_inline)) bool vy_move_by_plan(vy_world *worl
     plan->entities.to[moved] = entity;
     records[vy_index_of(filler)] -= last - row;
     records[vy_index_of(entity)] = entity >> 32 << VY_GENERATION_SHIFT | plan->to_record | moved;
-    const vy_moved_column *column = plan->columns;
-    for (const vy_moved_column *end = column + plan->kept; column < end; column++) {
-        vy_word *cells = column->from;
-        column->to[moved] = cells[row];
+    /* Unrolled in full, each of these loops has a test for each column and nothing else to count. */
+    size_t kept = plan->kept, changed = plan->changed;
+    VY_UNROLL for (size_t k = 0; k < VY_MOVE_KEPT; k++) {
+        if (k == kept) break;
+        vy_word *cells = plan->columns[k].from;
+        plan->columns[k].to[moved] = cells[row];
         cells[row] = cells[last];
     }
-    for (const vy_moved_column *end = column + plan->changed; column < end; column++) {
+    VY_UNROLL for (size_t k = 0; k < VY_MOVE_CHANGED; k++) {
+        if (k == changed) break;
+        vy_moved_column column = plan->columns[VY_MOVE_KEPT + k];
         if (value) {
-            column->to[moved] = *(const vy_word *)((const char *)value + column->offset);
+            column.to[moved] = *(const vy_word *)((const char *)value + column.offset);
         } else {
-            column->from[row] = column->from[last];
+            column.from[row] = column.from[last];
         }
     }
     if (plan->has_more) vy_move_finish(world, plan, row, value);
