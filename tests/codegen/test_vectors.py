@@ -25,6 +25,9 @@ system Ages in Last.All {{ write Born; }}
 system AgesByBlock per block in Last.All {{ write Born; after Ages; }}
 system SkipsScene in Last.All {{ read Grid; write A; }}
 system SkipsArray in Last.All {{ read Long; write B; }}
+component C {{ x: f32; }} component Hot {{ x: f32; }} event Shout {{ x: f32; }}
+system Commands in Last.All {{ write C; add Hot; send Shout; destroy; }}
+system Hears in Last.All {{ receive Shout; after Commands; }}
 """
 
 BODIES = """#include "game/systems.h"
@@ -44,6 +47,12 @@ GAME_SYSTEM(Ages) { out->born.x += (float)in->born.age; }
 GAME_SYSTEM(AgesByBlock) { for (uint32_t row = 0; row < in->count; row++) out->born.x[row] += (float)in->born.age; }
 GAME_SYSTEM(SkipsScene) { out->a.x *= in->grid.scale; }
 GAME_SYSTEM(SkipsArray) { out->b.x *= in->long_.x; }
+GAME_SYSTEM(Commands) {
+    out->c.x *= in->dt;
+    if (out->c.x > 9) out->add_hot(out, in->entity, &(game_Hot){out->c.x});
+    if (out->c.x > 5) out->send_shout(out, in->entity, &(game_Shout){in->dt});
+    if (out->c.x < 0) out->destroy(out, in->entity);
+}
 """
 
 # These fetch from a formation by index, and run for few ticks.
@@ -65,11 +74,13 @@ def test_verdicts(compiler, vectors, tmp_path):
     before = set(tmp_path.iterdir())
     done = vectors("--compile", command(compiler), "--json", "--require", "Scales", "Copies", "Calls", "Elsewhere")
     report = {item["system"]: item for item in json.loads(done.stdout)}
+    assert report.pop("Commands")["verdicts"]["avx2"] == "vector"
     assert {name: set(item["verdicts"].values()) for name, item in report.items()} == {
         "Block": {"vector"},
         "Calls": {"scalar"},
         "Copies": {"copy" if compiler == "clang" else "vector"},  # the headers keep gcc from calling memmove
         "Elsewhere": set(),
+        "Hears": set(),
         "Loops": {"scalar"},
         "Scales": {"vector"},
         **{name: {"vector"} for name in ("Ages", "AgesByBlock", "SkipsScene", "SkipsArray")},

@@ -10,10 +10,11 @@ world_tests = {
   'searches': ['near'],
   'other_rows': ['linked'],
   'plans': ['planned'],
+  'held_commands': ['held'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked', 'planned']
+foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked', 'planned', 'held']
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],

@@ -36,8 +36,10 @@ static void check_against_models(uint32_t count) {
         if (!own.has_sizes) continue;
         planned_Sizes sizes = GET(planned_Sizes, crowd[k]);
         vy_tick created = 0;
-        REQUIRE(sizes.flag == own.sizes % 2 && sizes.wide == own.sizes && sizes.link == crowd[k] && sizes.word == own.sizes);
-        REQUIRE(vy_component_created(world, crowd[k], &planned_Sizes_component, &created) == VY_OK && created == own.sized_on);
+        REQUIRE(sizes.flag == own.sizes % 2 && sizes.wide == own.sizes && sizes.link == crowd[k] &&
+                sizes.word == own.sizes);
+        REQUIRE(vy_component_created(world, crowd[k], &planned_Sizes_component, &created) == VY_OK &&
+                created == own.sized_on);
     }
 }
 
@@ -47,7 +49,8 @@ static void change_one(uint32_t k, bool adds) {
     uint32_t which = below(3), value = below(1000);
     vy_status status = VY_OK;
     if (which == 0) {
-        status = adds ? planned_Words_add(world, crowd[k], &(planned_Words){value, (float)value}) : planned_Words_remove(world, crowd[k]);
+        status = adds ? planned_Words_add(world, crowd[k], &(planned_Words){value, (float)value})
+                      : planned_Words_remove(world, crowd[k]);
         own->has_words = adds, own->words = value;
     } else if (which == 1) {
         planned_Sizes sizes = {.flag = value % 2, .wide = value, .link = crowd[k], .word = value};
@@ -99,7 +102,8 @@ static void a_planned_move_refuses_what_any_other_would(void) {
     CU_ASSERT_EQUAL(planned_Tag_add(world, crowd[5] + (UINT64_C(1) << 49), NULL), VY_ERROR_STALE);
     vy_defer_begin(world);
     CU_ASSERT_EQUAL(planned_Tag_add(world, crowd[6], NULL), VY_OK);
-    CU_ASSERT(!planned_Tag_has(world, crowd[6]) && !planned_Tag_has(world, crowd[5]) && !planned_Tag_has(world, successor));
+    CU_ASSERT(!planned_Tag_has(world, crowd[6]) && !planned_Tag_has(world, crowd[5]) &&
+              !planned_Tag_has(world, successor));
     CU_ASSERT(vy_defer_end(world) == VY_OK && planned_Tag_has(world, crowd[6]));
     REQUIRE_SOUND(world);
 }
@@ -136,11 +140,13 @@ static void spawns_in_runs_get_their_own_values(void) {
         CU_ASSERT_EQUAL(vy_query_count(world, &planned_Shots), total);
         for (vy_iter it = vy_query_iter(world, &planned_Shots); vy_iter_next(&it);) {
             for (const vy_entity *entity = it.span.entities; entity < it.span.entities + it.span.count; entity++) {
-                planned_Shot shot = GET(planned_Shot, *entity), before = shot.before ? GET(planned_Shot, shot.before) : shot;
+                planned_Shot shot = GET(planned_Shot, *entity),
+                             before = shot.before ? GET(planned_Shot, shot.before) : shot;
                 REQUIRE(shot.number < GET(planned_Gun, shot.owner).shots && shot.half == (int16_t)(shot.number / 2));
                 REQUIRE(before.owner == shot.owner && before.number + (shot.before != 0) == shot.number);
                 REQUIRE(GET(planned_Id, *entity).serial == 77);
-                uint32_t extra = shot.number % 400 == 380 ? GET(planned_Tally, *entity).ticks : GET(planned_Words, *entity).a;
+                uint32_t extra =
+                    shot.number % 400 == 380 ? GET(planned_Tally, *entity).ticks : GET(planned_Words, *entity).a;
                 REQUIRE(extra == (shot.number % 400 == 390 ? 0 : shot.number));
             }
         }
@@ -170,8 +176,9 @@ static void look_at_marks(uint32_t threads, bool varied) {
     uint32_t has[MARKS];
     int32_t hits[MARKS] = {0};
     for (uint32_t k = 0; k < MARKS; k++) {
-        marks[k] = spawn(VY_COMPONENTS(VY_WITH(planned_Mark, 1 + varied * k % 5, {0, 0, (uint16_t)(k + 1)}, {0, 0, 0, 1}, 0),
-                                       VY_WITH(planned_Box, {0, (float)k + 2})));
+        marks[k] =
+            spawn(VY_COMPONENTS(VY_WITH(planned_Mark, 1 + varied * k % 5, {0, 0, (uint16_t)(k + 1)}, {0, 0, 0, 1}, 0),
+                                VY_WITH(planned_Box, {0, (float)k + 2})));
         has[k] = varied ? k % 4 : 3;
         if (!(has[k] & 1)) REQUIRE(planned_Mark_remove(world, marks[k]) == VY_OK);
         if (!(has[k] & 2)) REQUIRE(planned_Box_remove(world, marks[k]) == VY_OK);

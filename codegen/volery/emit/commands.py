@@ -7,56 +7,62 @@ from ..lang.clauses import BARE_COMMANDS
 from ..model import Form, names
 from ..model.types import holds
 from .ctext import listed
+from .held import Output, add_held, can_hold
 from .loop_builder import LoopBuilder
 
-# The result and the parameters of `out->KEYWORD`, which passes them on to the runtime's `vy_command_KEYWORD`.
-_BARE_SIGNATURES = {
-    "spawn": ("vy_entity", {"components": "vy_components"}),
-    "destroy": ("void", {"entity": "vy_entity"}),
-    "reparent": ("void", {"child": "vy_entity", "parent": "vy_entity"}),
-}
+# The parameters of `out->KEYWORD`, all entities, which it passes on to the runtime's `vy_command_KEYWORD`.
+_BARE_PARAMETERS = {"destroy": ["entity"], "reparent": ["child", "parent"]}
 
 
-def _command(builder: LoopBuilder, verb: str, subject: model.Declaration) -> tuple[list[str], list[str]]:
-    """The parameters and the body of the function for a clause that names a declaration."""
-    name, layout = names.c_name(subject), builder.layout
+def _call(function: str, *arguments: object) -> list[str]:
+    return listed(f"{function}(", ["block", *map(str, arguments)], ");", margin=16)
 
-    def call(function: str, *arguments: object) -> list[str]:
-        return listed(f"{function}(", ["out->block_", *map(str, arguments)], ");", margin=4)
 
-    if verb == "assign":
-        parameters = ["vy_components next", "vy_components previous"]
-        return parameters, call("vy_command_assign", f"&{name}", "next", "previous")
-    assert isinstance(subject, model.Record)
-    has_strings = holds(subject, "string")
+def _output(builder: LoopBuilder, verb: str, subject: model.Record) -> Output:
+    name, layout, has_strings = names.c_name(subject), builder.layout, holds(subject, "string")
+    called = f"{verb}_{names.snake(subject.name)}", f"{verb}_{subject.name}"
     if verb == "send":
         arguments = [layout.declaration_ids[subject], "target", f"event ? event : &{name}_defaults"]
-        body = (
-            call("vy_event_put_texts", *arguments) if has_strings else call("vy_event_put", *arguments, "sizeof *event")
+        write = (
+            _call("vy_event_put_texts", *arguments)
+            if has_strings
+            else _call("vy_event_put", *arguments, "sizeof *event")
         )
-        return ["vy_entity target", f"const {name} *event"], body
+        return Output(*called, ["target"], (subject, "event"), write)
 
     assert isinstance(subject, model.Component)
-    kind, values = f"VY_COMMAND_{verb.upper()}", [f"const {name} *value"] * (verb != "remove")
+    kind, value = f"VY_COMMAND_{verb.upper()}", None if verb == "remove" else (subject, "value")
     if builder.system.form is Form.TABLE:
-        return values, call("vy_command_table", kind, f"&{name}_component", "value" if values else "NULL")
-    if values and has_strings:
-        body = call("vy_command_put_texts", kind, "entity", f"&{name}_component", "value")
+        return Output(
+            *called, [], value, _call("vy_command_table", kind, f"&{name}_component", "value" if value else "NULL")
+        )
+    if value and has_strings:
+        write = _call("vy_command_put_texts", kind, "entity", f"&{name}_component", "value")
     else:
-        value = [f"value ? value : &{name}_defaults", "sizeof *value"] if values else ["NULL", "0"]
-        body = call("vy_command_put", kind, "entity", layout.component_ids[subject], *value)
-    return ["vy_entity entity", *values], body
+        given = [f"value ? value : &{name}_defaults", "sizeof *value"] if value else ["NULL", "0"]
+        write = _call("vy_command_put", kind, "entity", layout.component_ids[subject], *given)
+    return Output(*called, ["entity"], value, write)
 
 
 def add_commands(builder: LoopBuilder) -> None:
-    system = builder.system
+    system, outputs = builder.system, []
     for verb in BARE_COMMANDS:
-        if verb in system.bare_commands:
-            result, c_types = _BARE_SIGNATURES[verb]
-            call = f"vy_command_{verb}({', '.join(['out->block_', *c_types])});"
-            declared = [f"{c_type} {name}" for name, c_type in c_types.items()]
-            builder.add_function(verb, verb, result, declared, [call if result == "void" else f"return {call}"])
+        if verb == "spawn" and verb in system.bare_commands:
+            body = ["return vy_command_spawn(out->block_, components);"]
+            builder.add_function(verb, verb, "vy_entity", ["vy_components components"], body)
+        elif verb in system.bare_commands:
+            entities = _BARE_PARAMETERS[verb]
+            outputs.append(Output(verb, verb, entities, None, _call(f"vy_command_{verb}", *entities)))
     for verb, subject in system.named_outputs:
-        parameters, body = _command(builder, verb, subject)
-        member = f"{verb}_{names.snake(subject.name)}"
-        builder.add_function(member, f"{verb}_{subject.name}", "void", parameters, body)
+        if isinstance(subject, model.Record):
+            outputs.append(_output(builder, verb, subject))
+            continue
+        body = [f"vy_command_assign(out->block_, &{names.c_name(subject)}, next, previous);"]
+        parameters = ["vy_components next", "vy_components previous"]
+        builder.add_function(f"{verb}_{names.snake(subject.name)}", f"{verb}_{subject.name}", "void", parameters, body)
+    if can_hold(builder, outputs):
+        add_held(builder, outputs)
+        return
+    for output in outputs:
+        body = ["const vy_block *block = out->block_;", *output.write]
+        builder.add_function(output.member, output.name, "void", output.parameters, body)

@@ -34,6 +34,7 @@ class KernelView(NamedTuple):
     loop: list[str]
     call: list[str]
     searches: bool
+    held_calls: list[str]
     probe: Id | None  # the system's id, if it can be probed
 
 
@@ -179,5 +180,6 @@ class Kernel(LoopBuilder):
             loop=loop,
             call=listed(f"{name}_loop(", arguments, ");", margin=4),
             searches="search" in functions,
+            held_calls=self.held_calls,
             probe=self.layout.system_ids[self.step] if self._can_be_probed() else None,
         )

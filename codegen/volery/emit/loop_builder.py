@@ -19,7 +19,22 @@ from .places import ENTITY_PLACE, Binding, Place, place_of, spell_part
 ENTITY = model.Builtin("entity")
 BYTE = model.Builtin("u8")
 
-_LOCALS = ("block", "body", "in", "out", "row", "rows", "bits", "stream", "world_seed", "memcpy", "first", "end")
+_LOCALS = (
+    "block",
+    "body",
+    "in",
+    "out",
+    "row",
+    "rows",
+    "bits",
+    "stream",
+    "world_seed",
+    "memcpy",
+    "first",
+    "end",
+    "held",
+    "held_rows",
+)
 _ROUTE_LOCALS = ("world", "directory", "count", "ids", "at", "cells", "targets", "sums", "place")
 _IN_PLACE_LOCALS = tuple(
     f"{side}_{job}"
@@ -85,6 +100,7 @@ class LoopBuilder:
         self.in_place = plan_in_place(layout.schedule, step)
         self.declarations = {side: [f"{self.name}_{side} {side} = VY_ZERO;"] for side in ("in", "out")}
         self.sums: list[Sums] = []  # for each route that it accumulates through
+        self.held_calls: list[str] = []  # one to each function whose commands wait until the block is done
         self.adder = f"vy_add_sums_{self.name}"
         self.laid: dict[str, Laid] = {}  # by side
         self.setup: list[str] = []  # before the first row

@@ -94,6 +94,10 @@ static uint32_t pick_due(vy_isa isa, const vy_tick *timers, vy_tick tick, uint32
     return count;
 }
 
+uint32_t vy_pick_held(const vy_block *block, const uint32_t *orders, uint32_t first, uint32_t end, uint32_t *picked) {
+    return pick_due(block->world->options.isa, orders, UINT32_MAX - 1, first, end, picked);
+}
+
 static bool is_due(const vy_world *world, const vy_task *task, const vy_table *table, uint32_t row) {
     const vy_place *place = &task->block.system->timer->place;
     vy_tick due;

@@ -83,6 +83,28 @@ static inline void vy_command_reparent(const vy_block *block, vy_entity child, v
     vy_command_put(block, VY_COMMAND_REPARENT, child, 0, &parent, sizeof parent);
 }
 
+/* The commands that a body has given for one row, and that are not written yet. Each function of `out` is a kind, from
+ * 1. When all is inlined, these are constants on each path through the body. */
+typedef struct vy_held {
+    uint32_t row;
+    uint32_t kinds;        /* a bit for each */
+    uint32_t order, shift; /* four bits for each, the first lowest; and where the next go */
+} vy_held;
+
+static inline bool vy_holds(vy_held held, uint32_t kind) {
+    return held.kinds >> kind & 1;
+}
+
+static inline void vy_hold(vy_held *held, uint32_t kind) {
+    held->kinds |= 1U << kind;
+    held->order |= kind << held->shift;
+    held->shift += 4;
+}
+
+/* Lists the rows from `first` to `end` that hold any. `orders` has the complement of each one's `order`. */
+VY_API uint32_t vy_pick_held(const vy_block *block, const uint32_t *orders, uint32_t first, uint32_t end,
+                             uint32_t *picked);
+
 VY_API vy_entity vy_command_spawn(const vy_block *block, vy_components components);
 VY_API void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous);
 /* An add, a set or a remove from a `per table` system. */

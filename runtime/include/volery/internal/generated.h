@@ -198,8 +198,32 @@ struct vy_any_pointer {
 
 #define VY_KERNEL_(system, kernel, target)                               \
     target __attribute__((flatten)) void kernel(const vy_block *block) { \
-        system##_run(block, system##_body);                              \
+        vy_try4_##system(block);                                         \
     }
+
+/* gcc learns where a pointer of `out` leads only once it has inlined the calls before that one, and has one more try
+ * for each function that it flattens. It inlines only what it has compiled, and compiles first what is called by name:
+ * a call that is never made sees to that. */
+#ifdef __clang__
+#define VY_TRY VY_LOOP
+#else
+#define VY_TRY static inline __attribute__((flatten, noclone))
+#endif
+#define VY_COMPILE_FIRST(call) \
+    for (bool vy_never_ = false; vy_never_;) call
+#define VY_TRY_AGAIN_(name, last)             \
+    VY_TRY void name(const vy_block *block) { \
+        last(block);                          \
+    }
+#define VY_TRIES_(system)                                 \
+    VY_TRY void vy_try0_##system(const vy_block *block) { \
+        VY_COMPILE_FIRST(system##_body(NULL, NULL));      \
+        system##_run(block, system##_body);               \
+    }                                                     \
+    VY_TRY_AGAIN_(vy_try1_##system, vy_try0_##system)     \
+    VY_TRY_AGAIN_(vy_try2_##system, vy_try1_##system)     \
+    VY_TRY_AGAIN_(vy_try3_##system, vy_try2_##system)     \
+    VY_TRY_AGAIN_(vy_try4_##system, vy_try3_##system)
 
 #if VY_DISPATCH
 #define VY_DECLARE_KERNELS(system)                            \
@@ -226,6 +250,7 @@ struct vy_any_pointer {
 /* Puts the system's generated loop beside the body that follows, once for each instruction set. */
 #define VY_SYSTEM(system)                                                 \
     VY_BODY void system##_body(const system##_in *in, system##_out *out); \
+    VY_TRIES_(system)                                                     \
     VY_KERNELS_(system)                                                   \
     VY_BODY void system##_body(const system##_in *in __attribute__((unused)), system##_out *out __attribute__((unused)))
 
