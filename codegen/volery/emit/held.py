@@ -70,13 +70,14 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     name, root = builder.name, builder.root
     rows_type, row_type, write, keep = (f"vy_{job}_{name}" for job in ("held_rows", "held", "write_held", "keep_held"))
     rows, row = builder.results[rows_type], builder.results[row_type] = Members(), Members()
-    rows.add("first", "uint32_t first")
+    rows.add("start", "uint32_t start")
     rows.add("order", "uint32_t order[VY_BLOCK_ROWS]")
     row.add("head", "vy_held head")
     row.add("rows", f"{rows_type} *rows")
     keeps, cases = [], []
     for kind, output in enumerate(outputs, 1):
         own, columns = row.inner(f"kind{kind}"), Members()
+        own.add("given_", "bool given_")
         copies, reads = [], []
         for entity in output.entities:
             own.add(entity, f"vy_entity {entity}")
@@ -106,7 +107,7 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     builder.functions.append(Function([f"VY_LOOP void {keep}(const {row_type} *held) {{"], body))
     body = [
         "uint32_t picked[VY_BLOCK_ROWS];",
-        "for (uint32_t k = 0, count = vy_pick_held(block, rows->order, rows->first, end, picked); k < count; k++) {",
+        "for (uint32_t k = 0, count = vy_pick_held(block, rows->order, rows->start, end, picked); k < count; k++) {",
         "    for (uint32_t row = picked[k], order = ~rows->order[row]; order; order /= 16) {",
         *indented(indented(cases)),
         "    }",
@@ -116,14 +117,14 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     builder.functions.append(Function(listed(f"VY_APART void {write}(", parameters, ") {"), body))
     for kind, output in enumerate(outputs, 1):
         builder.add_function(
-            output.member, output.name, "void", output.parameters, _note(output, kind, row_type, keep, write)
+            output.member, output.name, "void", output.parameters, _note(output, kind, len(outputs), row_type, keep, write)
         )
 
         nothing = ", ".join(["NULL", *["0"] * len(output.entities), *["NULL"] * bool(output.value)])
         builder.held_calls.append(f"{name}_{output.name}({nothing})")
 
     builder.outputs.add("vy_held_", f"{row_type} *vy_held_")
-    builder.setup += [f"{rows_type} held_rows;", "held_rows.first = 0;"]
+    builder.setup += [f"{rows_type} held_rows;", "held_rows.start = 0;"]
     builder.loads += [
         f"{row_type} held = VY_ZERO;",
         "held.head.row = (uint32_t)row;",
@@ -138,18 +139,20 @@ def _column(output: Output, part: Part) -> str:
     return f"value{output.pieces.index(part)}_{part.name.replace('.', '_')}"
 
 
-def _note(output: Output, kind: int, row_type: str, keep: str, write: str) -> list[str]:
+def _note(output: Output, kind: int, kinds: int, row_type: str, keep: str, write: str) -> list[str]:
     """The function that the body calls. The C compiler drops its first part unless a row can call it twice."""
     own = f"held->kind{kind}"
     lines = [
         f"{row_type} *held = out->vy_held_;",
-        f"if (vy_holds(held->head, {kind})) {{",
+        f"if ({own}.given_) {{",
         f"    {keep}(held);",
         f"    {write}(out->block_, held->rows, held->head.row + 1);",
-        "    held->rows->first = held->head.row;",
-        "    held->head.kinds = held->head.order = held->head.shift = 0;",
+        "    held->rows->start = held->head.row;",
+        "    held->head.order = held->head.shift = 0;",
+        *(f"    held->kind{each}.given_ = false;" for each in range(1, kinds + 1)),
         "}",
         f"vy_hold(&held->head, {kind});",
+        f"{own}.given_ = true;",
         *(f"{own}.{entity} = {entity};" for entity in output.entities),
     ]
     if output.value:

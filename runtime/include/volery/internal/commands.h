@@ -87,16 +87,10 @@ static inline void vy_command_reparent(const vy_block *block, vy_entity child, v
  * 1. When all is inlined, these are constants on each path through the body. */
 typedef struct vy_held {
     uint32_t row;
-    uint32_t kinds;        /* a bit for each */
     uint32_t order, shift; /* four bits for each, the first lowest; and where the next go */
 } vy_held;
 
-static inline bool vy_holds(vy_held held, uint32_t kind) {
-    return held.kinds >> kind & 1;
-}
-
 static inline void vy_hold(vy_held *held, uint32_t kind) {
-    held->kinds |= 1U << kind;
     held->order |= kind << held->shift;
     held->shift += 4;
 }

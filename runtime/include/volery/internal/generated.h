@@ -206,11 +206,15 @@ struct vy_any_pointer {
  * a call that is never made sees to that. */
 #ifdef __clang__
 #define VY_TRY VY_LOOP
+#define VY_COMPILE_FIRST(call) (void)0
 #else
 #define VY_TRY static inline __attribute__((flatten, noclone))
-#endif
 #define VY_COMPILE_FIRST(call) \
-    for (bool vy_never_ = false; vy_never_;) call
+    do {                       \
+        bool vy_never = false; \
+        if (vy_never) call;    \
+    } while (0)
+#endif
 #define VY_TRY_AGAIN_(name, last)             \
     VY_TRY void name(const vy_block *block) { \
         last(block);                          \
