@@ -37,7 +37,7 @@ class Output(NamedTuple):
     @property
     def pieces(self) -> list[Part]:
         fields = self.value[0].fields if self.value else []
-        return [part for field in fields for part in leaves(field)]
+        return [part for field in fields if not field.transient for part in leaves(field)]
 
 
 def _cell(part: Part) -> model.Type:
@@ -116,10 +116,8 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     parameters = ["const vy_block *block", f"const {rows_type} *rows", "uint32_t end"]
     builder.functions.append(Function(listed(f"VY_APART void {write}(", parameters, ") {"), body))
     for kind, output in enumerate(outputs, 1):
-        builder.add_function(
-            output.member, output.name, "void", output.parameters, _note(output, kind, len(outputs), row_type, keep, write)
-        )
-
+        body = _note(output, kind, len(outputs), row_type, keep, write)
+        builder.add_function(output.member, output.name, "void", output.parameters, body)
         nothing = ", ".join(["NULL", *["0"] * len(output.entities), *["NULL"] * bool(output.value)])
         builder.held_calls.append(f"{name}_{output.name}({nothing})")
 
