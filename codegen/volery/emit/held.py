@@ -14,9 +14,10 @@ from ..model.types import builtin_name, builtin_size, holds
 from ..plan.layout import Part, leaves
 from .ctext import Members, declare, indented, listed
 from .loop_builder import Function, LoopBuilder
+from .places import Binding, Place
 
 _MOST_KINDS = 7  # a row's order has four bits for each, and must stay below the mark of a row without any
-_MOST_BYTES = 56  # for each row, on the stack
+_MOST_BYTES = 56  # for each row; they are stored whether or not it gives a command
 _WORD = model.Builtin("u32")
 
 
@@ -50,20 +51,24 @@ def _is_enum(part: Part) -> bool:
 
 
 def can_hold(builder: LoopBuilder, outputs: list[Output]) -> bool:
-    """Not where the loop is scalar anyway, or the body is likely to give many for one row."""
+    """Not where the loop is scalar anyway, where it is mostly given one row, or where a row may give many."""
     system, pieces = builder.system, [part for each in outputs for part in each.pieces]
     if not builder.per_row or not 0 < len(outputs) <= _MOST_KINDS or builder.in_place.overlays:
         return False
     if len(outputs) < len(system.bare_commands) + len(system.named_outputs):
         return False  # a spawn is written at once, and would overtake the others
-    if system.receives or system.search or system.indexes or system.resources_written:
+    if system.trigger or system.receives or system.search or system.indexes or system.resources_written:
         return False
     if any(access.via and access.mode is model.Mode.ACCUMULATE for access in system.accesses):
         return False
     if not all(_is_enum(part) or (builtin_name(part.type) and not holds(part.type, "string")) for part in pieces):
         return False
-    entities = sum(8 * len(each.entities) for each in outputs)
-    return entities + sum(builtin_size(builtin_name(_cell(part))) for part in pieces) <= _MOST_BYTES
+    return _bytes(outputs) <= _MOST_BYTES
+
+
+def _bytes(outputs: list[Output]) -> int:
+    cells = (builtin_size(builtin_name(_cell(part))) for each in outputs for part in each.pieces)
+    return sum(8 * len(each.entities) for each in outputs) + sum(cells)
 
 
 def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
@@ -72,6 +77,7 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     rows, row = builder.results[rows_type], builder.results[row_type] = Members(), Members()
     rows.add("start", "uint32_t start")
     rows.add("order", "uint32_t order[VY_BLOCK_ROWS]")
+    rows.add("picked", "uint32_t picked[VY_BLOCK_ROWS]")
     row.add("head", "vy_held head")
     row.add("rows", f"{rows_type} *rows")
     keeps, cases = [], []
@@ -106,48 +112,54 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     ]
     builder.functions.append(Function([f"VY_LOOP void {keep}(const {row_type} *held) {{"], body))
     body = [
-        "uint32_t picked[VY_BLOCK_ROWS];",
+        "uint32_t *picked = rows->picked;",
         "for (uint32_t k = 0, count = vy_pick_held(block, rows->order, rows->start, end, picked); k < count; k++) {",
         "    for (uint32_t row = picked[k], order = ~rows->order[row]; order; order /= 16) {",
         *indented(indented(cases)),
         "    }",
         "}",
     ]
-    parameters = ["const vy_block *block", f"const {rows_type} *rows", "uint32_t end"]
+    parameters = ["const vy_block *block", f"{rows_type} *rows", "uint32_t end"]
     builder.functions.append(Function(listed(f"VY_APART void {write}(", parameters, ") {"), body))
     for kind, output in enumerate(outputs, 1):
-        body = _note(output, kind, len(outputs), row_type, keep, write)
+        body = _note(output, kind, row_type, keep, write)
         builder.add_function(output.member, output.name, "void", output.parameters, body)
         nothing = ", ".join(["NULL", *["0"] * len(output.entities), *["NULL"] * bool(output.value)])
         builder.held_calls.append(f"{name}_{output.name}({nothing})")
 
     builder.outputs.add("vy_held_", f"{row_type} *vy_held_")
-    builder.setup += [f"{rows_type} held_rows;", "held_rows.start = 0;"]
+    # Beside a row's values are its order, its place in `picked`, and its share of `start`.
+    room = Binding("ROOM", Place(size=str(_bytes(outputs) + 12)), writes=True, subject="held commands")
+    builder.setup += [f"{rows_type} *const held_rows = VY_CAST({builder.bind('held', 'held_room', room).name});", "held_rows->start = 0;"]
     builder.loads += [
         f"{row_type} held = VY_ZERO;",
         "held.head.row = (uint32_t)row;",
-        "held.rows = &held_rows;",
+        "held.rows = held_rows;",
         "out.vy_held_ = &held;",
     ]
     builder.stores.append(f"{keep}(&held);")
-    builder.closing.append(f"{write}(block, &held_rows, block->count);")
+    builder.closing.append(f"{write}(block, held_rows, block->count);")
 
 
 def _column(output: Output, part: Part) -> str:
     return f"value{output.pieces.index(part)}_{part.name.replace('.', '_')}"
 
 
-def _note(output: Output, kind: int, kinds: int, row_type: str, keep: str, write: str) -> list[str]:
-    """The function that the body calls. The C compiler drops its first part unless a row can call it twice."""
+def _note(output: Output, kind: int, row_type: str, keep: str, write: str) -> list[str]:
+    """The function that the body calls. A second call for one row writes at once; the C compiler mostly drops that part."""
     own = f"held->kind{kind}"
     lines = [
         f"{row_type} *held = out->vy_held_;",
         f"if ({own}.given_) {{",
-        f"    {keep}(held);",
-        f"    {write}(out->block_, held->rows, held->head.row + 1);",
-        "    held->rows->start = held->head.row;",
-        "    held->head.order = held->head.shift = 0;",
-        *(f"    held->kind{each}.given_ = false;" for each in range(1, kinds + 1)),
+        "    const vy_block *block = out->block_;",
+        "    if (held->head.order) {",
+        f"        {keep}(held);",
+        f"        {write}(block, held->rows, held->head.row + 1);",
+        "        held->rows->start = held->head.row;",
+        "        held->head.order = held->head.shift = 0;",
+        "    }",
+        *indented(output.write),
+        "    return;",
         "}",
         f"vy_hold(&held->head, {kind});",
         f"{own}.given_ = true;",

@@ -85,17 +85,20 @@ WIDE_INLINE uint32_t count_of(mask lanes) {
     return LANES == 4 ? UINT64_C(0x4332322132212110) >> 4 * BITS(lanes) & 7 : (uint32_t)__builtin_popcount(BITS(lanes));
 }
 
+/* The numbers of the bits that are set in a byte, four bits each, the lowest first. */
+#define ORDER_AT(b, k) ((uint32_t)((b) >> (k) & 1) * (k) << 4 * __builtin_popcount((b) & ((1 << (k)) - 1)))
+#define ORDER_OF(b) ORDER_AT(b, 0) | ORDER_AT(b, 1) | ORDER_AT(b, 2) | ORDER_AT(b, 3) | ORDER_AT(b, 4) | ORDER_AT(b, 5) | ORDER_AT(b, 6) | ORDER_AT(b, 7)
+#define ORDERS_4(b) ORDER_OF(b), ORDER_OF((b) + 1), ORDER_OF((b) + 2), ORDER_OF((b) + 3)
+#define ORDERS_16(b) ORDERS_4(b), ORDERS_4((b) + 4), ORDERS_4((b) + 8), ORDERS_4((b) + 12)
+#define ORDERS_64(b) ORDERS_16(b), ORDERS_16((b) + 16), ORDERS_16((b) + 32), ORDERS_16((b) + 48)
+
 /* Stores the chosen lanes side by side. It writes over a whole vector. */
 WIDE_INLINE void keep(void *to, ints values, mask chosen) {
 #if LANES == 16
     store(to, (ints)_mm512_mask_compress_epi32((__m512i)values, chosen, (__m512i)values));
 #elif LANES == 8
-    /* For each choice of four lanes, their numbers, four bits each. */
-    static const uint16_t orders[16] = {0, 0,    1,    0x10,  2,    0x20,  0x21,  0x210,
-                                        3, 0x30, 0x31, 0x310, 0x32, 0x320, 0x321, 0x3210};
-    uint32_t low = BITS(chosen) & 15, order = orders[low] | (orders[BITS(chosen) >> 4] + 0x4444U)
-                                                                << 4 * __builtin_popcount(low);
-    ints numbers = all((int32_t)order) >> (ints){0, 4, 8, 12, 16, 20, 24, 28};
+    static const uint32_t orders[256] = {ORDERS_64(0), ORDERS_64(64), ORDERS_64(128), ORDERS_64(192)};
+    ints numbers = all((int32_t)orders[BITS(chosen)]) >> (ints){0, 4, 8, 12, 16, 20, 24, 28};
     store(to, (ints)_mm256_permutevar8x32_epi32((__m256i)values, (__m256i)numbers));
 #else
     int32_t *next = to;

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from typing import NamedTuple
 
 from ... import model
@@ -47,7 +48,7 @@ def _verdict(function: Function, system: model.System, root: str) -> Verdict:
         return Verdict("vector")
     if judged:
         reasons = [each.text for each in remarks if each.vectorised is None]
-        if system.gives_commands or system.sends:
+        if (system.gives_commands or system.sends) and any(re.search("call|control flow", each) for each in reasons):
             reasons.insert(0, "it gives commands" if system.gives_commands else "it sends events")
         return Verdict("partly" if True in outcomes else "scalar", reasons[0] if reasons else "no reason given")
     if loops:

@@ -72,7 +72,7 @@ VY_INLINE size_t vy_overlay_reach(const vy_overlay *overlay, const void *at, siz
 /* A cell of a column that the kernel was given, which may be a gathered copy. */
 VY_INLINE vy_cell vy_cell_of_row(const vy_block *block, const vy_overlay *overlay, vy_entity entity, const void *at,
                                  size_t row, size_t rows) {
-    vy_cell cell = {(char *)at, true};
+    vy_cell cell = {(char *)(uintptr_t)at, true};
     if (!vy_overlay_is_inside(overlay, row, rows)) {
         vy_cell stored = vy_cell_find(block, overlay, entity);
         cell.has_room = stored.has_room && stored.at == cell.at;
@@ -117,14 +117,14 @@ VY_INLINE void *vy_overlay_load(const vy_overlay *overlay, vy_cell cell, void *s
 
 /* Returns the struct whose member is `at`, and keeps what its other members cover in `saved`. */
 VY_INLINE void *vy_overlay_lay(const vy_overlay *overlay, const void *at, char *saved) {
-    char *whole = (char *)at - overlay->before;
+    char *whole = (char *)(uintptr_t)at - overlay->before;
     vy_copy_words(saved, whole, overlay->before);
     vy_copy_words(saved + overlay->before, whole + overlay->before + overlay->place.size, overlay->after);
     return whole;
 }
 
 VY_INLINE void vy_overlay_lift(const vy_overlay *overlay, const void *at, const char *saved) {
-    char *whole = (char *)at - overlay->before;
+    char *whole = (char *)(uintptr_t)at - overlay->before;
     vy_copy_words(whole, saved, overlay->before);
     vy_copy_words(whole + overlay->before + overlay->place.size, saved + overlay->before, overlay->after);
 }

@@ -9,7 +9,7 @@
 VY_BEGIN_C
 
 /* A sum has this many partial sums, whatever the instruction set. */
-enum { VY_SUM_LANES = 16 };
+enum { VY_SUM_LANES = 8 };
 
 typedef struct vy_space_runs {
     uint32_t count;
@@ -53,7 +53,7 @@ VY_INLINE void vy_sum_add(float *lane, const void *term, size_t word, uint32_t f
 VY_INLINE void vy_sum_finish(void *total, size_t word, const float *lanes) {
     float __attribute__((vector_size(16))) parts[VY_SUM_LANES / 4], four;
     memcpy(parts, lanes, sizeof parts);
-    four = (parts[0] + parts[2]) + (parts[1] + parts[3]);
+    four = parts[0] + parts[1];
     float sum = (four[0] + four[2]) + (four[1] + four[3]);
     memcpy((char *)total + word * sizeof sum, &sum, sizeof sum);
 }
@@ -91,7 +91,7 @@ VY_END_C
         __typeof__((void)0, (__VA_ARGS__)) vy_total_;                                                              \
         enum { vy_words_ = sizeof vy_total_ / sizeof(float) };                                                     \
         (void)sizeof(char[VY_IS_FLOATS_(vy_total_) ? 1 : -1]); /* a term must be a float, or a struct of floats */ \
-        float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(64))) = {{0}};                             \
+        float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(32))) = {{0}};                             \
         const float vy_reach_ = vy_reach_of(vy_search_.radius, vy_search_.radius * vy_search_.radius);             \
         vy_row_walk vy_walk_;                                                                                      \
         vy_space_run vy_run_ = {0, 0};                                                                             \
