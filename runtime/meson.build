@@ -57,6 +57,7 @@ volery_sources = files(
   'src/exec/calls.c',
   'src/exec/executor.c',
   'src/exec/index.c',
+  'src/exec/index_part.c',
   'src/exec/job.c',
   'src/exec/levels.c',
   'src/exec/overlay.c',

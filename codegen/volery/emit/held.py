@@ -130,7 +130,8 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     builder.outputs.add("vy_held_", f"{row_type} *vy_held_")
     # Beside a row's values are its order, its place in `picked`, and its share of `start`.
     room = Binding("ROOM", Place(size=str(_bytes(outputs) + 12)), writes=True, subject="held commands")
-    builder.setup += [f"{rows_type} *const held_rows = VY_CAST({builder.bind('held', 'held_room', room).name});", "held_rows->start = 0;"]
+    room = builder.bind("held", "held_room", room)
+    builder.setup += [f"{rows_type} *const held_rows = VY_CAST({room.name});", "held_rows->start = 0;"]
     builder.loads += [
         f"{row_type} held = VY_ZERO;",
         "held.head.row = (uint32_t)row;",
@@ -146,7 +147,7 @@ def _column(output: Output, part: Part) -> str:
 
 
 def _note(output: Output, kind: int, row_type: str, keep: str, write: str) -> list[str]:
-    """The function that the body calls. A second call for one row writes at once; the C compiler mostly drops that part."""
+    """What the body calls. A second call for one row writes at once; the C compiler mostly drops that part."""
     own = f"held->kind{kind}"
     lines = [
         f"{row_type} *held = out->vy_held_;",

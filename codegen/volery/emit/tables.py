@@ -202,6 +202,7 @@ class _Tables:
             *_array("queries", "const vy_query *const", "query_count", len(queries), queries),
             *[f".system_count = {len(schedule.steps)},", ".systems = systems,"] * bool(schedule.steps),
             *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),
+            *[".indexer = vy_spatial_indexer,"] * bool(schema.indexes),
             *_array("stages", "const vy_stage", "stage_count", len(schedule.stages), stages),
             *_array("clocks", "const vy_clock", "clock_count", len(clocks), clocks),
             *_array("hooks", "const vy_hook", "hook_count", len(hooks), hooks),

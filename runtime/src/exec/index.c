@@ -2,7 +2,6 @@
  * and restoring it sorts them again. */
 #include "index.h"
 
-#include "../storage/part.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
 #include "run.h"
@@ -62,7 +61,7 @@ static bool list_sources(vy_world *world, const vy_index *index) {
     return true;
 }
 
-void vy_index_build(vy_world *world, uint32_t index) {
+static void build(vy_world *world, uint32_t index) {
     const vy_index *built = &world->directory.schema->indexes[index];
     vy_query_refresh(world, &built->query);
     world->indexes->sources.count = world->indexes->source_columns.count = 0;
@@ -126,12 +125,9 @@ static void end_rollback(vy_world *world) {
     }
 }
 
-const vy_part vy_indexes_part = {
-    VY_POINTED_PART(indexes),
-    VY_MEMBERS(VY_OWNED(vy_indexes, spaces), VY_OWNED(vy_indexes, rebuilt), VY_OWNED(vy_indexes, sources),
-               VY_OWNED(vy_indexes, source_columns), VY_OWNED(vy_indexes, copies), VY_OWNED(vy_indexes, sort_keys)),
-    .init = init,
-    .release = release,
-    .rollback = roll_back,
-    .end_rollback = end_rollback,
-};
+const vy_indexer *vy_spatial_indexer(void) {
+    static const vy_indexer indexer = {
+        init,           release,          roll_back,        end_rollback, build, vy_index_sort_searchers,
+        vy_space_build, vy_space_prepare, vy_space_searches};
+    return &indexer;
+}

@@ -3,6 +3,7 @@
 #define VOLERY_EXEC_INDEX_H
 
 #include "../spatial/build.h"
+#include "../storage/part.h"
 #include "../storage/state.h"
 
 typedef struct vy_indexes {
@@ -14,8 +15,25 @@ typedef struct vy_indexes {
     VY_ARRAY(uint64_t) sort_keys;
 } vy_indexes;
 
-void vy_index_build(vy_world *world, uint32_t index);
-/* After a build in a fixed phase. It may reorder rows. */
+/* All that a world does with its indexes. Only a schema that has one names this, so other programs link none of it. */
+struct vy_indexer {
+    bool (*init)(vy_world *world);
+    void (*release)(vy_world *world);
+    void (*roll_back)(vy_pass *pass);
+    void (*end_rollback)(vy_world *world);
+    void (*build)(vy_world *world, uint32_t index);
+    void (*sort_searchers)(vy_world *world, uint32_t index, vy_tick tick);
+    vy_status (*fill)(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
+    bool (*prepare)(vy_space *space, uint32_t count, vy_pool *pool);
+    uint64_t (*searches)(const vy_space *space);
+};
+
+/* Null if the schema has no index. */
+static inline const vy_indexer *vy_indexer_of(const vy_world *world) {
+    return world->directory.schema->indexer ? world->directory.schema->indexer() : NULL;
+}
+
+/* searchers.c. After a build in a fixed phase. It may reorder rows. */
 void vy_index_sort_searchers(vy_world *world, uint32_t index, vy_tick tick);
 
 #endif

@@ -83,8 +83,8 @@ static void get_index(vy_reader *reader, const vy_stored_section *stored) {
     vy_get_close(reader, VY_LIST);
     if (!item || !vy_sound(reader)) return;
     vy_space_source source = {.columns = (const void *const *)columns, .count = (uint32_t)count};
-    vy_fits(reader,
-            vy_space_build(world->indexes->spaces[stored->target->id], &source, 1, world->executor->pool) == VY_OK);
+    vy_fits(reader, vy_indexer_of(world)->fill(world->indexes->spaces[stored->target->id], &source, 1,
+                                               world->executor->pool) == VY_OK);
 }
 
 /* An index that is new, or that holds more than it did, is built from the entities as they are. */
@@ -95,7 +95,7 @@ static void build_other_indexes(vy_reader *reader) {
         bool missing = section->kind == VY_SECTION_INDEX;
         for (uint32_t n = 0; missing && n < reader->section_names.count; n++)
             missing = reader->sections[n].target != section;
-        if (missing) vy_index_build(world, section->id);
+        if (missing) vy_indexer_of(world)->build(world, section->id);
         vy_fits(reader, world->activity.failure == VY_OK);
     }
 }

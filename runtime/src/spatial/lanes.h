@@ -86,8 +86,10 @@ WIDE_INLINE uint32_t count_of(mask lanes) {
 }
 
 /* The numbers of the bits that are set in a byte, four bits each, the lowest first. */
-#define ORDER_AT(b, k) ((uint32_t)((b) >> (k) & 1) * (k) << 4 * __builtin_popcount((b) & ((1 << (k)) - 1)))
-#define ORDER_OF(b) ORDER_AT(b, 0) | ORDER_AT(b, 1) | ORDER_AT(b, 2) | ORDER_AT(b, 3) | ORDER_AT(b, 4) | ORDER_AT(b, 5) | ORDER_AT(b, 6) | ORDER_AT(b, 7)
+#define ORDER_AT(b, k) ((uint32_t)((b) >> (k)&1) * (k) << 4 * __builtin_popcount((b) & ((1 << (k)) - 1)))
+#define ORDER_OF(b)                                                                                       \
+    ORDER_AT(b, 0) | ORDER_AT(b, 1) | ORDER_AT(b, 2) | ORDER_AT(b, 3) | ORDER_AT(b, 4) | ORDER_AT(b, 5) | \
+        ORDER_AT(b, 6) | ORDER_AT(b, 7)
 #define ORDERS_4(b) ORDER_OF(b), ORDER_OF((b) + 1), ORDER_OF((b) + 2), ORDER_OF((b) + 3)
 #define ORDERS_16(b) ORDERS_4(b), ORDERS_4((b) + 4), ORDERS_4((b) + 8), ORDERS_4((b) + 12)
 #define ORDERS_64(b) ORDERS_16(b), ORDERS_16((b) + 16), ORDERS_16((b) + 32), ORDERS_16((b) + 48)

@@ -17,8 +17,8 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
     } else if (stage->kind == VY_STAGE_INDEX) {
         uint32_t every = world->directory.schema->indexes[stage->first].every;
         if (!every || step.tick % every == 0) {
-            vy_index_build(world, stage->first);
-            if (clock->rate) vy_index_sort_searchers(world, stage->first, step.tick);
+            vy_indexer_of(world)->build(world, stage->first);
+            if (clock->rate) vy_indexer_of(world)->sort_searchers(world, stage->first, step.tick);
         }
     } else {
         vy_run_systems(world, clock, stage, step);

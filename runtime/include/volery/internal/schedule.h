@@ -13,6 +13,7 @@ enum { VY_BLOCK_ROWS = 1024 };
 typedef struct vy_system vy_system;
 typedef struct vy_command_buffer vy_command_buffer;
 typedef struct vy_stream vy_stream;
+typedef struct vy_indexer vy_indexer;
 
 typedef struct vy_ids {
     const uint32_t *items;
@@ -183,6 +184,7 @@ struct vy_schema {
     const vy_query *const *queries;
     const vy_system *systems; /* in running order, then the hooks */
     const vy_index *indexes;
+    const vy_indexer *(*indexer)(void); /* vy_spatial_indexer if there are any */
     const vy_stage *stages;
     const vy_clock *clocks;
     const vy_hook *hooks;
@@ -191,6 +193,8 @@ struct vy_schema {
     uint32_t component_count, query_count, system_count, index_count, stage_count, clock_count, hook_count, event_count,
         resource_count, inbox_count, column_id_count;
 };
+
+VY_API const vy_indexer *vy_spatial_indexer(void);
 
 /* Zeroes every column that it is given: the kernel that starts a transient field's tick. */
 VY_API void vy_clear_kernel(const vy_block *block);
