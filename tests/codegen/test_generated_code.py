@@ -117,6 +117,15 @@ def test_more_than_256_components(tmp_path, build_dir):
     assert output_of(project.link("clang", "main.c", "game.c")) == "140"
 
 
+@pytest.mark.parametrize("index", ["", "index Space in Logic.Early { key Body.at; cell 1; }"])
+def test_only_a_schema_with_an_index_links_the_spatial_code(index, tmp_path, build_dir):
+    main = """#include "game.h"
+int main(void) { vy_world *w; return vy_world_create(&game_schema, NULL, &w) || vy_world_step(w); }
+"""
+    project = Project(tmp_path, build_dir, f"{HEADER}component Body {{ at: vec2; }} {index}", main=main)
+    assert ("vy_space_" in output_of("nm", project.link("gcc", "main.c", "game.c"))) == bool(index)
+
+
 SMALL = f"""{HEADER}component Ship : DataDriven {{ speed: f32 = 2.5 @max(10); fuel: i32 = 7; }}
 component Wind {{ force: f32; }}
 system Fly in Logic.Update {{ read Ship.speed; write Ship.fuel; }}
