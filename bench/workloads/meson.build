@@ -9,6 +9,7 @@ foreach name : run_command(python, '-c', find_folders, meson.current_source_dir(
     input: name / name + '.ecs',
     output: name + '.generated',
     command: [volery, 'gen', '@INPUT@', '-o', '@OUTPUT@'],
+    depends: show_generated, # is remade when the compiler changes; a folder cannot have a depfile
     build_by_default: true,
   )
   static_library(
