@@ -68,6 +68,7 @@ volery_sources = files(
   'src/exec/stage.c',
   'src/exec/sums.c',
   'src/exec/view.c',
+  'src/exec/watch.c',
   'src/change/batch.c',
   'src/change/change.c',
   'src/change/edit.c',

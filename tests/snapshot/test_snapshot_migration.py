@@ -119,6 +119,7 @@ def dated_world(name, kept):
             {"$id": FIRST + number, name: {"due": number, **({"$created": time} if by_row else {})}}
         )
     world["ids"]["count"] = len(TIMES)
+    world["sights"] = world.pop("counts")
     return world | {"volery_snapshot": VERSION, "tables": list(tables.values())}
 
 

@@ -11,10 +11,16 @@ world_tests = {
   'other_rows': ['linked'],
   'plans': ['planned'],
   'held_commands': ['held'],
+  'looking': ['looked', 'looked_systems.c'],
+  'watching': ['watched'],
 }
 
 world_code = {}
-foreach schema : ['mixed', 'plain', 'forms', 'together', 'dated', 'large', 'near', 'linked', 'planned', 'held']
+foreach name, parts : world_tests
+  schema = parts[0]
+  if world_code.has_key(schema)
+    continue
+  endif
   generated = custom_target(
     input: schema + '.ecs',
     output: [schema + '.h', schema + '.c', schema + '_tests.c'],

@@ -187,6 +187,8 @@ class _SystemChecker(Matcher):
             query = scope.find(item.path.name, model.Query)
             if query and query not in self.system.changed:
                 self.system.changed.append(query)
+            if query and item.function.text == "rank" and query not in self.system.changed_ranks:
+                self.system.changed_ranks.append(query)
             return
         component = scope.find(item.path.name, model.Component)
         if not component or not self.is_new("when changed", component, span, component.name):

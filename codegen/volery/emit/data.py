@@ -141,6 +141,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "STRINGS": any(holds(field.type, "string") for field in kept),
         "ENTITIES": any(holds(field.type, "entity") for field in component.fields),
         "WATCHED": component in layout.watched and not isinstance(component, Internal),
+        "WATCHED_AFAR": component in layout.watched_afar,
         "INTERNAL": isinstance(component, Internal),
     }
     if isinstance(component, Internal):

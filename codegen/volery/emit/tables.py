@@ -12,7 +12,7 @@ from ..plan.fusion import Kind, can_combine_at_once
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.schedule import Stage
-from ..plan.steps import Internal, Step, defers, outside_tables
+from ..plan.steps import Internal, Step, defers, outside_tables, watched_lookups
 from .ctext import c_string, comment, indented, listed
 from .data import component_table
 from .kernel import Kernel
@@ -130,6 +130,12 @@ class _Tables:
             place = place_of(layout, timer.component, timer.field, whole(timer.field))
             lines.append(f"/* {timer.component.name}.{timer.field.name} */")
             lines += listed(".timer = &(const vy_binding){", place.designated(), "},", margin=8)
+        counted = [
+            each for each in system.changed if isinstance(each, model.Query) and each not in system.changed_ranks
+        ]
+        lines += _ids(".watched_ranks", (layout.query_ids[each] for each in system.changed_ranks))
+        lines += _ids(".watched_counts", (layout.query_ids[each] for each in counted))
+        lines += _ids(".watched_afar", (layout.component_ids[each.component] for each in watched_lookups(system)))
         lines += _ids(".sends", (layout.declaration_ids[each] for each in system.sends))
         written = (
             access.component

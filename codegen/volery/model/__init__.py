@@ -256,7 +256,8 @@ class System(Query):
     sends: list[Event] = field(default_factory=list)
     receives: Event | None = None
     timer: FieldRef | None = None
-    changed: list[Component | Query] = field(default_factory=list)  # a query stands for its ranks and count
+    changed: list[Component | Query] = field(default_factory=list)  # a query stands for its count
+    changed_ranks: list[Query] = field(default_factory=list)  # those of them that stand for their ranks too
     every_ticks: int = 1  # `every … seconds` is already in ticks
     slices: int = 1
     budget_ms: float | None = None

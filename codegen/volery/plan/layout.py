@@ -16,7 +16,7 @@ from ..model.json_form import PART_NAMES
 from ..model.types import builtin_name, builtin_size
 from .ids import Id, IdSpace
 from .schedule import Schedule
-from .steps import Internal, Step
+from .steps import Internal, Step, watched_lookups
 
 _F32 = model.Builtin("f32")
 
@@ -119,6 +119,7 @@ class Layout:
             for component in dict.fromkeys(step.watched or ()):
                 self.watchers.setdefault(component, []).append(step)
         self.watched = set(self.watchers)
+        self.watched_afar = {each.component for system in schema.systems for each in watched_lookups(system)}
         for hook in schedule.hooks:
             if hook.trigger == "STOP":
                 self.watched.update(each for each in (*hook.step.required, *hook.step.excluded) if not each.core)

@@ -53,6 +53,12 @@ def defers(system: model.System) -> bool:
     return system.gives_commands or bool(system.sends) or any(map(reaches_out, system.accesses))
 
 
+def watched_lookups(system: model.System) -> list[model.Access]:
+    """Its lookups of what it names in `when changed`, which a change to any entity may concern."""
+    lookups = [access for access in system.accesses if access.mode is Mode.LOOKUP]
+    return [each for each in lookups if each.component in system.changed and each.component.storage is Storage.TABLE]
+
+
 def outside_tables(components: list[model.Component]) -> list[model.Component]:
     return [each for each in components if each.storage is not Storage.TABLE]
 
@@ -67,7 +73,7 @@ class StepMaker:
         for hook in schema.hooks:
             if isinstance(hook.subject, model.System) and hook.form is Form.ENTITY:
                 self._lifecycles.setdefault(hook.subject, []).append(hook)
-        ranked = {query for system in schema.systems for query in system.ranks}
+        ranked = {query for system in schema.systems for query in (*system.ranks, *system.changed_ranks)}
         watched = {each for system in schema.systems for each in system.changed}
         for query in (*schema.queries, *schema.indexes):
             if query in ranked or isinstance(query, model.Index):
@@ -89,6 +95,9 @@ class StepMaker:
                 self.rank_holders[each] if isinstance(each, model.Query) else each for each in system.changed
             ]
             step.watched += outside_tables([*system.required, *system.excluded])
+            # A new target brings other values too.
+            vias = (each.via for each in watched_lookups(system))
+            step.watched += [via.component for via in vias if isinstance(via, model.FieldRef)]
         if system not in self._lifecycles:
             return [step]
         tag = self.add_internal("started", system, [])

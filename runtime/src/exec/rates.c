@@ -1,5 +1,5 @@
-/* What the world remembers for `every` and `sliced` systems. Frames differ in length, so a system that skips some must
- * be told how long it has really been. */
+/* What the world remembers for `every`, `sliced` and `when changed`. Frames differ in length, so a system that skips
+ * some must be told how long it has really been. */
 #include "rates.h"
 
 #include "../storage/part.h"
@@ -17,6 +17,7 @@ void vy_measure_dt(const vy_world *world, vy_task *task, vy_timestep step) {
 static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     if (!VY_ALLOCATE(world, world->rates->budgets, schema->system_count) ||
+        !VY_ALLOCATE(world, world->rates->sights, schema->system_count) ||
         !VY_ALLOCATE(world, world->rates->last_runs, schema->system_count))
         return false;
     for (uint32_t k = 0; k < schema->clock_count; k++) {
@@ -42,12 +43,15 @@ static void roll_back(vy_pass *pass) {
     const vy_world *world = pass->world;
     uint32_t count = world->directory.schema->system_count;
     vy_pass_memory(pass, world->rates->budgets, count * sizeof(vy_budget));
+    vy_pass_memory(pass, world->rates->sights, count * sizeof(uint64_t));
     for (uint32_t id = 0; id < count; id++)
         vy_pass_memory(pass, world->rates->last_runs[id], vy_last_run_count(world, id) * sizeof(double));
 }
 
 const vy_part vy_rates_part = {
-    VY_POINTED_PART(rates), VY_MEMBERS(VY_OWNED(vy_rates, budgets), VY_OWNED(vy_rates, last_runs)),
-    .init = init,           .release = release,
+    VY_POINTED_PART(rates),
+    VY_MEMBERS(VY_OWNED(vy_rates, budgets), VY_OWNED(vy_rates, last_runs), VY_OWNED(vy_rates, sights)),
+    .init = init,
+    .release = release,
     .rollback = roll_back,
 };

@@ -15,6 +15,7 @@ typedef struct vy_rates {
     /* By system, and null unless it has a lower rate in a phase that runs once a frame: for each slice, the time at
      * which it last ran, or 0. */
     double **last_runs;
+    uint64_t *sights; /* by system: see watch.c */
 } vy_rates;
 
 static inline uint32_t vy_slice_of(const vy_system *system, vy_tick tick) {

@@ -6,6 +6,7 @@
 #include "../storage/value.h"
 #include "calls.h"
 #include "rates.h"
+#include "watch.h"
 
 enum { BUDGET_ROWS = 64 };
 
@@ -42,39 +43,9 @@ static void reset_reductions(const vy_run *run) {
     }
 }
 
-static void mark_table(const vy_world *world, const vy_task *task, vy_table *table) {
-    const vy_system *system = task->block.system;
-    if (!vy_task_wants(task, table)) return;
-    bool picks_rows = task->filters || system->receives || system->budget_ms > 0;
-    bool wrote = !picks_rows || vy_bit(table->archetype.visited, system->query.id);
-    for (uint32_t k = 0; wrote && k < system->touches.count; k++)
-        vy_table_touch(world, table, system->touches.items[k]);
-    vy_bit_clear(table->archetype.visited, system->query.id);
-    vy_bit_clear(table->archetype.dirty, system->query.id);
-}
-
-/* Marks what a system wrote as changed, in one table or in all, for every system but itself. */
 static void mark_written(const vy_world *world, const vy_task *task, vy_table *only) {
     const vy_system *system = task->block.system;
-    if (!task->kernel || (!system->watches && !system->touches.count)) return;
-    for (uint32_t k = 0; k < system->touches.count; k++) {
-        if (world->stores.by_id[system->touches.items[k]].scene) vy_touch_all(world, system->touches.items[k]);
-    }
-    if (only) mark_table(world, task, only);
-    if (only || system->form == VY_FORM_ONCE) return;
-    VY_EACH_MATCH (world, system->query.id, match) mark_table(world, task, match->table);
-}
-
-/* A change to a parent counts for its descendants, whatever tables they are in. */
-static void mark_descendants(const vy_world *world, const vy_task *task) {
-    uint32_t query = task->block.system->query.id;
-    bool changed = false;
-    VY_EACH_MATCH (world, query, match) {
-        vy_table_settle_dirty(world, match->table);
-        changed |= vy_task_wants(task, match->table);
-    }
-    if (!changed) return;
-    VY_EACH_MATCH (world, query, match) vy_bit_set(match->table->archetype.dirty, query);
+    if (task->kernel && (system->watches || system->touches.count)) vy_watch_end_turn(world, task, only);
 }
 
 /* Whether every due system needs a component that no entity has, which saves going through its tables. */
@@ -127,9 +98,6 @@ static void run_tables(vy_run *run, const vy_stage *stage) {
     uint32_t id = vy_stage_list(world->directory.schema, stage);
     if (is_for_nobody(run)) return;
     if (run->filters) vy_narrow_tasks(run, id);
-    if (run->watches) {
-        VY_EACH_MATCH (world, id, match) vy_table_settle_dirty(world, match->table);
-    }
     const vy_call_list *list = vy_calls_of(world, stage);
     for (size_t k = 0; list && k < list->jobs.count; k++) {
         const vy_job *job = &list->jobs.items[k];
@@ -216,7 +184,11 @@ void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stag
             return;
         }
     }
-    for (uint32_t k = 0; k < stage->ranked.count; k++) vy_query_refresh(world, schema->queries[stage->ranked.items[k]]);
+    vy_queries_refresh(world, stage->ranked);
+    for (uint32_t k = 0; run.watches && k < stage->count; k++) {
+        if (run.tasks[k].kernel && run.systems[k].watches)
+            vy_watch_begin_turn(world, &run.systems[k], stage->kind == VY_STAGE_LEVELS);
+    }
 
     world->commands->ids_at_once = run.serial || stage->kind == VY_STAGE_ONCE;
     switch (stage->kind) {
@@ -226,7 +198,6 @@ void vy_run_systems(vy_world *world, const vy_clock *clock, const vy_stage *stag
     case VY_STAGE_INBOX: run_inbox(&run); break;
     case VY_STAGE_BUDGET: run_budget(&run); break;
     case VY_STAGE_LEVELS:
-        if (run.systems->watches) mark_descendants(world, run.tasks);
         if (!is_for_nobody(&run)) vy_run_levels(&run, stage, clock->rate || !world->clock.has_fixed_phase);
         break;
     case VY_STAGE_INDEX:

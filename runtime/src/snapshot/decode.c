@@ -100,9 +100,13 @@ static vy_status check_contents(const char *bytes, size_t size, vy_error *proble
 static void decode(vy_world *world, const char *file, vy_blob blob, const vy_snapshot_options *options,
                    vy_error *problem) {
     if (check_header(blob.bytes, blob.size, problem) || check_contents(blob.bytes, blob.size, problem)) return;
-    decoder self = {.input = {get_open, get_close, get_flag, get_scalar, get_blob, NULL, finish, file, blob.size, {0}},
-                    .at = blob.bytes + sizeof(vy_snapshot_header),
-                    .end = blob.bytes + blob.size - sizeof(uint32_t)};
+    vy_snapshot_header header;
+    memcpy(&header, blob.bytes, sizeof header);
+    decoder self = {
+        .input =
+            {get_open, get_close, get_flag, get_scalar, get_blob, NULL, finish, file, blob.size, {0}, header.version},
+        .at = blob.bytes + sizeof(vy_snapshot_header),
+        .end = blob.bytes + blob.size - sizeof(uint32_t)};
     vy_snapshot_read(world, &self.input, options);
     *problem = self.input.error;
 }

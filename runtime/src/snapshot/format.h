@@ -61,6 +61,7 @@ struct vy_input {
     const char *file;
     size_t size; /* in bytes */
     vy_error error;
+    uint32_t version; /* of the format */
 };
 
 /* Keeps the first failure. Returns false. */

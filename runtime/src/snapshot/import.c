@@ -163,6 +163,7 @@ static void check_version(importer *self) {
     uint32_t version = 0;
     if (self->tree.tokens[0].kind == VY_JSON_OBJECT)
         get_scalar(&self->input, VY_SNAPSHOT_JSON_KEY, VY_BUILTIN(U32), &version);
+    self->input.version = version;
     if (!version) {
         self->input.error.status = VY_OK;
         vy_input_fail(&self->input, VY_ERROR_SYNTAX, "this is not an exported world: it has no `%s` version",

@@ -3,6 +3,7 @@
 
 #include <stdio.h>
 
+#include "../storage/query.h"
 #define ENUM_OF(...)                                                                                            \
     {                                                                                                           \
         .kind = VY_KIND_ENUM, .name = "kind", .size = sizeof(uint32_t),                                         \
@@ -51,7 +52,7 @@ static const char *join(vy_layout *layout, const char *first, const char *betwee
 }
 
 /* A transient column is cleared before its own clock uses it, so only another clock can see what a frame left there. */
-static const bool *find_carried_columns(vy_layout *layout, const vy_schema *schema) {
+static const bool *find_carried_columns(vy_layout *layout, const vy_schema *schema, uint32_t version) {
     bool *carried = vy_layout_allocate(layout, schema->column_id_count, sizeof *carried);
     const vy_clock **users = vy_layout_allocate(layout, schema->column_id_count, sizeof *users);
     if (!carried || !users) return NULL;
@@ -70,7 +71,8 @@ static const bool *find_carried_columns(vy_layout *layout, const vy_schema *sche
     }
     for (uint32_t id = 0; id < schema->query_count; id++) {
         const vy_component *rank = schema->queries[id]->rank;
-        if (rank && rank->column_count) carried[rank->column_id + 1] = vy_query_is_watched(schema, schema->queries[id]);
+        if (rank && rank->column_count)
+            carried[rank->column_id + 1] = version == 1 && vy_query_is_watched(schema, schema->queries[id]);
     }
     return carried;
 }
@@ -187,13 +189,13 @@ static bool lay_out_inbox(vy_layout *layout, const vy_system *system) {
     return name != NULL;
 }
 
-bool vy_layout_make(const vy_world *world, vy_layout *layout) {
+bool vy_layout_make(const vy_world *world, uint32_t version, vy_layout *layout) {
     const vy_schema *schema = world->directory.schema;
     *layout = (vy_layout){.arena = vy_json_owner_create(VY_MEMORY(world), 0), .value_size = 1};
     if (!layout->arena) return false;
     size_t count = (size_t)schema->component_count + schema->inbox_count + schema->index_count;
     layout->sections = vy_layout_allocate(layout, count, sizeof *layout->sections);
-    const bool *carried = find_carried_columns(layout, schema);
+    const bool *carried = find_carried_columns(layout, schema, version);
     bool made = layout->sections && carried;
     for (uint32_t id = 0; made && id < schema->component_count; id++)
         made = lay_out_component(layout, schema->components[id], carried);

@@ -49,17 +49,12 @@ typedef struct vy_layout {
 } vy_layout;
 
 /* Release it even after a failure. */
-bool vy_layout_make(const vy_world *world, vy_layout *layout);
+bool vy_layout_make(const vy_world *world, uint32_t version, vy_layout *layout);
 void vy_layout_release(vy_layout *layout);
 /* Zeroed memory that lasts as long as the layout, or null. */
 void *vy_layout_allocate(vy_layout *layout, size_t count, size_t size);
 
 /* Whether a value holds nothing to save. Such fields are left out, so each that is saved takes a byte at least. */
 bool vy_type_is_empty(const vy_type *type);
-
-/* Whether `when changed` compares a query's ranks or size with what they were when the system last ran. */
-static inline bool vy_query_is_watched(const vy_schema *schema, const vy_query *query) {
-    return query->rank && schema->watchers[query->rank->id].count;
-}
 
 #endif

@@ -1,5 +1,6 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
 #include "../exec/rates.h"
+#include "../exec/watch.h"
 #include "../storage/query.h"
 #include "../world/parts.h"
 #include "reader.h"
@@ -50,6 +51,7 @@ static void get_clock(vy_reader *reader) {
     set_clocks(reader);
 }
 
+/* Version 1 has, in place of sights, the counts and ranks as they were last worked out. */
 static void get_counts(vy_reader *reader) {
     const vy_schema *schema = reader->world->directory.schema;
     for (size_t left = vy_get_limited(reader, "counts", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
@@ -64,6 +66,33 @@ static void get_counts(vy_reader *reader) {
         }
     }
     vy_get_close(reader, VY_LIST);
+    if (!vy_sound(reader)) return;
+    for (uint32_t id = 0; id < schema->query_count; id++) {
+        const vy_query *query = schema->queries[id];
+        if (vy_query_is_watched(schema, query) && vy_query_refresh(reader->world, query))
+            vy_touch_all(reader->world, query->rank->id);
+    }
+    for (uint32_t id = 0; id < schema->system_count; id++) vy_watch_renew(reader->world, &schema->systems[id]);
+}
+
+/* The count of systems if none has the name that comes next. */
+static uint32_t get_system(vy_reader *reader) {
+    const vy_schema *schema = reader->world->directory.schema;
+    const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
+    uint32_t id = 0;
+    while (id < schema->system_count && strcmp(schema->systems[id].name, name) != 0) id++;
+    return id;
+}
+
+static void get_sights(vy_reader *reader) {
+    for (size_t left = vy_get_limited(reader, "sights", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
+        vy_get_open(reader, NULL, VY_OBJECT);
+        uint32_t id = get_system(reader);
+        uint64_t sight = vy_get_integer(reader, "hash", VY_BUILTIN(U64));
+        vy_get_close(reader, VY_OBJECT);
+        if (id < reader->world->directory.schema->system_count) reader->world->rates->sights[id] = sight;
+    }
+    vy_get_close(reader, VY_LIST);
 }
 
 static void get_turns(vy_reader *reader) {
@@ -71,9 +100,7 @@ static void get_turns(vy_reader *reader) {
     const vy_schema *schema = world->directory.schema;
     for (size_t left = vy_get_limited(reader, "turns", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
         vy_get_open(reader, NULL, VY_OBJECT);
-        const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
-        uint32_t id = 0;
-        while (id < schema->system_count && strcmp(schema->systems[id].name, name) != 0) id++;
+        uint32_t id = get_system(reader);
         vy_budget budget = {.cursor = (uint32_t)vy_get_integer(reader, "cursor", VY_BUILTIN(U32))};
         budget.ticks = (uint32_t)vy_get_integer(reader, "ticks", VY_BUILTIN(U32));
         budget.last_ticks = (uint32_t)vy_get_integer(reader, "last_ticks", VY_BUILTIN(U32));
@@ -140,7 +167,7 @@ static void read_world(vy_reader *reader) {
     if (!reader->world) return;
     vy_get_entities(reader);
     vy_get_stores(reader);
-    get_counts(reader);
+    reader->input->version == 1 ? get_counts(reader) : get_sights(reader);
     get_turns(reader);
     get_hooks(reader, saved);
     reader->input->finish(reader->input);
@@ -154,7 +181,7 @@ static void read_world(vy_reader *reader) {
 void vy_snapshot_read(vy_world *world, vy_input *input, const vy_snapshot_options *options) {
     vy_reader reader = {.input = input, .live = world, .asset_options = {.allocator = *VY_MEMORY(world)}};
     if (options) reader.options = *options;
-    if (vy_fits(&reader, vy_layout_make(world, &reader.layout))) read_world(&reader);
+    if (vy_fits(&reader, vy_layout_make(world, input->version, &reader.layout))) read_world(&reader);
     discard(reader.world);
     vy_release(VY_MEMORY(world), reader.text.items);
     vy_release(VY_MEMORY(world), reader.key.items);

@@ -1,6 +1,7 @@
 /* Writes a world as a snapshot's tree. read.c mirrors it. */
 #include "../exec/index.h"
 #include "../exec/rates.h"
+#include "../exec/watch.h"
 #include "../storage/inbox.h"
 #include "../storage/query.h"
 #include "../storage/store.h"
@@ -203,16 +204,16 @@ static void put_stores(vy_writer *writer) {
     vy_put_close(writer, VY_OBJECT);
 }
 
-static void put_counts(vy_writer *writer) {
+static void put_sights(vy_writer *writer) {
     const vy_schema *schema = writer->world->directory.schema;
     size_t count = 0;
-    for (uint32_t id = 0; id < schema->query_count; id++) count += vy_query_is_watched(schema, schema->queries[id]);
-    vy_put_limited(writer, "counts", count, VY_SNAPSHOT_MAX_NAMES);
-    for (uint32_t id = 0; id < schema->query_count; id++) {
-        if (!vy_query_is_watched(schema, schema->queries[id])) continue;
+    for (uint32_t id = 0; id < schema->system_count; id++) count += vy_has_sight(&schema->systems[id]);
+    vy_put_limited(writer, "sights", count, VY_SNAPSHOT_MAX_NAMES);
+    for (uint32_t id = 0; id < schema->system_count; id++) {
+        if (!vy_has_sight(&schema->systems[id])) continue;
         vy_put_open(writer, NULL, VY_OBJECT, 0);
-        vy_put_name(writer, "name", schema->queries[id]->rank->type->name);
-        VY_PUT(writer, "count", U32, uint32_t, writer->world->queries.by_id[id].count);
+        vy_put_name(writer, "name", schema->systems[id].name);
+        VY_PUT(writer, "hash", U64, uint64_t, writer->world->rates->sights[id]);
         vy_put_close(writer, VY_OBJECT);
     }
     vy_put_close(writer, VY_LIST);
@@ -266,7 +267,7 @@ vy_status vy_writer_run(vy_writer *writer, vy_sink *sink, vy_error *error) {
     put_births(writer);
     put_families(writer);
     put_stores(writer);
-    put_counts(writer);
+    put_sights(writer);
     put_turns(writer);
     put_hooks(writer);
     if (writer->error.status) *error = writer->error;

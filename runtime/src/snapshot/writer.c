@@ -46,7 +46,7 @@ vy_status vy_writer_create(const vy_world *world, const vy_snapshot_options *opt
     if (!writer) return vy_snapshot_no_memory(error);
     writer->world = world;
     if (options) writer->options = *options;
-    if (!vy_layout_make(world, &writer->layout) || !list_names(writer) ||
+    if (!vy_layout_make(world, VY_SNAPSHOT_VERSION, &writer->layout) || !list_names(writer) ||
         !ALLOCATE(writer, writer->in_table, writer->layout.count) ||
         !ALLOCATE(writer, writer->value, writer->layout.value_size) ||
         !ALLOCATE(writer, writer->hook_bytes, writer->options.hook_count)) {

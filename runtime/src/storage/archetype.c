@@ -55,7 +55,7 @@ static void list_matches(const vy_world *world, vy_archetype *archetype) {
     for (size_t at = 0; at < archetype->key.size;
          at += vy_key_entry_size(component_at(world, archetype->key.bytes + at))) {
         const vy_component *component = component_at(world, archetype->key.bytes + at);
-        if (component->traits & VY_TRAIT_ONE_SHOT)
+        if (component->traits & (VY_TRAIT_ONE_SHOT | VY_TRAIT_WATCHED_AFAR))
             add_match(archetype, (vy_match){.list = vy_component_list(schema, component->id)});
     }
 }

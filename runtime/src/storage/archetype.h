@@ -17,8 +17,9 @@ typedef struct vy_table_column {
     uint32_t id, size;
 } vy_table_column;
 
-/* A table's place in a list of tables. The world has a list for each query, each stage and each OneShot component, of
- * the tables with rows that concern it, in order of iteration. So a tick never meets a table that it has no work for.
+/* A table's place in a list of tables. The world has a list for each query, each stage and each component that is
+ * OneShot or watched from afar, of the tables with rows that concern it, in order of iteration. So a tick never meets a
+ * table that it has no work for.
  */
 typedef struct vy_match {
     vy_table *table;

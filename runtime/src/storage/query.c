@@ -5,6 +5,7 @@
  * world's order of creation, and a smaller one sorts its entities. */
 #include "query.h"
 
+#include "../core/hash.h"
 #include "../core/sort.h"
 #include "part.h"
 #include "store.h"
@@ -118,14 +119,19 @@ static bool write_ranks(vy_world *world, const vy_query *query, uint32_t count) 
     bool sorts = (size_t)count * SPARSE < births->count &&
                  VY_RESERVE(VY_MEMORY(world), world->queries.sort_keys, 2 * (size_t)count);
     const uint64_t *sorted = sorts ? sort_by_birth(world, query, world->queries.sort_keys.items, count) : NULL;
+    bool watched = vy_query_is_watched(world->directory.schema, query);
     uint32_t changed = 0;
+    uint64_t order = 0;
     for (uint32_t k = 0, rank = 0; rank < count; k++) {
-        vy_rows rows = find_match(world, query, births->items[sorted ? sorted[k] >> 32 : k]);
+        vy_entity entity = births->items[sorted ? sorted[k] >> 32 : k];
+        vy_rows rows = find_match(world, query, entity);
         if (!rows.table) continue;
+        if (watched) order += vy_hash_word(rank * UINT64_C(0x9e3779b97f4a7c15), entity);
         uint32_t *cell = (uint32_t *)rows.table->archetype.columns[query->rank->column_id + 1] + rows.first;
         changed |= *cell ^ rank;
         *cell = rank++;
     }
+    world->queries.by_id[query->id].order = order;
     return changed;
 }
 
@@ -152,19 +158,20 @@ static bool counts_up(const vy_world *world, const vy_query *query) {
     return !gaps;
 }
 
-void vy_query_refresh(vy_world *world, const vy_query *query) {
+bool vy_query_refresh(vy_world *world, const vy_query *query) {
     vy_query_state *state = &world->queries.by_id[query->id];
     vy_query_stamp stamp = vy_stamp_query(world, query);
-    if (vy_stamps_equal(stamp, state->counted)) return;
+    if (vy_stamps_equal(stamp, state->counted)) return false;
     uint32_t count = vy_query_count(world, query);
     bool changed = count != state->count;
+    state->order = 0;
     if (query->rank && query->rank->column_count && count) {
         changed |= write_ranks(world, query, count);
         state->counts_up = counts_up(world, query);
     }
     state->count = count;
     state->counted = stamp;
-    if (changed && query->rank) vy_touch_all(world, query->rank->id);
+    return changed;
 }
 
 static bool init(vy_world *world) {

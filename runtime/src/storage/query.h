@@ -17,6 +17,7 @@ static inline bool vy_stamps_equal(vy_query_stamp a, vy_query_stamp b) {
 
 typedef struct vy_query_state {
     uint32_t count;
+    uint64_t order;         /* a hash of who has which rank, if that is watched */
     bool counts_up;         /* in each table, neighbouring rows have neighbouring ranks */
     vy_query_stamp counted; /* when it was last counted and ranked */
 } vy_query_state;
@@ -30,7 +31,16 @@ static inline bool vy_knows_query(const vy_world *world, const vy_query *query) 
     return query && query->id < schema->query_count && schema->queries[query->id] == query;
 }
 
-/* Brings a query's count, and its ranks if it has them, up to date. */
-void vy_query_refresh(vy_world *world, const vy_query *query);
+/* Whether `when changed` names its ranks or its size. */
+static inline bool vy_query_is_watched(const vy_schema *schema, const vy_query *query) {
+    return query->rank && schema->watchers[query->rank->id].count;
+}
+
+/* Brings a query's count, and its ranks if it has them, up to date, and returns whether any of them changed. */
+bool vy_query_refresh(vy_world *world, const vy_query *query);
+
+static inline void vy_queries_refresh(vy_world *world, vy_ids ids) {
+    for (uint32_t k = 0; k < ids.count; k++) vy_query_refresh(world, world->directory.schema->queries[ids.items[k]]);
+}
 
 #endif

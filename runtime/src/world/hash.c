@@ -71,11 +71,13 @@ static void hash_entities(hashing *self, const vy_entity *entities) {
     begin_name(self, "");
     const vy_world *world = self->world;
     if (!world->hierarchy.families.count) return;
-    /* A parent is alive, so its index stands for its id. */
-    uint32_t parents[VY_HASH_ROWS];
-    for (size_t row = 0, count = self->rows.count; row < count; row++)
-        parents[row] = vy_family_of(world, vy_index_of(entities[row]))->parent ^ VY_NO_INDEX;
-    vy_hash_values(&self->rows, &vy_builtin_types[VY_KIND_U32], parents, sizeof *parents);
+    /* A parent and a sibling are alive, so their indices stand for their ids. */
+    uint64_t links[VY_HASH_ROWS];
+    for (size_t row = 0, count = self->rows.count; row < count; row++) {
+        const vy_family *family = vy_family_of(world, vy_index_of(entities[row]));
+        links[row] = (uint64_t)(family->next ^ VY_NO_INDEX) << 32 | (family->parent ^ VY_NO_INDEX);
+    }
+    vy_hash_values(&self->rows, &vy_builtin_types[VY_KIND_U64], links, sizeof *links);
 }
 
 static void hash_table(hashing *self, const vy_table *table) {
@@ -155,6 +157,14 @@ static void hash_inbox(hashing *self, const vy_system *system) {
     }
 }
 
+static void hash_inboxes(hashing *self, const vy_clock *clock) {
+    const vy_schema *schema = self->world->directory.schema;
+    const vy_stage *stages = schema->stages + clock->first_stage;
+    for (const vy_stage *stage = stages; stage < stages + clock->stage_count; stage++) {
+        if (stage->kind == VY_STAGE_INBOX) hash_inbox(self, &schema->systems[stage->first]);
+    }
+}
+
 uint64_t vy_world_hash(const vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     hashing self; /* too large to clear */
@@ -165,8 +175,9 @@ uint64_t vy_world_hash(const vy_world *world) {
     for (uint32_t id = 0; id < schema->component_count; id++) {
         if (!(schema->components[id]->traits & VY_TRAIT_INTERNAL)) hash_store(&self, schema->components[id]);
     }
-    for (uint32_t k = 0; k < schema->system_count; k++) {
-        if (schema->systems[k].receives) hash_inbox(&self, &schema->systems[k]);
+    for (const vy_clock *clock = schema->clocks; clock < schema->clocks + schema->clock_count; clock++) {
+        /* What waits for the next frame depends on how many ticks the last one had. */
+        if (clock->rate || !world->clock.has_fixed_phase) hash_inboxes(&self, clock);
     }
-    return vy_hash_fold(vy_hash_word(0, world->clock.tick), self.rows.total);
+    return vy_hash_fold(vy_hash_word(vy_hash_word(0, world->clock.seed), world->clock.tick), self.rows.total);
 }

@@ -6,6 +6,7 @@
 #include "../core/timestep.h"
 #include "../exec/index.h"
 #include "../exec/run.h"
+#include "../storage/query.h"
 #include "finish.h"
 
 static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *stage, vy_timestep step) {
@@ -128,6 +129,9 @@ vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t sys
     if (!vy_table_matches(rows.table, &probed->query) || !vy_stores_match(world, &probed->query, entity))
         return VY_ERROR_ABSENT;
     if (!vy_has_resources(world, probed)) return VY_ERROR_ARGUMENT;
+    for (const vy_stage *stage = schema->stages; stage < schema->stages + schema->stage_count; stage++) {
+        if (system - stage->first < stage->count) vy_queries_refresh(world, stage->ranked);
+    }
 
     vy_worker *worker = &world->executor->workers[0];
     memset(worker->scratch, 0, world->executor->scratch_size);

@@ -71,8 +71,8 @@ class Cursor:
             raise Unreadable("the snapshot is malformed: bytes are left over")
 
 
-def open_binary(file: BinaryIO, size: int) -> Cursor:
-    """The header is checked first, so that a huge file that is wrong costs no memory."""
+def open_binary(file: BinaryIO, size: int) -> tuple[Cursor, int]:
+    """With the format's version. The header is checked first, so that a huge file that is wrong costs no memory."""
     if size < _HEADER.size + _CHECKSUM_SIZE:
         raise Unreadable("the snapshot is cut short")
     if size > _MAX_GIB << 30:
@@ -88,4 +88,4 @@ def open_binary(file: BinaryIO, size: int) -> Cursor:
     check_version(version)
     if reserved:
         raise Unreadable("the snapshot is malformed: its reserved bytes are not zero")
-    return Cursor(data, _HEADER.size, _CHECKSUM_SIZE)
+    return Cursor(data, _HEADER.size, _CHECKSUM_SIZE), version

@@ -68,7 +68,7 @@ def _order(snapshot: Snapshot) -> Tree:
 
 
 def _bookkeeping(snapshot: Snapshot) -> Tree:
-    return {"tables": [table.state for table in snapshot.tables], "counts": snapshot.counts, "turns": snapshot.turns}
+    return {"tables": [table.state for table in snapshot.tables], "sights": snapshot.sights, "turns": snapshot.turns}
 
 
 _STATE: dict[str, Callable[[Snapshot], Tree]] = {
@@ -83,12 +83,13 @@ _STATE: dict[str, Callable[[Snapshot], Tree]] = {
 _HIDDEN_STATE: dict[str, Callable[[Snapshot], Tree]] = {
     "order": _order,
     "index": lambda snapshot: snapshot.indexes,
-    "bookkeeping": _bookkeeping,
 }
 
 
 def differences(a: Snapshot, b: Snapshot) -> list[Difference]:
     found = [_in_entities(a, b, internal=False), *(_first(name, of(a), of(b)) for name, of in _STATE.items())]
     if not any(found):
-        found = [_in_entities(a, b, internal=True), *(_first(name, of(a), of(b)) for name, of in _HIDDEN_STATE.items())]
+        found = [_first(name, of(a), of(b)) for name, of in _HIDDEN_STATE.items()]
+        if a.version == b.version:  # each version keeps its books in its own way
+            found = [_in_entities(a, b, internal=True), *found, _first("bookkeeping", _bookkeeping(a), _bookkeeping(b))]
     return list(filter(None, found))

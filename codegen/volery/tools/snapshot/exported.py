@@ -92,7 +92,8 @@ class Node:
         pass
 
 
-def open_exported(file: BinaryIO, size: int) -> Node:
+def open_exported(file: BinaryIO, size: int) -> tuple[Node, int]:
+    """With the format's version."""
     if size > _MAX_MIB << 20:
         raise Unreadable(f"the file is past the limit of {_MAX_MIB} MiB for JSON")
     try:
@@ -105,5 +106,6 @@ def open_exported(file: BinaryIO, size: int) -> Node:
         raise Unreadable("the JSON nests too deep, or holds a number out of all range") from None
     if not isinstance(tree, dict) or "volery_snapshot" not in tree:
         raise Unreadable("this is not an exported world: it has no `volery_snapshot` version")
-    check_version(int.from_bytes(Node(tree).member("volery_snapshot").take(_U32), "little"))
-    return Node(tree)
+    version = int.from_bytes(Node(tree).member("volery_snapshot").take(_U32), "little")
+    check_version(version)
+    return Node(tree), version

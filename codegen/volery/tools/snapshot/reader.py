@@ -19,6 +19,7 @@ _CLOCK = record(seed=_U64, rate=_U32, tick=_TICK, lag=_F64, frames=_U64, time=_F
 _IDS = record(count=_U32, free=list_of(_ENTITY), retired=list_of(_U32))
 _FAMILIES = list_of(record(parent=_ENTITY, children=list_of(_ENTITY)))
 _COUNTS = list_of(record(name=_STRING, count=_U32))
+_SIGHTS = list_of(record(name=_STRING, hash=_U64))
 _TURNS = list_of(record(name=_STRING, cursor=_U32, ticks=_U32, last_ticks=_U32, ends=list_of(_F64)))
 _HOOKS = list_of(record(name=_STRING, bytes=Type("bytes")))
 
@@ -74,7 +75,8 @@ def _dated(section: Section, fields: Type) -> Type:
 
 
 class Snapshot:
-    def __init__(self, source: Source) -> None:
+    def __init__(self, source: Source, version: int) -> None:
+        self.version = version
         self.schema: Description = read_description(source.member("schema"))
         self._section_names = enum_of(section.name for section in self.schema.sections)
         self.clock = _take(source.member("clock"), _CLOCK)
@@ -93,7 +95,9 @@ class Snapshot:
         for section in self.schema.sections:
             if section.kind != "Table":
                 self._read_store(source.member("stores").member(section.name), section)
-        self.counts = _take(source.member("counts"), _COUNTS)
+        self.sights = (
+            _take(source.member("counts"), _COUNTS) if version == 1 else _take(source.member("sights"), _SIGHTS)
+        )
         self.turns = _take(source.member("turns"), _TURNS)
         self.hooks = {hook["name"]: hook["bytes"] for hook in _take(source.member("hooks"), _HOOKS).tree()}
         source.finish()
@@ -139,7 +143,7 @@ def in_order(entities: set[EntityId]) -> list[EntityId]:
     return sorted(entities, key=lambda entity: (entity.index, entity))
 
 
-def _open(file: BinaryIO, size: int) -> Source:
+def _open(file: BinaryIO, size: int) -> tuple[Source, int]:
     start = file.read(256)
     file.seek(0)
     if not start:
@@ -157,4 +161,4 @@ def read_snapshot(path: str) -> Snapshot:
     if not stat.S_ISREG(about.st_mode):
         raise Unreadable(f"it is a {'folder' if stat.S_ISDIR(about.st_mode) else 'pipe or a device'}, not a file")
     with open(path, "rb") as file:
-        return Snapshot(_open(file, about.st_size))
+        return Snapshot(*_open(file, about.st_size))

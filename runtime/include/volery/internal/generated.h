@@ -129,10 +129,14 @@ VY_INLINE bool vy_same_times(const vy_tick *times, size_t count) {
 /* Whether that holds for every component, through all of the block's table. */
 VY_API bool vy_table_has_one_time(const vy_block *block);
 
-/* Distinct for entities that are alive together. */
+/* An id in 32 bits. The generation fills the bits above any index, and then goes on downwards, bit by bit. So two
+ * living entities can have the same only once indices and generations together need more than 32 bits. */
 VY_INLINE uint32_t vy_entity_bits(vy_entity entity) {
-    uint32_t generation = (uint32_t)(entity >> 32);
-    return (uint32_t)entity ^ generation << VY_ROW_BITS ^ generation >> (32 - VY_ROW_BITS);
+    uint32_t generation = (uint32_t)(entity >> 32), rest = generation >> (32 - VY_ROW_BITS);
+    rest = (rest & 0xf) << 8 | (rest & 0xf0) | rest >> 8; /* twelve bits, to be reversed */
+    rest = (rest & 0x333) << 2 | (rest >> 2 & 0x333);
+    rest = (rest & 0x555) << 1 | (rest >> 1 & 0x555);
+    return (uint32_t)entity ^ generation << VY_ROW_BITS ^ rest << (VY_ROW_BITS - 12);
 }
 
 /* Reads the field of any entity; false, with nothing written, when it is not there. */

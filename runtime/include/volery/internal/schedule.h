@@ -107,13 +107,15 @@ struct vy_system {
     const vy_binding *timer; /* or null */
     uint32_t every, slices;  /* 0 for none */
     double budget_ms;
-    bool serial;             /* writes a resource */
-    bool defers;             /* gives commands, sends events, or combines into other rows */
-    bool watches;            /* runs only on tables that changed */
-    vy_ids touches;          /* the watched components that it writes */
-    vy_ids sends;            /* events */
-    vy_sums_adder *add_sums; /* for `accumulate via`, or null */
-    bool sums_at_once;       /* nothing in its stage can see those fields, so they need not wait for the stage's end */
+    bool serial;                          /* writes a resource */
+    bool defers;                          /* gives commands, sends events, or combines into other rows */
+    bool watches;                         /* runs only on tables that changed */
+    vy_ids watched_ranks, watched_counts; /* queries */
+    vy_ids watched_afar;                  /* Table components that it watches on any entity, since it looks them up */
+    vy_ids touches;                       /* the watched components that it writes */
+    vy_ids sends;                         /* events */
+    vy_sums_adder *add_sums;              /* for `accumulate via`, or null */
+    bool sums_at_once; /* nothing in its stage can see those fields, so they need not wait for the stage's end */
     const vy_type *receives;
     uint32_t inbox;
     const vy_component *marks; /* the internal tag that it gives to each entity that it visits */

@@ -66,7 +66,8 @@ enum {
     /* A `per table` system reads its creation time, so that is part of a table's key. Any other Table component that
      * has one keeps it in its last column. */
     VY_TRAIT_TIME_IN_KEY = 1 << 9,
-    VY_TRAIT_ROOM = 1 << 10, /* its Scene or shared value is large, and is followed by VY_ROOM spare bytes */
+    VY_TRAIT_ROOM = 1 << 10,         /* its Scene or shared value is large, and is followed by VY_ROOM spare bytes */
+    VY_TRAIT_WATCHED_AFAR = 1 << 11, /* a system looks it up, and runs `when changed` */
 };
 
 /* The offset of a column that is no part of the component's value: a transient field, or a rank. */
