@@ -2,6 +2,7 @@ volery_sources = files(
   'src/core/alloc.c',
   'src/core/builtin_types.c',
   'src/core/cells.c',
+  'src/core/draft.c',
   'src/core/error.c',
   'src/core/file.c',
   'src/core/hash.c',

@@ -2,7 +2,6 @@
 
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/stat.h>
 
 #include "core/file.h"
 
@@ -36,12 +35,5 @@ static bool write_rows(FILE *file, const void *user) {
 }
 
 bool ds_dump(const vy_world *world, const char *path) {
-    struct stat status;
-    if (lstat(path, &status) != 0 || !S_ISLNK(status.st_mode)) return vy_file_replace(path, write_rows, world) == VY_OK;
-    /* A link such as /dev/stdout may lead to a file that is open, and replacing that would lose what is printed next.
-     */
-    FILE *stream = fopen(path, "we");
-    if (!stream) return false;
-    bool written = write_rows(stream, world);
-    return fclose(stream) == 0 && written;
+    return vy_file_replace(path, write_rows, world) == VY_OK;
 }

@@ -11,8 +11,6 @@
 #include "core/file.h"
 #include "support.h"
 
-enum { NAME_SIZE = PATH_MAX + 64, NAME_ATTEMPTS = 1000 };
-
 vy_status rd_fail_write(vy_error *error, const char *path, int code) {
     return rd_fail(error, VY_ERROR_IO, path, "cannot write the file: %s",
                    code == ENOENT ? "its folder does not exist; make the folder first" : strerror(code));
@@ -35,17 +33,9 @@ bool rd_write_all(int descriptor, const void *data, size_t size) {
     return true;
 }
 
-static void temporary_name(const rd_output *output, int attempt, char *name) {
-    (void)snprintf(name, NAME_SIZE, "%s.volery-%ld-%d.tmp", output->folder, (long)getpid(), attempt);
-}
-
-static int create_temporary(const rd_output *output, char *name) {
-    for (int attempt = 0; attempt < NAME_ATTEMPTS; attempt++) {
-        temporary_name(output, attempt, name);
-        int descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
-        if (descriptor >= 0 || errno != EEXIST) return descriptor;
-    }
-    return -1;
+static int make_file(const char *name, const void *user) {
+    (void)user;
+    return open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
 }
 
 vy_status rd_output_open(rd_output *output, const char *path, vy_error *error) {
@@ -59,30 +49,31 @@ vy_status rd_output_open(rd_output *output, const char *path, vy_error *error) {
             return rd_fail(error, VY_ERROR_IO, path, "this is %s; give the name of a file",
                            S_ISDIR(existing.st_mode) ? "a folder" : "a device or a pipe");
         }
-        if (access(path, W_OK) != 0 || !realpath(path, output->target)) return rd_fail_write(error, path, errno);
-    } else if (errno == ENOENT) {
-        (void)snprintf(output->target, sizeof output->target, "%s", path);
-    } else {
-        return rd_fail_write(error, path, errno);
+        if (access(path, W_OK) != 0) return rd_fail_write(error, path, errno);
     }
-    rd_folder_of(output->target, output->folder);
+    vy_link_end end = vy_follow_links(path, output->target);
+    if (end == VY_LINK_FAILED || (end == VY_LINK_TO_DESCRIPTOR && !realpath(path, output->target)))
+        return rd_fail_write(error, path, errno);
 
 #ifdef O_TMPFILE
-    output->descriptor = open(output->folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
+    char folder[PATH_MAX];
+    rd_folder_of(output->target, folder);
+    output->descriptor = open(folder, O_RDWR | O_TMPFILE | O_CLOEXEC, 0666);
     if (output->descriptor >= 0) return VY_OK;
 #endif
-    char name[NAME_SIZE];
-    output->descriptor = create_temporary(output, name);
-    if (output->descriptor < 0) return rd_fail_write(error, path, errno);
-    unlink(name);
+    vy_draft draft;
+    if (!vy_draft_create(&draft, output->target, make_file, NULL)) return rd_fail_write(error, path, errno);
+    unlink(draft.name);
+    output->descriptor = draft.descriptor;
     return VY_OK;
 }
 
-static bool name_by_linking(const rd_output *output, char *name) {
+static int make_link(const char *name, const void *user) {
+    const rd_output *output = user;
     char source[32];
     (void)snprintf(source, sizeof source, "/proc/self/fd/%d", output->descriptor);
-    temporary_name(output, NAME_ATTEMPTS + output->descriptor, name);
-    return fsync(output->descriptor) == 0 && linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) == 0;
+    if (linkat(AT_FDCWD, source, AT_FDCWD, name, AT_SYMLINK_FOLLOW) != 0) return -1;
+    return fcntl(output->descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 static bool copy_contents(FILE *copy, const void *user) {
@@ -95,23 +86,26 @@ static bool copy_contents(FILE *copy, const void *user) {
 }
 
 vy_status rd_output_commit(rd_output *output, vy_error *error) {
-    struct stat existing;
-    bool replaces = stat(output->target, &existing) == 0;
-    char name[NAME_SIZE];
-    int code = 0;
-    if (name_by_linking(output, name)) {
-        if (replaces) chmod(name, existing.st_mode & 0777);
-        if (rename(name, output->target) != 0) {
-            code = errno;
-            unlink(name);
-        }
-    } else if (vy_file_replace(output->target, copy_contents, output) != VY_OK) { /* where there is no O_TMPFILE */
-        code = errno;
-    } else if (replaces) {
-        chmod(output->target, existing.st_mode & 0777); /* the bits that the umask took */
-    }
+    vy_draft draft;
+    vy_copy_permissions(output->target, output->descriptor);
+    /* It is copied where it cannot be linked: with no O_TMPFILE, or from another file system. */
+    bool done = vy_draft_create(&draft, output->target, make_link, output)
+                    ? vy_draft_commit(&draft, output->target)
+                    : vy_file_replace(output->target, copy_contents, output) == VY_OK;
+    int code = errno;
     rd_output_discard(output);
-    return code ? rd_fail_write(error, output->path, code) : VY_OK;
+    return done ? VY_OK : rd_fail_write(error, output->path, code);
+}
+
+vy_status rd_output_move(const char *from, const char *to, vy_error *error) {
+    struct stat existing;
+    if (lstat(to, &existing) != 0) return rename(from, to) == 0 ? VY_OK : rd_fail_write(error, to, errno);
+    rd_output output;
+    vy_status status = rd_output_open(&output, to, error);
+    if (status) return status;
+    rd_output_discard(&output);
+    output.descriptor = open(from, O_RDONLY | O_CLOEXEC);
+    return output.descriptor < 0 ? rd_fail_write(error, to, errno) : rd_output_commit(&output, error);
 }
 
 void rd_output_discard(rd_output *output) {

@@ -5,13 +5,13 @@
 
 #include <limits.h>
 
+#include "core/draft.h"
 #include "volery/base.h"
 
 typedef struct rd_output {
     int descriptor;
-    const char *path;      /* as the user gave it; not owned */
-    char target[PATH_MAX]; /* with symbolic links followed, so that they stay links */
-    char folder[PATH_MAX];
+    const char *path;          /* as the user gave it; not owned */
+    char target[VY_PATH_SIZE]; /* with symbolic links followed, so that they stay links */
 } rd_output;
 
 /* Fails at once if the file could not be committed later. */
@@ -20,6 +20,9 @@ vy_status rd_output_open(rd_output *output, const char *path, vy_error *error);
 /* Each of these closes the file. */
 vy_status rd_output_commit(rd_output *output, vy_error *error);
 void rd_output_discard(rd_output *output);
+
+/* Gives a finished file the name `to`, and keeps the link or the permissions of what is there. `from` may remain. */
+vy_status rd_output_move(const char *from, const char *to, vy_error *error);
 
 /* False, with errno set, on failure. */
 bool rd_write_all(int descriptor, const void *data, size_t size);

@@ -10,7 +10,7 @@
 #include "ffmpeg.h"
 #include "support.h"
 
-enum { NAME_SIZE = PATH_MAX + 64 };
+enum { NAME_SIZE = VY_PATH_SIZE + 96 };
 static const double MIN_FPS = 0.01, MAX_FPS = 1000;
 
 struct rd_video {
@@ -19,7 +19,7 @@ struct rd_video {
     unsigned frames;
     bool failed, numbered;
     rd_ffmpeg ffmpeg;
-    char staging[PATH_MAX + 32]; /* empty until it exists */
+    vy_draft staging; /* its name is empty until it exists */
     bool made_folder;
 };
 
@@ -28,7 +28,7 @@ static bool names_folder(const char *path) {
 }
 
 static void staged_name(const rd_video *video, unsigned frame, char *name) {
-    (void)snprintf(name, NAME_SIZE, "%s/%u.png", video->staging, frame);
+    (void)snprintf(name, NAME_SIZE, "%s/%u.png", video->staging.name, frame);
 }
 
 static void final_name(const rd_video *video, unsigned frame, char *name) {
@@ -46,9 +46,10 @@ static vy_status open_numbered(rd_video *video, vy_error *error) {
         video->made_folder = mkdir(folder, 0777) == 0;
         if (!video->made_folder && errno != EEXIST) return rd_fail_write(error, video->path, errno);
     }
-    (void)snprintf(video->staging, sizeof video->staging, "%s.volery-XXXXXX", folder);
-    if (mkdtemp(video->staging)) return VY_OK;
-    video->staging[0] = 0;
+    char stem[NAME_SIZE];
+    (void)snprintf(stem, sizeof stem, "%s.volery-frames", folder);
+    if (vy_draft_create_folder(&video->staging, stem)) return VY_OK;
+    video->staging.name[0] = 0;
     return rd_fail_write(error, video->path, errno);
 }
 
@@ -69,20 +70,17 @@ static vy_status finish_numbered(rd_video *video, vy_error *error) {
     for (unsigned frame = 0; frame < video->frames; frame++) {
         staged_name(video, frame, from);
         final_name(video, frame, to);
-        if (rename(from, to) != 0) return rd_fail_write(error, to, errno);
+        vy_status status = rd_output_move(from, to, error);
+        if (status) return status;
     }
-    video->frames = 0;
+    (void)snprintf(to, sizeof to, "%s../", video->path);
+    bool synced = vy_sync_folder_of(video->path) && (!video->made_folder || vy_sync_folder_of(to));
     video->made_folder = false;
-    return VY_OK;
+    return synced ? VY_OK : rd_fail_write(error, video->path, errno);
 }
 
 static void close_numbered(rd_video *video) {
-    char name[NAME_SIZE];
-    for (unsigned frame = 0; frame < video->frames; frame++) {
-        staged_name(video, frame, name);
-        unlink(name);
-    }
-    if (video->staging[0]) rmdir(video->staging);
+    if (video->staging.name[0]) vy_draft_discard(&video->staging);
     if (video->made_folder) rmdir(video->path);
 }
 

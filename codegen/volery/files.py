@@ -1,38 +1,107 @@
-"""Replaces files atomically: a reader sees the old contents or the new, never a part. Any layer may use this."""
+"""Replaces files atomically: a reader sees the old contents or the new, never a part. Any layer may use this.
+
+Drafts wait in a hidden folder beside their targets, which is locked while it is in use. The lock ends with its process,
+so a folder that is not locked was left by a kill, and the next writer removes it.
+"""
 
 from __future__ import annotations
 
+import contextlib
+import errno
 import os
+import shutil
 import stat
+import sys
+from collections.abc import Iterator
 from pathlib import Path
 
+if sys.platform != "win32":
+    import fcntl
 
-def _write(draft: Path, path: Path, data: bytes, is_source: bool) -> None:
+_PREFIX = ".volery-"
+
+
+@contextlib.contextmanager
+def _opened(folder: Path) -> Iterator[int]:
+    descriptor = os.open(folder, os.O_RDONLY | getattr(os, "O_DIRECTORY", 0))
     try:
-        with open(os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if is_source else 0o666), "wb") as stream:
-            stream.write(data)
-            if is_source:
-                stream.flush()
-                os.fsync(stream.fileno())
-                draft.chmod(stat.S_IMODE(path.stat().st_mode))
+        yield descriptor
+    finally:
+        os.close(descriptor)
+
+
+def _lock(folder: Path, held: contextlib.ExitStack, *, wait: bool) -> bool:
+    """False if another has the lock, or if there are no locks here."""
+    if sys.platform != "win32":
+        with contextlib.suppress(OSError):
+            fcntl.flock(held.enter_context(_opened(folder)), fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
+            return True
+    return False
+
+
+def _make_drafts_folder(parent: Path, held: contextlib.ExitStack) -> Path:
+    for old in parent.glob(_PREFIX + "[0-9a-f]" * 16):
+        with contextlib.ExitStack() as briefly:
+            if _lock(old, briefly, wait=False):
+                shutil.rmtree(old, ignore_errors=True)
+    while True:
+        folder = parent / (_PREFIX + os.urandom(8).hex())
+        folder.mkdir()
+        held.callback(shutil.rmtree, folder, ignore_errors=True)
+        _lock(folder, held, wait=True)
+        if folder.exists():  # or another writer took it for abandoned before it was locked
+            return folder
+
+
+def _write(draft: Path, target: Path, data: bytes, is_source: bool) -> None:
+    with draft.open("xb") as stream:
+        if target.exists():
+            old = target.stat()
+            if sys.platform != "win32":
+                with contextlib.suppress(OSError):  # as far as this user may
+                    os.chown(draft, -1, old.st_gid)
+                    os.chown(draft, old.st_uid, -1)
+            draft.chmod(stat.S_IMODE(old.st_mode))
+        stream.write(data)
+        if is_source:
+            stream.flush()
+            os.fsync(stream.fileno())
+
+
+def _sync_folder(folder: Path) -> None:
+    try:
+        with _opened(folder) as descriptor:
+            os.fsync(descriptor)
     except OSError as error:
-        raise OSError(error.errno, error.strerror, str(path)) from error
+        if error.errno not in (errno.EACCES, errno.EINVAL):  # it cannot be read, or its file system cannot
+            raise
 
 
 def replace_all(files: dict[Path, bytes], *, is_source: bool = False) -> None:
-    """Writes a draft beside each file, and renames none until all are written, so a full disk leaves the old ones.
+    """Writes a draft of each file, and renames none until all are written, so a full disk leaves the old ones.
 
-    `is_source` is for existing files that cannot be generated again: they keep their permissions, and their new
-    contents reach the disk before the old are replaced.
+    Links and permissions are kept. `is_source` is for files that cannot be generated again: they are on the disk when
+    this returns.
     """
+    folders: dict[Path, Path] = {}
     drafts: dict[Path, Path] = {}
-    try:
+    with contextlib.ExitStack() as held:
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
-            drafts[path] = path.with_name(f".volery-{os.urandom(8).hex()}")
-            _write(drafts[path], path, data, is_source)
-        for path, draft in drafts.items():
-            draft.replace(path)
-    finally:
-        for draft in drafts.values():
-            draft.unlink(missing_ok=True)
+            target = Path(os.path.realpath(path))
+            try:
+                if target.exists() and not (target.is_file() or target.is_dir()):
+                    target.write_bytes(data)  # a pipe or a device must not be replaced
+                    continue
+                if target.parent not in folders:
+                    folders[target.parent] = _make_drafts_folder(target.parent, held)
+                draft = folders[target.parent] / str(len(drafts))
+                drafts[draft] = target
+                _write(draft, target, data, is_source)
+            except OSError as error:
+                raise OSError(error.errno, error.strerror, str(path)) from error
+        for draft, target in drafts.items():
+            draft.replace(target)
+    if is_source:
+        for parent in folders:
+            _sync_folder(parent)

@@ -116,6 +116,18 @@ def test_odd_size_is_padded(run, folder):
     assert_frame(decode(folder / "a.mp4", 66, 48)[1], 1, tolerance=8)
 
 
+def test_numbered_pictures_keep_links_and_clear_what_a_kill_left(run, folder):
+    (folder / ".volery-frames.1-0.tmp").mkdir()
+    (folder / ".volery-frames.1-0.tmp/0.png").write_text("abandoned")
+    (folder / "kept.png").write_text("old")
+    (folder / "kept.png").chmod(0o666)
+    (folder / "a-00000.png").symlink_to("kept.png")
+    assert run("video", "a.png", 33, 21, 2, "finish").returncode == 0
+    assert names(folder) == ["a-00000.png", "a-00001.png", "kept.png"]
+    assert (folder / "kept.png").stat().st_mode & 0o777 == 0o666
+    assert (folder / "kept.png").read_bytes().startswith(b"\x89PNG")
+
+
 @pytest.mark.parametrize(("name", "stem"), [("100%d.png", "100%d"), ("new/", "new/frame")])
 def test_numbered_pictures(run, folder, name, stem):
     assert run("video", name, 33, 21, 3, "finish").returncode == 0

@@ -1,5 +1,6 @@
 """droneshow-formation as a command: its shapes, its options and its output files."""
 
+import fcntl
 import json
 import os
 import resource
@@ -132,6 +133,15 @@ def test_replacing_keeps_a_link_and_the_permissions(tmp_path):
     assert invoke("cube", "-o", link)[0] == 0
     assert link.is_symlink()
     assert (json.loads(target.read_text())["name"], target.stat().st_mode & 0o777) == ("cube", 0o640)
+
+
+def test_only_drafts_that_nobody_holds_are_removed(tmp_path):
+    held, output = save(tmp_path / ".formation-00000000.tmp", "in use"), tmp_path / "cube.json"
+    save(tmp_path / ".formation-11111111.tmp", "left by a kill")
+    with held.open() as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        assert invoke("cube", "-o", output)[0] == 0
+    assert sorted(tmp_path.iterdir()) == [held, output]
 
 
 def test_launchers_run_from_anywhere_and_agree(build_dir, tmp_path):

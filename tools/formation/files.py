@@ -2,12 +2,14 @@
 
 import codecs
 import contextlib
+import errno
+import fcntl
 import os
-import shutil
+import stat
 import sys
-import tempfile
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
+from typing import BinaryIO
 
 from .errors import InputError
 
@@ -45,42 +47,71 @@ def decode(data: bytes) -> str:
 
 def write_all(outputs: Mapping[Path, Iterable[bytes]]) -> None:
     """Write every file beside its place, and only then rename them all into place."""
-    staged: list[tuple[Path, str]] = []
+    staged: list[tuple[Path, Path]] = []
     path = None
     try:
-        for path, chunks in outputs.items():
-            if str(path) == "-":
-                sys.stdout.buffer.writelines(chunks)
-                sys.stdout.buffer.flush()
-            elif path.exists() and not path.is_file():
-                # A pipe or a device must not be replaced; a folder fails here.
-                with path.open("wb") as stream:
-                    stream.writelines(chunks)
-            else:
-                folder = os.path.dirname(os.path.realpath(path))
-                handle, draft = tempfile.mkstemp(".tmp", ".formation-", folder)
-                staged.append((path, draft))
-                with os.fdopen(handle, "wb") as stream:
+        with contextlib.ExitStack() as drafts:
+            for path, chunks in outputs.items():
+                if str(path) == "-":
+                    sys.stdout.buffer.writelines(chunks)
+                    sys.stdout.buffer.flush()
+                elif path.exists() and not path.is_file():
+                    # A pipe or a device must not be replaced; a folder fails here.
+                    with path.open("wb") as stream:
+                        stream.writelines(chunks)
+                else:
+                    draft, stream = drafts.enter_context(_draft(Path(os.path.realpath(path)).parent))
+                    _copy_permissions(path, stream.fileno())
                     stream.writelines(chunks)
                     stream.flush()
-                    os.fsync(handle)
-                _set_mode(draft, path)
-        for path, draft in staged:
-            os.replace(draft, os.path.realpath(path))
+                    os.fsync(stream.fileno())
+                    staged.append((path, draft))
+            for path, draft in staged:
+                os.replace(draft, os.path.realpath(path))
+                _sync_folder(draft.parent)
     except FileNotFoundError as error:
         raise InputError("cannot write it: its folder does not exist", path) from error
     except OSError as error:
         raise InputError(f"cannot write it: {error.strerror}", path) from error
-    finally:
-        for _, draft in staged:
-            with contextlib.suppress(FileNotFoundError):
-                os.unlink(draft)
 
 
-def _set_mode(draft: str, path: Path) -> None:
-    if path.exists():
-        shutil.copymode(path, draft)
-    else:
-        mask = os.umask(0)
-        os.umask(mask)
-        os.chmod(draft, 0o666 & ~mask)
+@contextlib.contextmanager
+def _draft(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
+    """A new file, locked while it is in use. So one that is not locked was left by a kill, and is removed here."""
+    for old in folder.glob(".formation-????????.tmp"):
+        with contextlib.suppress(OSError), open(os.open(old, os.O_RDONLY | os.O_NONBLOCK), "rb") as abandoned:
+            fcntl.flock(abandoned, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            old.unlink()
+    while True:
+        draft = folder / f".formation-{os.urandom(4).hex()}.tmp"
+        with draft.open("xb") as stream:
+            try:
+                with contextlib.suppress(OSError):  # where there are no locks, nothing is removed
+                    fcntl.flock(stream, fcntl.LOCK_EX)
+                if draft.exists():  # or another run took it for abandoned before it was locked
+                    yield draft, stream
+                    return
+            finally:
+                draft.unlink(missing_ok=True)
+
+
+def _copy_permissions(path: Path, descriptor: int) -> None:
+    if not path.exists():
+        return
+    old = path.stat()
+    with contextlib.suppress(OSError):  # as far as this user may
+        os.fchown(descriptor, -1, old.st_gid)
+        os.fchown(descriptor, old.st_uid, -1)
+    os.fchmod(descriptor, stat.S_IMODE(old.st_mode))
+
+
+def _sync_folder(folder: Path) -> None:
+    try:
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
+    except OSError as error:
+        if error.errno not in (errno.EACCES, errno.EINVAL):  # it cannot be read, or its file system cannot
+            raise

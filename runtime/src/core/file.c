@@ -5,17 +5,14 @@
 #include "file.h"
 
 #include "alloc.h"
+#include "draft.h"
 #include "error.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
-#include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-enum { ATTEMPTS = 100 };
 
 static vy_status unreadable(const char *path, vy_error *error) {
     return vy_error_set(error, VY_ERROR_IO, path, "%s", errno == ENOENT ? "there is no such file" : strerror(errno));
@@ -79,7 +76,9 @@ vy_status vy_file_read(const char *path, size_t limit, const vy_allocator *alloc
     return status;
 }
 
+/* Closes the descriptor, which is -1 if it could not be opened. */
 static bool fill(int descriptor, bool durable, vy_file_writer *write, const void *user) {
+    if (descriptor < 0) return false;
     FILE *file = fdopen(descriptor, "wb");
     if (!file) {
         close(descriptor);
@@ -92,28 +91,25 @@ static bool fill(int descriptor, bool durable, vy_file_writer *write, const void
     return written && closed;
 }
 
-vy_status vy_file_replace(const char *path, vy_file_writer *write, const void *user) {
-    struct stat old;
-    bool exists = stat(path, &old) == 0;
-    /* A pipe or a device cannot be replaced, only written. */
-    if (exists && !S_ISREG(old.st_mode)) {
-        int descriptor = open(path, O_WRONLY | O_CLOEXEC);
-        return descriptor >= 0 && fill(descriptor, false, write, user) ? VY_OK : VY_ERROR_IO;
-    }
-    char resolved[PATH_MAX];
-    if (exists && realpath(path, resolved)) path = resolved;
+static int make_file(const char *name, const void *mode) {
+    return open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, *(const mode_t *)mode);
+}
 
-    char temporary[PATH_MAX + 64];
-    int descriptor = -1;
-    errno = EEXIST;
-    for (int attempt = 0; descriptor < 0 && errno == EEXIST && attempt < ATTEMPTS; attempt++) {
-        (void)snprintf(temporary, sizeof temporary, "%s.%ld-%d.tmp", path, (long)getpid(), attempt);
-        descriptor = open(temporary, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, exists ? old.st_mode & 0777 : 0666);
-    }
-    if (descriptor < 0) return VY_ERROR_IO;
-    if (fill(descriptor, true, write, user) && rename(temporary, path) == 0) return VY_OK;
-    int cause = errno;
-    unlink(temporary);
-    errno = cause;
+vy_status vy_file_replace(const char *path, vy_file_writer *write, const void *user) {
+    char target[VY_PATH_SIZE];
+    vy_link_end end = vy_follow_links(path, target);
+    if (end == VY_LINK_FAILED) return VY_ERROR_IO;
+    struct stat old;
+    bool exists = stat(path, &old) == 0, regular = exists && S_ISREG(old.st_mode);
+    /* A pipe or a device cannot be replaced, and replacing an open file would lose what is written to it next. */
+    if (end == VY_LINK_TO_DESCRIPTOR || (exists && !regular))
+        return fill(open(path, O_WRONLY | O_TRUNC | O_CLOEXEC), regular, write, user) ? VY_OK : VY_ERROR_IO;
+
+    vy_draft draft;
+    if (!vy_draft_create(&draft, target, make_file, &(mode_t){exists ? 0600 : 0666})) return VY_ERROR_IO;
+    vy_copy_permissions(target, draft.descriptor);
+    if (fill(fcntl(draft.descriptor, F_DUPFD_CLOEXEC, 0), false, write, user))
+        return vy_draft_commit(&draft, target) ? VY_OK : VY_ERROR_IO;
+    vy_draft_discard(&draft);
     return VY_ERROR_IO;
 }
