@@ -1,5 +1,6 @@
 /* Any bytes, loaded into the town's schema or into a later one, must be refused and leave the world alone, or give a
- * world that can be saved, played and rolled back. Input that starts with a brace is imported as JSON. */
+ * world that can be saved, played and rolled back. Input that starts with a brace is imported as JSON. With
+ * `untrusted` they must be refused, or give that same world with its values in range. */
 #include <later.h>
 #include <stdlib.h>
 
@@ -65,6 +66,37 @@ static void exercise(vy_world *world, const vy_query *query, const vy_snapshot_o
     vy_snapshot_destroy(snapshot);
 }
 
+static vy_status load(vy_world *world, const char *data, size_t size, const vy_snapshot_options *options,
+                      vy_error *error) {
+    return size && *data == '{' ? vy_world_import(world, data, size, options, error)
+                                : vy_world_decode(world, data, size, options, error);
+}
+
+static void require_in_range(vy_world *world) {
+    for (vy_iter it = vy_query_iter(world, &later_Workers); vy_iter_next(&it);) {
+        for (uint32_t k = 0; k < it.span.count; k++) {
+            later_Job job = {0};
+            later_Debt debt = {0};
+            MUST(later_Job_get(world, it.span.entities[k], &job));
+            require((uint32_t)job.trade <= later_Trade_Smith && job.pay >= 0);
+            if (later_Debt_get(world, it.span.entities[k], &debt) == VY_OK)
+                require(debt.amount >= -100 && debt.amount <= 100);
+        }
+    }
+}
+
+/* `world` holds what the input gave when it was trusted. */
+static void load_untrusted(vy_world *world, const vy_schema *schema, const char *data, size_t size,
+                           vy_snapshot_options options) {
+    saved trusted = encode(world, &options);
+    vy_error error;
+    options.untrusted = true;
+    vy_status status = load(world, data, size, &options, &error);
+    require(status == VY_OK || (status == VY_ERROR_RANGE && error.message[0]));
+    require_same(world, &options, trusted);
+    if (status == VY_OK && schema == &later_schema) require_in_range(world);
+}
+
 static void try_schema(const vy_schema *schema, const vy_query *query, const char *data, size_t size) {
     /* There are no assets, so that the input cannot name a file to open. */
     town_Diary diary = {0};
@@ -77,10 +109,10 @@ static void try_schema(const vy_schema *schema, const vy_query *query, const cha
     uint64_t before = vy_world_hash(world);
 
     vy_error error;
-    vy_status status = size && *data == '{' ? vy_world_import(world, data, size, &options, &error)
-                                            : vy_world_decode(world, data, size, &options, &error);
+    vy_status status = load(world, data, size, &options, &error);
     must_be_sound(world);
     if (status == VY_OK) {
+        load_untrusted(world, schema, data, size, options);
         exercise(world, query, &options);
     } else {
         require(error.status == status && error.message[0] && vy_world_hash(world) == before && !diary.entries);

@@ -1,5 +1,5 @@
 snapshot_code = {}
-foreach name : ['town', 'later']
+foreach name : ['town', 'later', 'props']
   generated = custom_target(
     'snapshot-' + name,
     input: name + '.ecs',
@@ -33,6 +33,16 @@ foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored']
   program = executable(name, name + '.c', dependencies: [harness_dep, town_dep], override_options: snapshot_options)
   test('snapshot-' + name, program, suite: 'snapshot', timeout: time_limit)
 endforeach
+
+values = executable(
+  'values',
+  ['values.c', snapshot_code['props'][0], snapshot_code['props'][1]],
+  c_args: snapshot_args,
+  include_directories: '.',
+  dependencies: [harness_dep, volery_internal_dep],
+  override_options: snapshot_options,
+)
+test('snapshot-values', values, suite: 'snapshot', timeout: time_limit)
 
 # For the Python tests.
 executable('probe', 'probe.c', dependencies: town_dep, override_options: snapshot_options)

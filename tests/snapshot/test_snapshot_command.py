@@ -1,6 +1,7 @@
 """`volery snapshot`. Its reader shares no code with the library's, so it also checks what the library writes."""
 
 import contextlib
+import re
 import struct
 
 import pytest
@@ -88,6 +89,13 @@ def test_shared_fields_and_missing_entities_are_differences(tmp_path):
 
     assert differences(world("a", 1), world("b", 2)) == [("entity 0v1", "Job.hours", "1", "2")]
     assert differences(world("a", 1), world("b", 1, ADA)) == [("entity 0v1", "", "alive", "missing")]
+
+
+def test_the_hooks_that_have_run_are_a_difference(tmp_path):
+    stored = DATA / "version-2.json"
+    (tmp_path / "b").write_text(re.sub(r'"inits": \[[^]]*]', '"inits": []', stored.read_text()))
+    found = differences(read_snapshot(str(stored)), read_snapshot(str(tmp_path / "b")))
+    assert found == [("once on init", '"Begin"', "run", "missing")]
 
 
 def test_json_floats_are_rounded_once(tmp_path):

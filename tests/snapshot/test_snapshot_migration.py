@@ -120,7 +120,7 @@ def dated_world(name, kept):
         )
     world["ids"]["count"] = len(TIMES)
     world["sights"] = world.pop("counts")
-    return world | {"volery_snapshot": VERSION, "tables": list(tables.values())}
+    return world | {"volery_snapshot": VERSION, "inits": [], "tables": list(tables.values())}
 
 
 @pytest.mark.parametrize("kept", ["row", "table", "nowhere"])

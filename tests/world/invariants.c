@@ -119,7 +119,7 @@ static bool lists_all(size_t offset, char *unlisted, size_t size) {
     } while (0)
 
 static void every_member_of_every_part_is_listed(void) {
-    size_t count = 0, size = sizeof(vy_directory) + sizeof(vy_world_options);
+    size_t count = 0, size = sizeof(vy_directory) + sizeof(vy_world_options) + sizeof((vy_world){0}.serial);
     for (; vy_parts[count]; count++) size += vy_round_up(vy_parts[count]->size, sizeof(void *));
     CU_ASSERT_EQUAL(size, sizeof(vy_world));
     CHECK_PART(activity, vy_activity);

@@ -37,8 +37,8 @@ VY_API vy_status vy_json_load(const vy_type *type, const char *path, const vy_js
 VY_API vy_status vy_json_locate(const vy_type *type, const char *path, const char *json_path,
                                 const vy_json_options *options, vy_error *error);
 
-/* On success `*text` is a new string that reads back as the same value; free it with vy_json_free. What JSON cannot
- * hold, such as a NaN or a string that is not UTF-8, is VY_ERROR_RANGE. */
+/* On success `*text` is a new string; free it with vy_json_free. What JSON cannot hold, such as a NaN, a string that is
+ * not UTF-8 or an asset with no path, is VY_ERROR_RANGE. Bounds are not checked, so reading may refuse the text. */
 VY_API vy_status vy_json_write(const vy_type *type, const void *value, const vy_json_options *options, char **text);
 
 VY_API void vy_json_free(void *value_or_text);
@@ -48,7 +48,7 @@ VY_API vy_assets *vy_assets_create(const char *root, const vy_allocator *allocat
 VY_API void vy_assets_destroy(vy_assets *assets);
 VY_API vy_status vy_assets_load(vy_assets *assets, const vy_type *type, const char *path,
                                 const vy_json_options *options, const void **asset, vy_error *error);
-/* The path as its field spelled it; "" for null. */
+/* The path as its field spelled it; "" for null, and for a document that no vy_assets loaded. */
 VY_API const char *vy_asset_path(const void *asset);
 /* The files that it has loaded or tried to, from index 0, as paths that open; null after the last. */
 VY_API const char *vy_assets_file(const vy_assets *assets, size_t index);

@@ -32,10 +32,13 @@ typedef struct vy_snapshot_options {
     /* Hears of every warning, and of the error. Without it, warnings go to the world's log. */
     void (*report)(void *user, vy_log_level level, const vy_error *problem);
     void *user;
+    /* For snapshots from strangers. A load then refuses, with VY_ERROR_RANGE, an enum that has no name, a number past
+     * its bounds, a colour outside 0 to 255, and an asset's path that is absolute or has a `..`. */
+    bool untrusted;
 } vy_snapshot_options;
 
-/* Files. A kill or a full disk leaves the previous file whole. A file opens on any machine, and after the schema has
- * changed. */
+/* Files. After VY_OK the file is on the disk, and a kill or a full disk leaves the previous one whole. A file opens on
+ * any machine, and after the schema has changed. Saving fails for an asset that no vy_assets loaded. */
 VY_API vy_status vy_world_save(const vy_world *world, const char *path, const vy_snapshot_options *options,
                                vy_error *error);
 VY_API vy_status vy_world_load(vy_world *world, const char *path, const vy_snapshot_options *options, vy_error *error);

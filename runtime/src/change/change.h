@@ -21,6 +21,7 @@ typedef struct vy_edits {
     size_t count;
     vy_give how;
     vy_tick created;
+    uint32_t stand_in;
 } vy_edits;
 
 enum { VY_PLAN_COMPONENTS = 16, VY_PLANS = 64 };

@@ -42,7 +42,7 @@ static bool intern_strings(vy_world *world, const vy_edits *edits) {
 vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_core, vy_edits *edits) {
     if (!vy_components_known(world, change->give) || !vy_components_known(world, change->take))
         return VY_ERROR_ARGUMENT;
-    *edits = (vy_edits){world->changes->edits, 0, change->how, change->created};
+    *edits = (vy_edits){world->changes->edits, 0, change->how, change->created, change->stand_in};
     for (size_t k = 0; with_core && k < world->stores.core.count; k++) {
         insert(edits, world->stores.core.items[k], world->stores.core.items[k]->type->defaults);
     }
@@ -67,7 +67,13 @@ static void append_entry(vy_bytes *key, const vy_edits *edits, const vy_edit *ed
     vy_shared *entry = memset(key->items + key->count, 0, vy_key_entry_size(component));
     entry->component = component->id;
     if (component->traits & VY_TRAIT_TIME_IN_KEY) entry->created = afresh ? edits->created : old->created;
-    if (component->traits & VY_TRAIT_SHARED) vy_value_copy_shared(component->type, edit->value, entry + 1);
+    if (component->traits & VY_TRAIT_SHARED) {
+        vy_value_copy_shared(component->type, edit->value, entry + 1);
+        /* A value that is read and set again has null for what a load lost, and must stay in its table. */
+        uint32_t stand_in = afresh ? edits->stand_in : vy_stand_in(component, old);
+        if (stand_in && !vy_value_copy_opaque(component->type, edit->value, NULL))
+            vy_stand_in_set(component, entry, stand_in);
+    }
     key->count += vy_key_entry_size(component);
 }
 

@@ -111,8 +111,10 @@ static vy_status change_lists(vy_world *world, vy_command *command, vy_entity en
     const vy_component_value *values =
         decode(world, (void *)(head_of(command) + 1), (size_t)command->subject + head->takes);
     if (!values) return VY_ERROR_MEMORY;
-    vy_change change = {
-        {values, command->subject}, {values + command->subject, head->takes}, head->how, world->clock.now, false};
+    vy_change change = {.give = {values, command->subject},
+                        .take = {values + command->subject, head->takes},
+                        .how = head->how,
+                        .created = world->clock.now};
     vy_batch_commit(world);
     if (command->kind == VY_COMMAND_CHANGE_ENTITY) return vy_change_entity(world, entity, &change);
     if (command->kind == VY_COMMAND_CHANGE_QUERY) return vy_change_query(world, head->of.query, &change);

@@ -87,7 +87,8 @@ void vy_hooks_dying(vy_world *world, vy_rows rows) {
 void vy_hooks_world(vy_world *world, vy_trigger trigger) {
     const vy_schema *schema = world->directory.schema;
     for (uint32_t k = 0; k < schema->hook_count; k++) {
-        if (schema->hooks[k].trigger == trigger)
-            vy_run_hook(world, &schema->systems[schema->hooks[k].system], (vy_rows){0});
+        if (schema->hooks[k].trigger != trigger || world->clock.inits[k]) continue;
+        world->clock.inits[k] = trigger == VY_ON_WORLD_INIT;
+        vy_run_hook(world, &schema->systems[schema->hooks[k].system], (vy_rows){0});
     }
 }

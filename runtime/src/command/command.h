@@ -19,7 +19,8 @@ typedef struct vy_change {
     vy_components take; /* but never what is given, Core or Scene */
     vy_give how;
     vy_tick created;
-    bool catching_up; /* leaves out OneShot and Scene components */
+    uint32_t stand_in; /* for a value that is copied from a key: see vy_key */
+    bool catching_up;  /* leaves out OneShot and Scene components */
 } vy_change;
 
 /* A spawn is followed by an item for each component. A change is followed by this, then by the items that it gives, and

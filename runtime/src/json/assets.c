@@ -3,6 +3,8 @@
  * back here for each asset that the file names. */
 #include "../core/alloc.h"
 #include "../core/assert.h"
+#include "../core/draft.h"
+#include "../core/file.h"
 #include "read.h"
 
 #include <string.h>
@@ -55,8 +57,23 @@ const char *vy_assets_file(const vy_assets *assets, size_t index) {
 }
 
 const char *vy_asset_path(const void *asset) {
-    const char *path = asset ? ((const vy_json_owner *)asset - 1)->asset_path : NULL;
-    return path ? path : "";
+    const vy_json_owner *owner = asset ? (const vy_json_owner *)asset - 1 : NULL;
+    return owner && owner->asset == asset ? owner->asset_path : "";
+}
+
+bool vy_assets_can_find(const vy_assets *assets, const void *asset) {
+    const vy_json_owner *owner = (const vy_json_owner *)asset - 1;
+    if (owner->assets == assets) return true;
+    char name[VY_PATH_SIZE];
+    const char *root = *owner->asset_path == '/' ? "" : assets->root;
+    vy_file file;
+    vy_error problem;
+    if (snprintf(name, sizeof name, "%s%s", root, owner->asset_path) >= (int)sizeof name ||
+        vy_file_open(name, &file, &problem) != VY_OK) {
+        return false;
+    }
+    vy_file_close(&file);
+    return true;
 }
 
 /* Finds or adds an entry. Returns null, with `problem` filled in, if it cannot. */
@@ -128,7 +145,10 @@ static const void *load(vy_json_run *run, const vy_type *type, const char *path,
         vy_json_tree_free(&tree);
     }
     if (entry->value) {
-        ((vy_json_owner *)entry->value - 1)->asset_path = entry->path;
+        vy_json_owner *owner = (vy_json_owner *)entry->value - 1;
+        owner->asset = entry->value;
+        owner->assets = assets;
+        owner->asset_path = entry->path;
     } else {
         entry->failed_visit = run->asset_visit;
     }

@@ -2,6 +2,9 @@
 #ifndef VOLERY_JSON_NUMBER_H
 #define VOLERY_JSON_NUMBER_H
 
+#include <float.h>
+#include <math.h>
+
 #include "volery/types.h"
 
 /* Correctly rounded; infinite when the number overflows. */
@@ -20,6 +23,22 @@ vy_json_number vy_json_format_real(double value, bool single);
 
 static inline bool vy_kind_is_signed(vy_kind kind) {
     return kind >= VY_KIND_I8 && kind <= VY_KIND_I64;
+}
+
+/* The bits of an integer of that type, widened with its sign. */
+static inline uint64_t vy_integer_at(const vy_type *type, const void *value) {
+    uint64_t bits = type->size == 1   ? *(const uint8_t *)value
+                    : type->size == 2 ? *(const uint16_t *)value
+                    : type->size == 4 ? *(const uint32_t *)value
+                                      : *(const uint64_t *)value;
+    uint64_t sign = vy_kind_is_signed(type->kind) ? UINT64_C(1) << (8 * type->size - 1) : 0;
+    return (bits ^ sign) - sign;
+}
+
+/* A bound is rounded as its field is, or else 0.1 would break @max(0.1). */
+static inline double vy_round_bound(double bound, bool single) {
+    if (!single) return bound;
+    return fabs(bound) < (double)FLT_MAX ? (double)(float)bound : copysign((double)FLT_MAX, bound);
 }
 
 #endif

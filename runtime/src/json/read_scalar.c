@@ -90,21 +90,15 @@ static bool real_out_of_range(vy_json_reader *reader, uint32_t token, const char
     return out_of_range(reader, token, relation, text.text);
 }
 
-/* A bound is rounded as its field is, or else 0.1 would break @max(0.1). */
-static double round_bound(double bound, bool single) {
-    if (!single) return bound;
-    return fabs(bound) < (double)FLT_MAX ? (double)(float)bound : copysign((double)FLT_MAX, bound);
-}
-
 static bool check_bounds(vy_json_reader *reader, uint32_t token, const vy_field *field, bool single, double value) {
     uint32_t flags = flags_of(reader, field);
     if (flags & (VY_FIELD_MIN | VY_FIELD_ABOVE)) {
-        double low = round_bound(field->low.f, single);
+        double low = vy_round_bound(field->low.f, single);
         if (flags & VY_FIELD_ABOVE && value <= low) return real_out_of_range(reader, token, "above", low, single);
         if (value < low) return real_out_of_range(reader, token, "at least", low, single);
     }
     if (!(flags & VY_FIELD_MAX)) return true;
-    double high = round_bound(field->high.f, single);
+    double high = vy_round_bound(field->high.f, single);
     return value <= high || real_out_of_range(reader, token, "at most", high, single);
 }
 

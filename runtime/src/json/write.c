@@ -1,5 +1,5 @@
-/* Writes a value as JSON by walking its type table. What it writes must read back as the same value, so what JSON
- * cannot hold is an error. */
+/* Writes a value as JSON by walking its type table. What JSON cannot hold is an error. Bounds are left to the
+ * reader. */
 #include "write.h"
 
 #include "../core/assert.h"
@@ -167,6 +167,7 @@ static void put_asset(vy_json_writer *writer, const void *value) {
     const void *asset = NULL;
     memcpy(&asset, value, sizeof asset);
     if (asset) {
+        if (!*vy_asset_path(asset)) fail(writer, VY_ERROR_RANGE);
         put_string(writer, vy_asset_path(asset));
     } else {
         put_text(writer, "null");

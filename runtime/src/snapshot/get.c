@@ -74,9 +74,7 @@ uint64_t vy_get_integer(vy_reader *reader, const char *key, const vy_type *type)
         uint64_t u64;
     } bits = {.u64 = 0};
     reader->input->scalar(reader->input, key, type, &bits);
-    uint64_t value = type->size == 1 ? bits.u8 : type->size == 2 ? bits.u16 : type->size == 4 ? bits.u32 : bits.u64;
-    uint64_t sign = vy_kind_is_signed(type->kind) ? UINT64_C(1) << (8 * type->size - 1) : 0;
-    return (value ^ sign) - sign;
+    return vy_integer_at(type, &bits);
 }
 
 double vy_get_real(vy_reader *reader, const char *key) {
@@ -125,7 +123,7 @@ static void get_asset(vy_reader *reader, const char *key, const vy_stored *store
     const char *path = vy_get_text(reader, key, VY_SNAPSHOT_MAX_NAME);
     if (!value) return;
     *value = NULL;
-    if (!*path) return;
+    if (!*path || (reader->options.untrusted && !vy_check_asset_path(reader, stored, path))) return;
     vy_error problem;
     if (!reader->options.assets) {
         vy_refuse(reader, stored, VY_ERROR_ARGUMENT, "this names the file `%s`, but the options have no `assets`",
@@ -187,6 +185,7 @@ static void get_value(vy_reader *reader, const char *key, const vy_stored *store
     } else {
         reader->input->scalar(reader->input, key, &stored->type, value);
     }
+    if (value && reader->options.untrusted) vy_check_range(reader, stored, value);
 }
 
 void vy_get_fields(vy_reader *reader, const vy_stored *stored, char *value) {

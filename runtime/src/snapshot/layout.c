@@ -93,9 +93,23 @@ static void lay_out_creation_time(vy_section *section, vy_field *fields) {
     section->own.count -= section->dated;
 }
 
+static bool holds_opaque(const vy_type *type) {
+    if (type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL) return holds_opaque(type->element);
+    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
+        if (holds_opaque(type->fields[k].type)) return true;
+    }
+    return type->kind == VY_KIND_OPAQUE;
+}
+
+static void lay_out_stand_in(vy_section *section, vy_field *shared) {
+    section->shared.size = section->own.size;
+    section->stand_in = extend(&section->shared, shared, "~opaque", VY_BUILTIN(U32));
+    section->own.size = section->shared.size;
+}
+
 static bool lay_out_component(vy_layout *layout, const vy_component *component, const bool *carried) {
     const vy_type *type = component->type;
-    vy_field *shared = vy_layout_allocate(layout, type->count, sizeof *shared);
+    vy_field *shared = vy_layout_allocate(layout, type->count + 1, sizeof *shared);
     vy_field *own = vy_layout_allocate(layout, type->count + component->column_count, sizeof *own);
     uint32_t *offsets = vy_layout_allocate(layout, component->column_count, sizeof *offsets);
     if (!shared || !own || !offsets) return false;
@@ -112,6 +126,7 @@ static bool lay_out_component(vy_layout *layout, const vy_component *component, 
         bool is_shared = type->fields[k].flags & VY_FIELD_SHARED;
         *(is_shared ? &shared[section->shared.count++] : &own[section->own.count++]) = type->fields[k];
     }
+    if (holds_opaque(&section->shared)) lay_out_stand_in(section, shared);
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
         offsets[k] = column->offset == VY_CREATED ? section->created : column->offset;
@@ -135,7 +150,8 @@ static const vy_field *field_round(const vy_type *type, size_t offset, size_t si
     return NULL;
 }
 
-/* The name, such as Body.position.x, and the type of what an index copies. The name is null if memory runs out. */
+/* The name, such as Body.position.x, the type and the bounds of what an index copies. The name is null if memory runs
+ * out. */
 static vy_field describe_copy(vy_layout *layout, const vy_schema *schema, const vy_binding *column) {
     if (column->source == VY_BIND_ENTITIES) return (vy_field){.name = "entity", .type = VY_BUILTIN(ENTITY)};
     const vy_place *place = &column->place;
@@ -146,12 +162,16 @@ static vy_field describe_copy(vy_layout *layout, const vy_schema *schema, const 
     if (place->column_id && place->column_id == component->column_id) offset -= sizeof(vy_shared);
     vy_field copy = {.name = component->type->name, .type = component->type};
     for (const vy_field *field; copy.name && (field = field_round(copy.type, offset, place->size));) {
-        copy = (vy_field){.name = join(layout, copy.name, ".", field->name), .type = field->type};
+        const char *name = join(layout, copy.name, ".", field->name);
+        copy = *field;
+        copy.name = name;
         offset -= field->offset;
     }
     if (!copy.name || copy.type->size == place->size) return copy;
     const char axis[] = {(copy.type->kind == VY_KIND_COLOR ? "rgba" : "xyzw")[offset / sizeof(float)], 0};
-    return (vy_field){.name = join(layout, copy.name, ".", axis), .type = VY_BUILTIN(F32)};
+    copy.name = join(layout, copy.name, ".", axis);
+    copy.type = VY_BUILTIN(F32);
+    return copy;
 }
 
 static bool lay_out_index(vy_layout *layout, const vy_schema *schema, uint32_t id) {
@@ -172,7 +192,9 @@ static bool lay_out_index(vy_layout *layout, const vy_schema *schema, uint32_t i
             if (strcmp(fields[earlier].name, copy.name) == 0) copy.name = join(layout, copy.name, "'", "");
         }
         if (!copy.name) return false;
-        extend(&section->own, fields, copy.name, copy.type);
+        copy.offset = extend(&section->own, fields, copy.name, copy.type);
+        copy.was = NULL;
+        fields[k] = copy;
     }
     section->own.defaults = vy_layout_allocate(layout, 1, section->own.size);
     return section->own.defaults != NULL;

@@ -37,6 +37,7 @@ typedef struct vy_section {
     bool saved;                    /* false for an internal component that can be made anew */
     bool dated;                    /* has one creation time for a whole table, or for the scene */
     uint32_t created;              /* where `own` has room for a row's creation time; 0 if it keeps none for rows */
+    uint32_t stand_in;             /* where the value has room for the number of its shared opaque values, or 0 */
     vy_type shared, own;           /* two structs over one value, which `own` gives a size and defaults */
     uint32_t *offsets;             /* of each column in that value, or VY_UNSAVED */
 } vy_section;

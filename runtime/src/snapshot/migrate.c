@@ -100,6 +100,7 @@ static bool match_fields(matcher self, vy_stored *stored, const vy_stored *other
                              field->flags & VY_FIELD_SHARED ? "has become" : "is no longer");
         }
         if (!part) continue;
+        part->field = field;
         part->offset = field->offset;
         if (match_type((matcher){self.reader, self.quiet || carried}, part, field->type) || carried) continue;
         return !self.quiet && refuse_type(self.reader, part, field);

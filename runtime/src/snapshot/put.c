@@ -27,11 +27,45 @@ static bool is_saved(const vy_field *field) {
     return field->type->kind < VY_KIND_OPAQUE || !vy_type_is_empty(field->type);
 }
 
-void vy_put_fields(vy_writer *writer, const vy_type *type, const void *value) {
-    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
+/* A failure gains its path on the way out, so that a save that succeeds pays nothing for it. */
+static void prepend_to_path(vy_error *error, const char *name) {
+    char path[sizeof error->path] = "";
+    vy_text_append(path, sizeof path, name, strlen(name));
+    if (error->path[0]) vy_text_append(path, sizeof path, ".", 1);
+    vy_text_append(path, sizeof path, error->path, strlen(error->path));
+    memcpy(error->path, path, sizeof path);
+}
+
+static void put_fields(vy_writer *writer, const vy_type *type, const void *value) {
+    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count && !writer->error.status; k++) {
         const vy_field *field = &type->fields[k];
         if (is_saved(field)) vy_put_value(writer, field->name, field->type, (const char *)value + field->offset);
+        if (writer->error.status) prepend_to_path(&writer->error, field->name);
     }
+}
+
+void vy_put_fields(vy_writer *writer, const vy_section *section, const vy_type *fields, const void *value) {
+    if (writer->error.status) return;
+    put_fields(writer, fields, value);
+    if (writer->error.status) prepend_to_path(&writer->error, section->name);
+}
+
+static void check_asset(vy_writer *writer, const vy_type *document, const void *asset) {
+    const char *path = vy_asset_path(asset);
+    if (!*path) {
+        vy_error_set(&writer->error, VY_ERROR_ARGUMENT, NULL,
+                     "this asset has no path to save, since no vy_assets loaded it; load the %s with vy_assets_load",
+                     document->name);
+    } else if (writer->options.assets && !vy_assets_can_find(writer->options.assets, asset)) {
+        vy_error_set(&writer->error, VY_ERROR_ARGUMENT, NULL,
+                     "`%s` came from another vy_assets, and is not under the root of `options.assets`", path);
+    }
+    writer->checked_asset = asset;
+}
+
+static void put_asset(vy_writer *writer, const char *key, const vy_type *document, const void *asset) {
+    if (asset && asset != writer->checked_asset && !writer->error.status) check_asset(writer, document, asset);
+    vy_put_name(writer, key, vy_asset_path(asset));
 }
 
 static void put_array(vy_writer *writer, const char *key, const vy_type *element, const char *items, size_t count) {
@@ -52,12 +86,12 @@ static vy_kind saved_kind(const vy_type *type) {
 void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const void *value) {
     switch (saved_kind(type)) {
     case VY_KIND_STRING: put_text(writer, key, *(const char *const *)value, VY_SNAPSHOT_MAX_STRING); break;
-    case VY_KIND_ASSET: vy_put_name(writer, key, vy_asset_path(*(const void *const *)value)); break;
+    case VY_KIND_ASSET: put_asset(writer, key, type->element, *(const void *const *)value); break;
     case VY_KIND_ARRAY: put_array(writer, key, type->element, value, type->count); break;
     case VY_KIND_OPTIONAL: put_optional(writer, key, type->element, value); break;
     case VY_KIND_STRUCT:
         vy_put_open(writer, key, VY_OBJECT, 0);
-        vy_put_fields(writer, type, value);
+        put_fields(writer, type, value);
         vy_put_close(writer, VY_OBJECT);
         break;
     default: writer->sink->scalar(writer->sink, key, type, value);

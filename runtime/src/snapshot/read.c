@@ -51,6 +51,31 @@ static void get_clock(vy_reader *reader) {
     set_clocks(reader);
 }
 
+static void count_as_run(vy_world *world, const char *name) {
+    const vy_schema *schema = world->directory.schema;
+    for (uint32_t k = 0; k < schema->hook_count; k++) {
+        const vy_hook *hook = &schema->hooks[k];
+        if (hook->trigger == VY_ON_WORLD_INIT && (!name || strcmp(schema->systems[hook->system].name, name) == 0))
+            world->clock.inits[k] = true;
+    }
+}
+
+/* Version 1 does not say which `once on init` hooks have run, so in a world that has begun all count as run. */
+static void get_inits(vy_reader *reader) {
+    vy_world *world = reader->world;
+    if (reader->input->version > 1) {
+        for (size_t left = vy_get_limited(reader, "inits", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--)
+            count_as_run(world, vy_get_text(reader, NULL, VY_SNAPSHOT_MAX_NAME));
+        vy_get_close(reader, VY_LIST);
+    } else if (world->clock.began) {
+        count_as_run(world, NULL);
+    }
+    const vy_schema *schema = world->directory.schema;
+    world->clock.initialized = world->clock.began;
+    for (uint32_t k = 0; k < schema->hook_count; k++)
+        world->clock.initialized &= world->clock.inits[k] || schema->hooks[k].trigger != VY_ON_WORLD_INIT;
+}
+
 /* Version 1 has, in place of sights, the counts and ranks as they were last worked out. */
 static void get_counts(vy_reader *reader) {
     const vy_schema *schema = reader->world->directory.schema;
@@ -165,6 +190,7 @@ static void read_world(vy_reader *reader) {
     vy_migrate(reader);
     get_clock(reader);
     if (!reader->world) return;
+    get_inits(reader);
     vy_get_entities(reader);
     vy_get_stores(reader);
     reader->input->version == 1 ? get_counts(reader) : get_sights(reader);

@@ -12,6 +12,7 @@ struct vy_stored {
     vy_type type;          /* its kind, size, count and enumerators */
     vy_stored *parts;      /* the fields, or the element */
     const vy_type *target; /* null if it is dropped */
+    const vy_field *field; /* that it becomes; null for an element */
     uint32_t offset;
     uint32_t *renumbered; /* of an enum that changed: each value's new number, or UINT32_MAX */
 };
@@ -65,6 +66,10 @@ void *vy_reader_allocate(vy_reader *reader, size_t count, size_t size);
 /* These name a field, or with null nothing. */
 bool vy_refuse(vy_reader *reader, const vy_stored *at, vy_status status, const char *format, ...) VY_PRINTF(4, 5);
 void vy_warn(vy_reader *reader, const vy_stored *at, const char *format, ...) VY_PRINTF(3, 4);
+
+/* ranges.c. `value` is a scalar of the target's type. */
+void vy_check_range(vy_reader *reader, const vy_stored *stored, const void *value);
+bool vy_check_asset_path(vy_reader *reader, const vy_stored *stored, const char *path);
 
 /* tables.c */
 void vy_get_entities(vy_reader *reader);

@@ -5,6 +5,7 @@
 struct vy_snapshot {
     vy_allocator allocator;
     const vy_world *world; /* null unless it can be restored */
+    size_t serial;         /* of that world */
     char *bytes;
     size_t size, capacity;
     size_t hooks_at;
@@ -81,12 +82,13 @@ vy_status vy_snapshot_take(const vy_world *world, const vy_snapshot_options *opt
     if (!save_hooks(&pass, options, snapshot->capacity)) return VY_ERROR_ARGUMENT;
     snapshot->size = pass.at;
     snapshot->world = world;
+    snapshot->serial = world->serial;
     return VY_OK;
 }
 
 vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *options, const vy_snapshot *snapshot) {
     vy_error problem;
-    if (!snapshot || !world || snapshot->world != world) return VY_ERROR_ARGUMENT;
+    if (!snapshot || !world || snapshot->world != world || snapshot->serial != world->serial) return VY_ERROR_ARGUMENT;
     if (vy_snapshot_begin(world, options, &problem) != VY_OK) return problem.status;
     uint32_t hook_count = options ? options->hook_count : 0;
 

@@ -121,6 +121,11 @@ static void get_component(vy_reader *reader, table_reader *self) {
     vy_get_section(reader, stored, &stored->shared);
     vy_get_close(reader, VY_OBJECT);
     if (stored->target) join(self, stored->target->component, created, reader->value);
+    if (stored->target && stored->target->stand_in) {
+        uint32_t stand_in;
+        memcpy(&stand_in, reader->value + stored->target->stand_in, sizeof stand_in);
+        vy_stand_in_set(stored->target->component, self->members[stored->target->id].entry, stand_in);
+    }
     self->splits |= stored->target && stored->target->dated && stored->rows_dated;
     if (stored->own.type.count) self->with_fields[self->with_fields_count++] = stored;
 }

@@ -25,6 +25,18 @@ static void put_clock(vy_writer *writer) {
     vy_put_close(writer, VY_OBJECT);
 }
 
+static void put_inits(vy_writer *writer) {
+    const vy_schema *schema = writer->world->directory.schema;
+    const bool *has_run = writer->world->clock.inits;
+    size_t count = 0;
+    for (uint32_t k = 0; k < schema->hook_count; k++) count += has_run[k];
+    vy_put_limited(writer, "inits", count, VY_SNAPSHOT_MAX_NAMES);
+    for (uint32_t k = 0; k < schema->hook_count; k++) {
+        if (has_run[k]) vy_put_name(writer, NULL, schema->systems[schema->hooks[k].system].name);
+    }
+    vy_put_close(writer, VY_LIST);
+}
+
 static void put_ids(vy_writer *writer) {
     const vy_world *world = writer->world;
     const uint64_t *records = world->directory.records;
@@ -56,6 +68,22 @@ static void put_seen(vy_writer *writer, const vy_table *table) {
     vy_put_close(writer, VY_LIST);
 }
 
+static void put_object(vy_writer *writer, const char *key, const vy_section *section) {
+    vy_put_open(writer, key, VY_OBJECT, 0);
+    vy_put_fields(writer, section, &section->own, writer->value);
+    vy_put_close(writer, VY_OBJECT);
+}
+
+static void put_shared(vy_writer *writer, const vy_section *section, const vy_shared *entry) {
+    const void *value = vy_shared_value(entry);
+    if (section->stand_in) {
+        uint32_t number = vy_number_opaque(writer, section->component, entry);
+        value = memcpy(writer->value, value, section->component->type->size);
+        memcpy(writer->value + section->stand_in, &number, sizeof number);
+    }
+    vy_put_fields(writer, section, &section->shared, value);
+}
+
 static void put_cells(vy_writer *writer, const vy_section *section, const vy_table *table, size_t row) {
     const vy_component *component = section->component;
     for (uint32_t k = 0; k < component->column_count; k++) {
@@ -63,7 +91,7 @@ static void put_cells(vy_writer *writer, const vy_section *section, const vy_tab
         const char *cells = table->archetype.columns[component->column_id + 1 + k];
         if (section->offsets[k] != VY_UNSAVED) vy_copy(writer->value + section->offsets[k], cells + row * size, size);
     }
-    vy_put_value(writer, section->name, &section->own, writer->value);
+    put_object(writer, section->name, section);
 }
 
 /* Leaves those that have per-entity fields in `in_table`, and returns how many they are. */
@@ -83,7 +111,7 @@ static size_t put_table_components(vy_writer *writer, const vy_table *table) {
         vy_put_open(writer, NULL, VY_OBJECT, 0);
         vy_put_value(writer, "$name", &writer->sections, &writer->numbers[section->id]);
         if (section->dated) VY_PUT(writer, VY_CREATED_KEY, TICK, vy_tick, vy_created(shared));
-        vy_put_fields(writer, &section->shared, vy_shared_value(shared));
+        put_shared(writer, section, shared);
         vy_put_close(writer, VY_OBJECT);
         if (!vy_type_is_empty(&section->own)) writer->in_table[with_fields++] = section;
     }
@@ -142,7 +170,7 @@ static void put_families(vy_writer *writer) {
 static void put_owned(vy_writer *writer, const vy_section *section, vy_entity owner, const void *value) {
     vy_put_open(writer, NULL, VY_OBJECT, 0);
     put_entity(writer, "$id", owner);
-    vy_put_fields(writer, &section->own, value);
+    vy_put_fields(writer, section, &section->own, value);
     vy_put_close(writer, VY_OBJECT);
 }
 
@@ -161,7 +189,7 @@ static void put_scene(vy_writer *writer, const vy_section *section) {
     const vy_shared *scene = writer->world->stores.by_id[section->id].scene;
     vy_put_open(writer, section->name, VY_OBJECT, 0);
     if (section->dated) VY_PUT(writer, VY_CREATED_KEY, TICK, vy_tick, scene->created);
-    vy_put_fields(writer, &section->own, scene + 1);
+    vy_put_fields(writer, section, &section->own, scene + 1);
     vy_put_close(writer, VY_OBJECT);
 }
 
@@ -184,7 +212,7 @@ static void put_index(vy_writer *writer, const vy_section *section) {
             const vy_field *field = &section->own.fields[k];
             vy_copy(writer->value + field->offset, vy_space_at(space, k, item), field->type->size);
         }
-        vy_put_value(writer, NULL, &section->own, writer->value);
+        put_object(writer, NULL, section);
     }
     vy_put_close(writer, VY_LIST);
 }
@@ -260,6 +288,7 @@ vy_status vy_writer_run(vy_writer *writer, vy_sink *sink, vy_error *error) {
     writer->sink = sink;
     vy_put_schema(writer);
     put_clock(writer);
+    put_inits(writer);
     put_ids(writer);
     vy_put_open(writer, "tables", VY_LIST, writer->world->tables.filled);
     for (const vy_table *table = writer->world->tables.first; table; table = table->next) put_table(writer, table);

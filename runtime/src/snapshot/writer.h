@@ -4,6 +4,13 @@
 
 #include "layout.h"
 
+typedef struct vy_stand_ins {
+    struct vy_numbered *slots;
+    size_t capacity;
+    uint32_t count;
+    vy_shared *sought;
+} vy_stand_ins;
+
 struct vy_writer {
     const vy_world *world;
     vy_snapshot_options options;
@@ -15,18 +22,23 @@ struct vy_writer {
     vy_blob *hook_bytes;
     char *value;
     vy_entities list;
+    vy_stand_ins stand_ins;
+    const void *checked_asset; /* the last, since neighbours often have the same */
     vy_sink *sink;
     vy_error error;
 };
 
 /* put.c */
 void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const void *value);
-/* The fields of a struct, into the object that is open. */
-void vy_put_fields(vy_writer *writer, const vy_type *type, const void *value);
+/* A section's shared fields or its own, into the object that is open. */
+void vy_put_fields(vy_writer *writer, const vy_section *section, const vy_type *fields, const void *value);
 void vy_put_name(vy_writer *writer, const char *key, const char *name);
 void vy_put_schema(vy_writer *writer);
 /* Opens a list that a reader would refuse if it were longer than `limit`. */
 void vy_put_limited(vy_writer *writer, const char *key, size_t count, size_t limit);
+
+/* stand_ins.c. The number of a key entry's opaque values, or 0 if they are null and always were. */
+uint32_t vy_number_opaque(vy_writer *writer, const vy_component *component, const vy_shared *entry);
 
 #define VY_PUT(writer, key, KIND, type, value) \
     (writer)->sink->scalar((writer)->sink, key, VY_BUILTIN(KIND), &(const type){value})

@@ -7,7 +7,8 @@
 
 #include "state.h"
 
-/* For each component in order of id: a vy_shared, then, if it has shared fields, a value in which all else is zero. */
+/* For each component in order of id: a vy_shared, then, if it has shared fields, a value in which all else is zero,
+ * and a *stand-in*. That is 0 unless a load lost the value's opaque fields; then it is a number for what they were. */
 typedef struct vy_key {
     const char *bytes;
     size_t size;
@@ -56,7 +57,19 @@ typedef struct vy_archetype {
 } vy_archetype;
 
 static inline size_t vy_key_entry_size(const vy_component *component) {
-    return sizeof(vy_shared) + (component->traits & VY_TRAIT_SHARED ? vy_constant_size(component) : 0);
+    return sizeof(vy_shared) +
+           (component->traits & VY_TRAIT_SHARED ? vy_constant_size(component) + sizeof(uint64_t) : 0);
+}
+
+/* These two are for a component with shared fields. */
+static inline uint32_t vy_stand_in(const vy_component *component, const vy_shared *entry) {
+    uint32_t number;
+    memcpy(&number, (const char *)(entry + 1) + vy_constant_size(component), sizeof number);
+    return number;
+}
+
+static inline void vy_stand_in_set(const vy_component *component, vy_shared *entry, uint32_t number) {
+    memcpy((char *)(entry + 1) + vy_constant_size(component), &number, sizeof number);
 }
 
 static inline size_t vy_query_words(const vy_world *world) {

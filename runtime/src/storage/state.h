@@ -30,11 +30,13 @@ typedef struct vy_world_clock {
     uint32_t seed_bits; /* the hash of `seed` that systems get */
     uint32_t rate;      /* of the first fixed phase, or 60 */
     bool has_fixed_phase;
-    bool began;     /* the `once on init` hooks have run */
-    vy_tick tick;   /* of the first fixed phase, at the last frame's end */
-    vy_tick now;    /* the same, but it moves within a frame */
-    vy_tick *ticks; /* by vy_clock */
-    uint32_t epoch; /* dates provisional ids */
+    bool began;       /* it has been stepped */
+    bool initialized; /* so, and no `once on init` hook waits */
+    bool *inits;      /* by hook: it is a `once on init` hook that has run */
+    vy_tick tick;     /* of the first fixed phase, at the last frame's end */
+    vy_tick now;      /* the same, but it moves within a frame */
+    vy_tick *ticks;   /* by vy_clock */
+    uint32_t epoch;   /* dates provisional ids */
     uint64_t frames;
     double lag;  /* the part of a tick that has passed and not been run */
     double time; /* the seconds of all frames */
@@ -126,6 +128,7 @@ struct vy_world {
     vy_directory directory; /* these two come first, where generated code expects them */
     vy_activity activity;
     vy_world_options options; /* with the defaults filled in */
+    size_t serial;            /* tells it from a world that had its address before */
     vy_world_clock clock;
     vy_column_memory columns;
     vy_entity_index entities;

@@ -24,6 +24,7 @@ bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_lea
 typedef struct copy {
     const char *from;
     char *to;
+    bool found;
 } copy;
 
 static bool copy_leaf(void *user, const vy_type *type, size_t offset) {
@@ -32,12 +33,28 @@ static bool copy_leaf(void *user, const vy_type *type, size_t offset) {
     return true;
 }
 
-void vy_value_copy_shared(const vy_type *type, const void *from, void *to) {
-    copy self = {from, to};
+static bool copy_opaque_leaf(void *user, const vy_type *type, size_t offset) {
+    copy *self = user;
+    if (type->kind != VY_KIND_OPAQUE || !*(void *const *)(const void *)(self->from + offset)) return true;
+    self->found = true;
+    return !self->to || copy_leaf(user, type, offset);
+}
+
+static void walk_shared(const vy_type *type, vy_leaf_visitor *visit, copy *self) {
     for (uint32_t k = 0; k < type->count; k++) {
         const vy_field *field = &type->fields[k];
-        if (field->flags & VY_FIELD_SHARED) vy_value_walk(field->type, from, field->offset, copy_leaf, &self);
+        if (field->flags & VY_FIELD_SHARED) vy_value_walk(field->type, self->from, field->offset, visit, self);
     }
+}
+
+void vy_value_copy_shared(const vy_type *type, const void *from, void *to) {
+    walk_shared(type, copy_leaf, &(copy){.from = from, .to = to});
+}
+
+bool vy_value_copy_opaque(const vy_type *type, const void *from, void *to) {
+    copy self = {.from = from, .to = to};
+    walk_shared(type, copy_opaque_leaf, &self);
+    return self.found;
 }
 
 typedef struct interning {

@@ -14,6 +14,9 @@ bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_lea
 /* Copies a component's shared fields, and no padding, into a value of zeroes, so that values compare by their bytes. */
 void vy_value_copy_shared(const vy_type *type, const void *from, void *to);
 
+/* Copies the opaque values among them, unless `to` is null. Returns whether any of those is not null. */
+bool vy_value_copy_opaque(const vy_type *type, const void *from, void *to);
+
 /* Replaces each string with the world's own copy. */
 bool vy_value_intern(vy_world *world, const vy_type *type, void *value);
 

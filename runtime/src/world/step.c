@@ -77,8 +77,8 @@ static vy_status check_ready(const vy_world *world, double ticks) {
 
 static vy_status run_frame(vy_world *world, vy_tick ticks, double seconds) {
     const vy_schema *schema = world->directory.schema;
-    if (!world->clock.began) {
-        world->clock.began = true;
+    if (!world->clock.initialized) {
+        world->clock.began = world->clock.initialized = true;
         vy_hooks_world(world, VY_ON_WORLD_INIT);
         vy_flush(world, (vy_ids){0});
     }

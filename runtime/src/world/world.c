@@ -3,6 +3,8 @@
 #include "../exec/run.h"
 #include "parts.h"
 
+static size_t worlds_made;
+
 static void release(vy_world *world) {
     const vy_allocator allocator = world->options.allocator;
     vy_parts_release(world);
@@ -21,6 +23,7 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
     if (!made) return VY_ERROR_MEMORY;
     made->directory.schema = schema;
     made->options = chosen;
+    made->serial = __atomic_add_fetch(&worlds_made, 1, __ATOMIC_RELAXED);
     if (!vy_parts_init(made)) {
         release(made);
         return VY_ERROR_MEMORY;

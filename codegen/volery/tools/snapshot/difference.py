@@ -86,10 +86,18 @@ _HIDDEN_STATE: dict[str, Callable[[Snapshot], Tree]] = {
 }
 
 
+def _in_inits(a: Snapshot, b: Snapshot) -> Difference | None:
+    if a.inits is None or b.inits is None:
+        return None
+    first, second = (dict.fromkeys(sorted(inits.tree()), "run") for inits in (a.inits, b.inits))
+    return _first("once on init", first, second)
+
+
 def differences(a: Snapshot, b: Snapshot) -> list[Difference]:
     found = [_in_entities(a, b, internal=False), *(_first(name, of(a), of(b)) for name, of in _STATE.items())]
     if not any(found):
         found = [_first(name, of(a), of(b)) for name, of in _HIDDEN_STATE.items()]
         if a.version == b.version:  # each version keeps its books in its own way
             found = [_in_entities(a, b, internal=True), *found, _first("bookkeeping", _bookkeeping(a), _bookkeeping(b))]
+        found.append(_in_inits(a, b))
     return list(filter(None, found))

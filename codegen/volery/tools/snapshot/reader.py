@@ -80,6 +80,8 @@ class Snapshot:
         self.schema: Description = read_description(source.member("schema"))
         self._section_names = enum_of(section.name for section in self.schema.sections)
         self.clock = _take(source.member("clock"), _CLOCK)
+        # The `once on init` hooks that have run, which version 1 does not say.
+        self.inits = _take(source.member("inits"), list_of(_STRING)) if version > 1 else None
         self.ids = _take(source.member("ids"), _IDS)
         self.entities: dict[EntityId, Entity] = {}
         self.tables = [self._read_table(each) for each in source.member("tables").items()]
