@@ -78,7 +78,7 @@ def test_index(schema):
 
 def test_order(schema):
     assert [names(slot.steps) for slot in schema.phases[1].slots] == [
-        ["Space"],
+        ["Direct", "Space", "Survey"],
         ["Aim", "Absorb", "Count", "Thrust"],
         ["Drain", "Move", "Retune"],
     ]

@@ -104,6 +104,8 @@ static void try_schema(const vy_schema *schema, const vy_query *query, const cha
     vy_snapshot_options options = {.hooks = &hook, .hook_count = 1, .schema_was = "town"};
     vy_world *world = NULL;
     MUST(vy_world_create(schema, &(vy_world_options){.threads = 1}, &world));
+    town_Player player = {&diary.dice};
+    if (schema == &town_schema) MUST(town_Player_bind(world, &player));
     if (schema == &town_schema) MUST(town_Diary_bind(world, &diary));
     MUST(vy_spawn(world, VY_NO_COMPONENTS, NULL));
     uint64_t before = vy_world_hash(world);

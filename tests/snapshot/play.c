@@ -42,6 +42,8 @@ void game_open(game *self, vy_world_options options) {
     self->options = (vy_snapshot_options){&self->hook, 1, .assets = vy_assets_create(TOWN_DATA, NULL)};
     MUST(vy_assets_load(self->options.assets, &town_Song_type, "song.json", NULL, (const void **)&self->song, NULL));
     MUST(vy_world_create(&town_schema, &options, &self->world));
+    self->player.dice = &self->diary.dice;
+    MUST(town_Player_bind(self->world, &self->player));
     MUST(town_Diary_bind(self->world, &self->diary));
 }
 

@@ -10,8 +10,14 @@ struct town_Diary {
     uint64_t dice;    /* the player's */
 };
 
+/* What a frame shows sways the player's dice. */
+struct town_Player {
+    uint64_t *dice;
+};
+
 typedef struct game {
     vy_world *world;
+    town_Player player;
     town_Diary diary;
     vy_snapshot_hook hook;
     vy_snapshot_options options;

@@ -16,10 +16,12 @@ static void note_text(town_Diary *diary, const char *text) {
 }
 
 TOWN_SYSTEM(Glance) {
-    note(out->diary, in->entity + in->tick);
-    note_real(out->diary, in->body.push);
-    note_real(out->diary, in->dt);
-    note_real(out->diary, (float)in->time);
+    town_Diary seen = {.entries = *out->player->dice};
+    note(&seen, in->entity + in->tick);
+    note_real(&seen, in->body.push);
+    note_real(&seen, in->dt);
+    note_real(&seen, (float)in->time);
+    *out->player->dice = seen.entries;
 }
 
 TOWN_SYSTEM(Begin) {

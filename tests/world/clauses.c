@@ -79,7 +79,8 @@ static void ticks_do_not_depend_on_frames(void) {
         CU_ASSERT_EQUAL(vy_world_tick(world), (vy_tick)(passed * 60));
         CU_ASSERT_DOUBLE_EQUAL(vy_world_tick(world) / 60.0 + vy_world_lag(world), passed, 1e-9);
         CU_ASSERT_EQUAL(GET(forms_Log, thinker).runs, (int)(passed * 20));
-        CU_ASSERT(ran(framed, 51, passed));
+        CU_ASSERT_EQUAL(GET(forms_Framed, framed).runs, 51);
+        CU_ASSERT_DOUBLE_EQUAL(GET(forms_Framed, framed).seconds, passed, 1e-5);
         CU_ASSERT_EQUAL(GET(forms_Totals, 0).frames, 101);
         CU_ASSERT_DOUBLE_EQUAL(GET(forms_Totals, 0).seconds, passed, 1e-5);
     }

@@ -15,7 +15,11 @@ LOGGING_SYSTEM(EveryHalfSecond)
 LOGGING_SYSTEM(Sliced)
 LOGGING_SYSTEM(Budget)
 LOGGING_SYSTEM(Think)
-LOGGING_SYSTEM(EveryOtherFrame)
+
+FORMS_SYSTEM(EveryOtherFrame) {
+    out->framed.runs++;
+    out->framed.seconds += in->dt;
+}
 
 FORMS_SYSTEM(Ring) {
     note(&out->log, in->dt, in->tick);

@@ -16,7 +16,7 @@ Step = model.System | model.Index
 _MAX_REPORTS_FOR_A_STEP = 3
 
 
-class _Use(NamedTuple):
+class Use(NamedTuple):
     name: str  # of a field, a resource, an index or an event
     manner: str  # uses of one manner never conflict, unless that is "write"
     own_rows: bool
@@ -24,12 +24,12 @@ class _Use(NamedTuple):
     span: model.Span
 
 
-def _uses(step: Step) -> Iterator[_Use]:
+def uses_of(step: Step) -> Iterator[Use]:
     if isinstance(step, model.Index):
-        yield _Use(step.name, "write", False, "builds", step.span)
+        yield Use(step.name, "write", False, "builds", step.span)
         for held in (step.key, step.group, *step.carried):
             if held:
-                yield _Use(f"{held.component.name}.{held.field.name}", "read", True, "reads", step.span)
+                yield Use(f"{held.component.name}.{held.field.name}", "read", True, "reads", step.span)
         return
     for access in step.accesses:
         mode, component = access.mode, access.component
@@ -40,12 +40,12 @@ def _uses(step: Step) -> Iterator[_Use]:
             verb += "" if access.combine is model.Combine.SUM else f" (by {manner})"
         own_rows = mode is not Mode.LOOKUP and not access.via and component.storage is not Storage.SCENE
         for field in access.fields:
-            yield _Use(f"{component.name}.{field.name}", manner, own_rows, verb, access.span)
+            yield Use(f"{component.name}.{field.name}", manner, own_rows, verb, access.span)
     for watched in step.changed:
         if isinstance(watched, model.Component):
             own_rows = watched.storage is not Storage.SCENE
             for field in watched.fields:
-                yield _Use(f"{watched.name}.{field.name}", "read", own_rows, "watches", step.span)
+                yield Use(f"{watched.name}.{field.name}", "read", own_rows, "watches", step.span)
     whole_uses: tuple[tuple[Sequence[model.Declaration], str, str], ...] = (
         ([*step.resources_read, *step.indexes], "read", "reads"),
         (step.resources_written, "write", "writes"),
@@ -54,7 +54,12 @@ def _uses(step: Step) -> Iterator[_Use]:
     )
     for targets, manner, verb in whole_uses:
         for target in targets:
-            yield _Use(target.name, manner, False, verb, step.span)
+            yield Use(target.name, manner, False, verb, step.span)
+
+
+def are_disjoint(one: Step, other: Step) -> bool:
+    """Whether no entity can match both."""
+    return bool({*one.required} & {*other.excluded} or {*one.excluded} & {*other.required})
 
 
 def check_conflicts(scope: Scope, steps: list[Step], ancestors: list[int]) -> None:
@@ -62,7 +67,7 @@ def check_conflicts(scope: Scope, steps: list[Step], ancestors: list[int]) -> No
     users: dict[str, dict[tuple[str, bool], int]] = defaultdict(lambda: defaultdict(int))
     requiring: dict[model.Component, int] = defaultdict(int)
     excluding: dict[model.Component, int] = defaultdict(int)
-    all_uses = [list(_uses(step)) for step in steps]
+    all_uses = [list(uses_of(step)) for step in steps]
     for position, (step, uses) in enumerate(zip(steps, all_uses, strict=True)):
         bit = 1 << position
         unordered = (bit - 1) & ~ancestors[position]
@@ -90,7 +95,7 @@ def check_conflicts(scope: Scope, steps: list[Step], ancestors: list[int]) -> No
             users[use.name][use.manner, use.own_rows] |= bit
 
 
-def _report(scope: Scope, step: Step, use: _Use, rival: Step, theirs: _Use) -> None:
+def _report(scope: Scope, step: Step, use: Use, rival: Step, theirs: Use) -> None:
     message = (
         f"`{step.name}` {use.verb} `{use.name}`, which `{rival.name}` ({place(theirs.span, use.span)}) "
         f"{theirs.verb} in the same slot, and nothing orders them"

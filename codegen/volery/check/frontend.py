@@ -7,6 +7,8 @@ from ..lang.diagnostics import Diagnostics
 from ..lang.loader import load
 from .c_names import check_names
 from .data import check_data
+from .frame_rate import warn_of_frame_dependence
+from .hook_conflicts import warn_of_hook_conflicts
 from .ordering import order_steps
 from .phase_sharing import check_phase_sharing
 from .phases import check_phases
@@ -31,7 +33,7 @@ def analyze_with_scope(
     check_data(scope)
     check_queries(scope)
     check_systems(scope)
-    hooks = order_steps(scope)
+    hooks, precedence = order_steps(scope)
     if diagnostics.has_errors:
         return None, scope
     schema = model.Schema(
@@ -53,5 +55,7 @@ def analyze_with_scope(
     )
     check_phase_sharing(scope, schema)
     warn(scope, schema)
+    warn_of_frame_dependence(scope, schema)
+    warn_of_hook_conflicts(scope, schema, precedence)
     check_names(schema, diagnostics)
     return None if diagnostics.has_errors else schema, scope

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+from collections.abc import Sequence
 from typing import TypeVar
 
 from .. import model
@@ -14,19 +15,36 @@ S = TypeVar("S", bound=Step)
 ORDER_CLAUSES = ("after", "before")
 
 
-def order_steps(scope: Scope) -> list[model.System]:
-    """Fills in the steps of every slot, and returns the hooks."""
+class Precedence:
+    """Which steps of a slot, or which hooks, are declared to follow which, directly or through others."""
+
+    def __init__(self) -> None:
+        self._places: dict[Step, tuple[int, int]] = {}  # its own bit, and those of all that it follows
+
+    def add(self, steps: Sequence[Step], ancestors: list[int]) -> None:
+        self._places.update((steps[position], (1 << position, each)) for position, each in enumerate(ancestors))
+
+    def orders(self, one: Step, other: Step) -> bool:
+        (bit, ancestors), (other_bit, other_ancestors) = self._places[one], self._places[other]
+        return bool(bit & other_ancestors or other_bit & ancestors)
+
+
+def order_steps(scope: Scope) -> tuple[list[model.System], Precedence]:
+    """Fills in the steps of every slot, and returns the hooks in order."""
     systems = scope.all(model.System)
     steps: list[Step] = [*systems, *scope.all(model.Index)]
-    order = _Order(scope, steps)
+    order, precedence = _Order(scope, steps), Precedence()
     for step in steps:
         if step.slot:
             step.slot.steps.append(step)
     for slot in scope.slots.values():
         slot.steps, ancestors = order.sort(slot.steps)
+        precedence.add(slot.steps, ancestors)
         if ancestors and not order.doubtful.intersection(slot.steps):
             check_conflicts(scope, slot.steps, ancestors)
-    return order.sort([system for system in systems if system.trigger])[0]
+    hooks, ancestors = order.sort([system for system in systems if system.trigger])
+    precedence.add(hooks, ancestors)
+    return hooks, precedence
 
 
 def _where(step: Step) -> str | None:

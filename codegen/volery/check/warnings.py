@@ -10,6 +10,7 @@ from .scope import KEYWORD_OF, Scope
 def warn(scope: Scope, schema: model.Schema) -> None:
     systems = [*schema.systems, *schema.hooks]
     _unread_fields(scope, schema, systems)
+    _unheard_events(scope, schema, systems)
     for phase in schema.phases:
         _early_reads(scope, phase, systems)
     for system in schema.systems:
@@ -57,6 +58,17 @@ def _unread_fields(scope: Scope, schema: model.Schema, systems: list[model.Syste
                 continue
             message = f"`{writers[field].name}` writes `{component.name}.{field.name}`, but no system reads it"
             scope.diagnostics.warning("W001", field.span, message, hint)
+
+
+def _unheard_events(scope: Scope, schema: model.Schema, systems: list[model.System]) -> None:
+    received = {system.receives for system in systems}
+    for system in systems:
+        # A game need not listen to all that its engine sends.
+        for event in system.sends if system.layer == schema.name else ():
+            if event not in received:
+                message = f"`{system.name}` sends `{event.name}`, but no system receives it, so each one is dropped"
+                hint = f"add `receive {event.name};` to a system, or remove `send {event.name};`"
+                scope.diagnostics.warning("W009", system.span, message, hint)
 
 
 def _early_reads(scope: Scope, phase: model.Phase, systems: list[model.System]) -> None:

@@ -1,0 +1,126 @@
+"""Warns where a fixed phase depends on what a phase that runs once a frame does, and so on the frame rate."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from .. import model
+from ..model import Form, Mode, Trigger, named_components
+from .conflicts import Step, Use, are_disjoint, uses_of
+from .scope import Scope, place
+
+_HIERARCHY = "via parent"  # no declaration has this name
+
+
+class _Run(NamedTuple):
+    step: Step
+    cause: Step  # the step itself, or for a hook the scheduled system that sets it off
+    phase: model.Phase
+
+
+def warn_of_frame_dependence(scope: Scope, schema: model.Schema) -> None:
+    framed = _runs(schema, fixed=False)
+    fixed = _runs(schema, fixed=True) if framed else []
+    changes: dict[str, list[tuple[_Run, Use]]] = {}
+    for run in framed:
+        for change in _changes(schema, run.step):
+            changes.setdefault(change.name, []).append((run, change))
+        _check_lifetimes(scope, run, fixed)
+    for run in fixed:
+        reported = {run.step}
+        for use in _dependencies(run.step):
+            for source, change in changes.get(use.name, ()):
+                apart = use.own_rows and change.own_rows and are_disjoint(run.step, source.step)
+                if source.step not in reported and not apart:
+                    reported.add(source.step)
+                    _report(scope, run, use, source, change)
+
+
+def _runs(schema: model.Schema, fixed: bool) -> list[_Run]:
+    """The steps of one kind of phase, and the hooks that they can set off."""
+    phases = [phase for phase in schema.phases if bool(phase.rate) == fixed]
+    runs = [_Run(step, step, phase) for phase in phases for slot in phase.slots for step in slot.steps]
+    hooks = [hook for hook in schema.hooks if hook.form is not Form.ONCE]
+    for run in runs:  # it grows, since hooks set off hooks
+        if isinstance(run.step, model.System):
+            started = [hook for hook in hooks if _sets_off(schema, run.step, hook)]
+            hooks = [hook for hook in hooks if hook not in started]
+            runs.extend(run._replace(step=hook) for hook in started)
+    return runs
+
+
+def _assigned(schema: model.Schema, system: model.System) -> list[model.Component]:
+    return [each for each in schema.components if each.data_driven] if system.assigns else []
+
+
+def _sets_off(schema: model.Schema, system: model.System, hook: model.System) -> bool:
+    if hook.trigger is Trigger.INIT:
+        return hook.subject is system
+    assigned = _assigned(schema, system)
+    added, removed = {*system.adds, *assigned}, {*system.removes, *assigned}
+    if hook.trigger in (Trigger.ADD, Trigger.SET):
+        was_set = hook.trigger is Trigger.SET and hook.subject in system.sets
+        return "spawn" in system.bare_commands or hook.subject in added or was_set
+    if hook.trigger is Trigger.REMOVE:
+        return "destroy" in system.bare_commands or hook.subject in removed
+    return "destroy" in system.bare_commands or bool(removed & {*hook.required} or added & {*hook.excluded})
+
+
+def _changes(schema: model.Schema, step: Step) -> Iterator[Use]:
+    """A component's own name stands for its presence."""
+    yield from (use for use in uses_of(step) if use.manner != "read")
+    if isinstance(step, model.Index):
+        return
+    commands = {"adds": step.adds, "sets": step.sets, "removes": step.removes, "may assign": _assigned(schema, step)}
+    for verb, components in commands.items():
+        for component in components:
+            names = [f"{component.name}.{field.name}" for field in component.fields]
+            for name in names if verb == "sets" else [component.name, *names]:
+                yield Use(name, "write", False, verb, step.span)
+    if "reparent" in step.bare_commands:
+        yield Use(_HIERARCHY, "write", False, "changes", step.span)
+
+
+def _dependencies(step: Step) -> Iterator[Use]:
+    """Writing and accumulating count, since both start from the present value."""
+    yield from (use for use in uses_of(step) if use.verb not in ("sends", "builds", "reduces"))
+    for component in named_components(step):
+        yield Use(component.name, "read", False, "looks for", step.span)
+    if isinstance(step, model.System):
+        for access in step.accesses:
+            if isinstance(access.via, model.Parent):
+                yield Use(_HIERARCHY, "read", False, "reaches others", access.span)
+
+
+def _describe(run: _Run, seen_from: model.Span) -> str:
+    cause = "" if run.cause is run.step else f", set off by `{run.cause.name}`"
+    return f"`{run.step.name}` ({place(run.step.span, seen_from)}{cause})"
+
+
+def _report(scope: Scope, run: _Run, use: Use, source: _Run, change: Use) -> None:
+    message = (
+        f"`{run.step.name}` {use.verb} `{use.name}` in the fixed phase `{run.phase.name}`, but "
+        f"{_describe(source, use.span)} {change.verb} that once a frame, so the result depends on the frame rate"
+    )
+    hint = f"move `{source.cause.name}` to a fixed phase, or `{run.cause.name}` out of one"
+    scope.diagnostics.warning("W007", use.span, message, hint)
+
+
+def _sees_entities(step: Step) -> bool:
+    if isinstance(step, model.Index) or step.form is not Form.ONCE:
+        return True
+    return bool(step.counts or "spawn" in step.bare_commands) or any(each.mode is Mode.LOOKUP for each in step.accesses)
+
+
+def _check_lifetimes(scope: Scope, run: _Run, fixed: list[_Run]) -> None:
+    """Any entity's coming or going changes the ids and the order of others, so it is reported once, at its source."""
+    commands = sorted(run.step.bare_commands & {"spawn", "destroy"}) if isinstance(run.step, model.System) else []
+    witness = next((each for each in fixed if _sees_entities(each.step)), None) if commands else None
+    if witness:
+        message = (
+            f"`{run.step.name}` {commands[0]}s entities once a frame, so those that "
+            f"{_describe(witness, run.step.span)} finds in the fixed phase `{witness.phase.name}` "
+            "depend on the frame rate"
+        )
+        scope.diagnostics.warning("W007", run.step.span, message, f"move `{run.cause.name}` to a fixed phase")
