@@ -2,6 +2,7 @@
 # usage: tools/install-packages.sh [--list] GROUP...
 #
 # Installs what is missing from those groups of tools/packages.txt. With --list it only prints their names.
+# The group `new-gcc` is a current gcc from conda-forge, in .tools/gcc.
 # On a system without apt it says what to install. Only `build` and `test` are required, unless CI=true.
 set -euo pipefail
 # shellcheck source=tools/common.sh
@@ -14,8 +15,8 @@ if [[ ${1:-} == --list ]]; then
     shift
 fi
 for group in "${@:-}"; do
-    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench)$ ]]; then
-        say "error: expected groups from build, test, extra, lint, ci and bench; try --help"
+    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|new-gcc)$ ]]; then
+        say "error: expected groups from build, test, extra, lint, ci, bench and new-gcc; try --help"
         exit 2
     fi
 done
@@ -88,6 +89,16 @@ install_ruff() {
     return 1
 }
 
+install_new_gcc() {
+    compgen -G "$root/.tools/gcc/bin/*-gcc" >/dev/null && return
+    if have micromamba; then
+        say "Installing gcc from conda-forge into $root/.tools/gcc"
+        micromamba create -q -y -p "$root/.tools/gcc" -c conda-forge 'gcc=16' </dev/null >&2 && return
+    fi
+    say "Please install micromamba, to get gcc from conda-forge."
+    return 1
+}
+
 carry_on() {
     in_ci && exit 1
     say "Carrying on; the checks that need it will be skipped."
@@ -100,6 +111,7 @@ fi
 for group; do
     case $group in
     build | test | bench) install_groups "$group" ;;
+    new-gcc) install_new_gcc ;;
     *) install_groups "$group" || carry_on ;;
     esac
     [[ $group != lint ]] || install_ruff || carry_on
