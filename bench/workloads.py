@@ -36,7 +36,14 @@ def programs(name: str, build: Path, folder: Path | None = None, flags: tuple[st
     model = source if (source / "plain.c").is_file() else SUITE / name.rpartition("-")[0]
     compiler = (*_COMPILER, "-O3", *_MATH, *flags, f"-I{SUITE}", f"-I{model}")
     output(build / "codegen/volery", "gen", source / f"{name}.ecs", "-o", folder)
-    ours = ("-ffp-contract=off", f"-I{ROOT / 'runtime/include'}", f"-I{folder}", source / "volery.c", folder / "game.c")
+    ours = (
+        "-ffp-contract=off",
+        "-DVY_CONTRACT_OFF",
+        f"-I{ROOT / 'runtime/include'}",
+        f"-I{folder}",
+        source / "volery.c",
+        folder / "game.c",
+    )
     output(*compiler, *ours, build / "runtime/libvolery.a", "-lm", "-pthread", "-o", folder / "volery")
     output(*compiler, "-march=native", model / "plain.c", "-lm", "-o", folder / "plain")
     return folder / "volery", folder / "plain"

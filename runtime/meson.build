@@ -9,6 +9,7 @@ volery_sources = files(
   'src/core/machine.c',
   'src/core/pages.c',
   'src/core/pool.c',
+  'src/core/quota.c',
   'src/core/reflection.c',
   'src/core/slab.c',
   'src/core/sort.c',
@@ -109,7 +110,8 @@ volery_sources = files(
 )
 
 # Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.
-volery_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off']
+# The macro tells the headers of the third, so that they need no pragma.
+volery_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off', '-DVY_CONTRACT_OFF']
 if not get_option('dispatch')
   volery_args += '-DVY_NO_DISPATCH'
 endif

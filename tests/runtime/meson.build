@@ -7,6 +7,7 @@ runtime_tests = [
   'json_errors',
   'json_files',
   'json_read',
+  'quota',
   'space',
 ]
 

@@ -6,7 +6,8 @@ import re
 from typing import NamedTuple
 
 from .. import model
-from ..model import Combine, Form, Mode, names
+from ..model import Combine, Form, Mode, Storage, names
+from ..model.types import FLOATS, VECTOR_LENGTHS, holds
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
 from ..plan.steps import Step, defers
@@ -34,8 +35,35 @@ class KernelView(NamedTuple):
     loop: list[str]
     call: list[str]
     searches: bool
+    stores: str
     held_calls: list[str]
     probe: Id | None  # the system's id, if it can be probed
+
+
+def _has_floats(type_: model.Type) -> bool:
+    return any(holds(type_, name) for name in (*FLOATS, *VECTOR_LENGTHS, "quat", "color"))
+
+
+def _is_one_column(type_: model.Type) -> bool:
+    """Whether it is, or holds, a value that is not split into a column for each scalar."""
+    if isinstance(type_, model.Record):
+        return any(_is_one_column(field.type) for field in type_.fields)
+    return isinstance(type_, model.ArrayOf | model.OptionalOf) and _has_floats(type_)
+
+
+def _may_store_floats_together(system: model.System) -> bool:
+    """Some versions of gcc fuse operations whose results lie side by side: see volery/internal/kernel_options.h."""
+    if system.resources_written or "spawn" in system.bare_commands:
+        return True
+    if any(_has_floats(each) for each in (*system.adds, *system.sets, *system.sends)):
+        return True
+    for access in system.accesses:
+        component = access.component
+        in_structs = component.packed or component.storage not in (Storage.TABLE, Storage.BITSET) or access.via
+        for field in () if access.mode in (Mode.READ, Mode.LOOKUP) else access.fields:
+            if _has_floats(field.type) if in_structs else _is_one_column(field.type):
+                return True
+    return False
 
 
 class Kernel(LoopBuilder):
@@ -180,6 +208,7 @@ class Kernel(LoopBuilder):
             loop=loop,
             call=listed(f"{name}_loop(", arguments, ");", margin=4),
             searches="search" in functions,
+            stores="STRUCTS" if _may_store_floats_together(system) else "COLUMNS",
             held_calls=self.held_calls,
             probe=self.layout.system_ids[self.step] if self._can_be_probed() else None,
         )

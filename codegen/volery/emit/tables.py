@@ -110,6 +110,7 @@ class _Tables:
         lines = [f".name = {c_string(system.name)},", f".phase = {c_string(step.phase)},"]
         lines += [*_block(".query = {", self.query(step)), f".form = VY_FORM_{_FORMS[system.form]},"]
         lines.append(f".kernels = {f'VY_KERNELS_OF({kernel.name})' if step.has_body else own_kernel},")
+        lines += [f".is_exact = {kernel.name}_is_exact_,"] * step.has_body
         lines += _array("bindings", "const vy_binding", "binding_count", len(bindings), _bindings(bindings))
         values: dict[str, object] = {
             "direct_count": sum(binding.direct for binding in bindings),

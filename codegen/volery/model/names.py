@@ -85,7 +85,7 @@ def linked(declaration: model.Declaration) -> list[str]:
     """Its names that the linker sees, apart from a system's baseline kernel."""
     suffixes: tuple[str, ...] = ()
     if isinstance(declaration, model.System):
-        suffixes = ("_avx2", "_avx512")
+        suffixes = ("_avx2", "_avx512", "_is_exact_")
     elif isinstance(declaration, model.Component):
         suffixes = ("_type", "_defaults", "_component", *["_initialize"] * declaration.has_initializer)
     elif isinstance(declaration, model.Record):

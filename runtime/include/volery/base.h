@@ -10,23 +10,49 @@
 /* Changes whenever code generated for one runtime would not fit another. */
 #define VY_ABI 2
 
-#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || __FINITE_MATH_ONLY__
-#error "Volery needs IEEE arithmetic: remove -ffast-math, -Ofast, -funsafe-math-optimizations and -ffinite-math-only"
+/* In ISO C, gcc also gives up its claim to IEEE arithmetic for -ffp-contract=fast, which is undone below. */
+#if defined(__STRICT_ANSI__) && !defined(__cplusplus)
+#define VY_ISO_C_ 1
+#else
+#define VY_ISO_C_ 0
 #endif
-#if __FLT_EVAL_METHOD__ == 2
+
+/* clang has no macro for most of these, so vy_world_create tries the arithmetic too. */
+#if defined(__FAST_MATH__) || defined(__ASSOCIATIVE_MATH__) || defined(__RECIPROCAL_MATH__) || \
+    defined(__NO_SIGNED_ZEROS__) || __FINITE_MATH_ONLY__ || (defined(__GCC_IEC_559) && !__GCC_IEC_559 && !VY_ISO_C_)
+#error "Volery needs IEEE arithmetic: remove -ffast-math, -Ofast and their parts, such as -fno-signed-zeros"
+#endif
+#if __FLT_EVAL_METHOD__ == 2 || __FLT_EVAL_METHOD__ == -1
 #error "Volery needs floats rounded at every step: compile with -msse2 -mfpmath=sse"
 #endif
 
-/* A fused multiply-add rounds once where other processors round twice. */
-#ifdef __clang__
+/* A fused multiply-add rounds once where other processors round twice. gcc's pragma stops it inlining what follows into
+ * what came before, such as a lambda into std::sort, so it is the last resort: not where the target cannot fuse, nor
+ * in ISO C, nor where VY_CONTRACT_OFF says that the build passes -ffp-contract=off.
+ *
+ * Before gcc 12 any option, in a pragma or an attribute, also resets -fno-strict-aliasing and the like. */
+#if defined(__clang__)
 #pragma STDC FP_CONTRACT OFF
+#elif !defined(VY_CONTRACT_OFF) && !(VY_ISO_C_ && __GCC_IEC_559)
+#if __GNUC__ < 12
+#define VY_UNFUSED_OPTIONS_ "fp-contract=off", "no-strict-aliasing"
 #else
+#define VY_UNFUSED_OPTIONS_ "fp-contract=off"
+#endif
+#ifdef __FP_FAST_FMAF
+#define VY_UNFUSED_BY_PRAGMA_
 #pragma GCC optimize("fp-contract=off")
-/* gcc would split a system that copies columns into calls of memmove, which are slower on a block. This cannot be said
- * of the loops alone, nor in a later header, since gcc inlines only between functions whose options agree. */
-#pragma GCC optimize("no-tree-loop-distribute-patterns")
-/* Likewise for VY_INTERLEAVE: these make gcc weave the two copies of an unrolled loop together. */
-#pragma GCC optimize("schedule-insns", "sched-pressure", "rename-registers", "web")
+#if __GNUC__ < 12
+#pragma GCC optimize("no-strict-aliasing")
+#endif
+#endif
+#endif
+
+/* For a function whose own target can fuse. */
+#if defined(VY_UNFUSED_OPTIONS_) && !defined(VY_UNFUSED_BY_PRAGMA_)
+#define VY_UNFUSED_ __attribute__((optimize(VY_UNFUSED_OPTIONS_)))
+#else
+#define VY_UNFUSED_
 #endif
 
 #ifdef __cplusplus
@@ -54,12 +80,11 @@
 #define VY_DISPATCH 1
 #define VY_TARGET_AVX2 __attribute__((target("avx2,bmi,bmi2,popcnt")))
 #ifdef __clang__
-#define VY_TARGET_AVX512 \
-    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"), min_vector_width(512)))
+#define VY_AVX512_ __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt"), min_vector_width(512)))
 #else
-#define VY_TARGET_AVX512 \
-    __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt,prefer-vector-width=512")))
+#define VY_AVX512_ __attribute__((target("avx512f,avx512vl,avx512bw,avx512dq,bmi,bmi2,popcnt,prefer-vector-width=512")))
 #endif
+#define VY_TARGET_AVX512 VY_AVX512_ VY_UNFUSED_
 #else
 #define VY_DISPATCH 0
 #endif

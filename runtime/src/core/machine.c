@@ -8,6 +8,9 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "quota.h"
+#include "volery/internal/arithmetic.h"
+
 _Thread_local char vy_thread_mark;
 
 uint32_t vy_processor_count(void) {
@@ -16,7 +19,14 @@ uint32_t vy_processor_count(void) {
     cpu_set_t allowed;
     if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
 #endif
-    return count < 1 ? 1 : (uint32_t)count;
+    uint32_t quota = vy_cpu_quota("/proc/self/cgroup", "/proc/self/mountinfo");
+    return count < 1 ? 1 : count > quota ? quota : (uint32_t)count;
+}
+
+bool vy_floats_are_standard(void) {
+    volatile float denormal = 0x1p-140F, one = 1.0F, nudge = 0x1p-30F;
+    return vy_has_bits_(denormal + denormal, 0x400) && vy_has_bits_(one + nudge, 0x3f800000) &&
+           vy_has_bits_(one - nudge, 0x3f800000) && vy_arithmetic_is_exact();
 }
 
 bool vy_isa_supported(vy_isa isa) {

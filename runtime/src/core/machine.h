@@ -4,8 +4,10 @@
 
 #include "volery/base.h"
 
-/* How many processors this program may use: 1 at least. */
+/* How many processors this program may use, by its affinity and its CPU quota: 1 at least. */
 uint32_t vy_processor_count(void);
+/* Whether this thread keeps denormals and rounds to nearest, and the library's own arithmetic is exact. */
+bool vy_floats_are_standard(void);
 /* The widest instruction set that both this processor and this build have. */
 vy_isa vy_best_isa(void);
 /* A number that no other living thread has, and that is not 0. */

@@ -11,12 +11,33 @@ static void release(vy_world *world) {
     vy_release(&allocator, world);
 }
 
+static bool check_arithmetic(const vy_world *world) {
+    const vy_schema *schema = world->directory.schema;
+    if (!vy_floats_are_standard()) {
+        vy_world_log(world, VY_LOG_ERROR,
+                     "Volery needs IEEE arithmetic, with denormals and rounding to nearest: do not link with "
+                     "-ffast-math, or build the library with any of its parts");
+        return false;
+    }
+    for (uint32_t k = 0; k < schema->system_count; k++) {
+        const vy_system *system = &schema->systems[k];
+        if (!system->is_exact || system->is_exact()) continue;
+        vy_world_log(world, VY_LOG_ERROR,
+                     "Volery needs IEEE arithmetic: compile the body of %s without -ffp-contract=fast, "
+                     "-funsafe-math-optimizations and the like",
+                     system->name);
+        return false;
+    }
+    return true;
+}
+
 vy_status vy_world_create(const vy_schema *schema, const vy_world_options *options, vy_world **world) {
     *world = NULL;
     vy_world_options chosen = options ? *options : (vy_world_options){0};
     if (!schema || chosen.threads > VY_MAX_THREADS) return VY_ERROR_ARGUMENT;
     if (schema->abi != VY_ABI || !vy_isa_supported(chosen.isa)) return VY_ERROR_UNSUPPORTED;
-    if (!chosen.threads) chosen.threads = vy_processor_count() < VY_MAX_THREADS ? vy_processor_count() : VY_MAX_THREADS;
+    if (!chosen.threads) chosen.threads = vy_processor_count();
+    if (chosen.threads > VY_MAX_THREADS) chosen.threads = VY_MAX_THREADS;
     if (chosen.isa == VY_ISA_BEST) chosen.isa = vy_best_isa();
 
     vy_world *made = vy_allocate_zeroed(&chosen.allocator, sizeof *made);
@@ -24,6 +45,10 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
     made->directory.schema = schema;
     made->options = chosen;
     made->serial = __atomic_add_fetch(&worlds_made, 1, __ATOMIC_RELAXED);
+    if (!check_arithmetic(made)) {
+        vy_release(&chosen.allocator, made);
+        return VY_ERROR_UNSUPPORTED;
+    }
     if (!vy_parts_init(made)) {
         release(made);
         return VY_ERROR_MEMORY;

@@ -155,26 +155,8 @@ VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint3
 
 VY_END_C
 
-/* clang inlines a body that is passed by address only when told to. gcc does it under `flatten`, and would refuse the
- * attribute at -Og. `flatten` passes over a clone, which would leave a large body to the baseline instruction set. */
-#ifdef __clang__
-#define VY_BODY static inline __attribute__((always_inline))
-#else
-#define VY_BODY static inline __attribute__((noclone))
-#endif
-
-/* A body is mostly one chain of results that wait on each other, so two vectors of rows at once keep the processor
- * busier. clang interleaves by itself. */
-#ifdef __clang__
-#define VY_INTERLEAVE
-#else
-#define VY_INTERLEAVE _Pragma("GCC unroll 2")
-#endif
-
 /* A loop is compiled anew inside each kernel, for that kernel's instruction set. */
 #define VY_LOOP static inline __attribute__((always_inline))
-/* A loop that no instruction set can vectorise is compiled once. */
-#define VY_APART static __attribute__((noinline, unused))
 
 #ifdef __cplusplus
 struct vy_any_pointer {
@@ -199,67 +181,5 @@ struct vy_any_pointer {
 #define VY_SCENE(type, shared) ((type *)(void *)((vy_shared *)(shared) + 1))
 #define VY_IDS(...) \
     { (const uint32_t[]){__VA_ARGS__}, sizeof((const uint32_t[]){__VA_ARGS__}) / sizeof(uint32_t) }
-
-#define VY_KERNEL_(system, kernel, target)                               \
-    target __attribute__((flatten)) void kernel(const vy_block *block) { \
-        vy_try4_##system(block);                                         \
-    }
-
-/* gcc learns where a pointer of `out` leads only once it has inlined the calls before that one, and has one more try
- * for each function that it flattens. It inlines only what it has compiled, and compiles first what is called by name:
- * a call that is never made sees to that. */
-#ifdef __clang__
-#define VY_TRY VY_LOOP
-#define VY_COMPILE_FIRST(call) (void)0
-#else
-#define VY_TRY static inline __attribute__((flatten, noclone))
-#define VY_COMPILE_FIRST(call) \
-    do {                       \
-        bool vy_never = false; \
-        if (vy_never) call;    \
-    } while (0)
-#endif
-#define VY_TRY_AGAIN_(name, last)             \
-    VY_TRY void name(const vy_block *block) { \
-        last(block);                          \
-    }
-#define VY_TRIES_(system)                                 \
-    VY_TRY void vy_try0_##system(const vy_block *block) { \
-        VY_COMPILE_FIRST(system##_body(NULL, NULL));      \
-        system##_run(block, system##_body);               \
-    }                                                     \
-    VY_TRY_AGAIN_(vy_try1_##system, vy_try0_##system)     \
-    VY_TRY_AGAIN_(vy_try2_##system, vy_try1_##system)     \
-    VY_TRY_AGAIN_(vy_try3_##system, vy_try2_##system)     \
-    VY_TRY_AGAIN_(vy_try4_##system, vy_try3_##system)
-
-#if VY_DISPATCH
-#define VY_DECLARE_KERNELS(system)                            \
-    void system##_baseline(const vy_block *block);            \
-    VY_TARGET_AVX2 void system##_avx2(const vy_block *block); \
-    VY_TARGET_AVX512 void system##_avx512(const vy_block *block)
-#define VY_KERNELS_(system)                           \
-    VY_KERNEL_(system, system##_baseline, )           \
-    VY_KERNEL_(system, system##_avx2, VY_TARGET_AVX2) \
-    VY_KERNEL_(system, system##_avx512, VY_TARGET_AVX512)
-#define VY_KERNELS_OF(system) \
-    { system##_baseline, system##_avx2, system##_avx512 }
-#else
-#define VY_DECLARE_KERNELS(system) void system##_baseline(const vy_block *block)
-#define VY_KERNELS_(system) VY_KERNEL_(system, system##_baseline, )
-#define VY_KERNELS_OF(system) \
-    { system##_baseline }
-#endif
-
-#define VY_SEARCH(system)                                                            \
-    VY_BODY vy_search system##_search(const system##_in *in __attribute__((unused)), \
-                                      const system##_out *out __attribute__((unused)))
-
-/* Puts the system's generated loop beside the body that follows, once for each instruction set. */
-#define VY_SYSTEM(system)                                                 \
-    VY_BODY void system##_body(const system##_in *in, system##_out *out); \
-    VY_TRIES_(system)                                                     \
-    VY_KERNELS_(system)                                                   \
-    VY_BODY void system##_body(const system##_in *in __attribute__((unused)), system##_out *out __attribute__((unused)))
 
 #endif

@@ -100,7 +100,8 @@ struct vy_system {
     const char *name, *phase;
     vy_query query;
     vy_form form;
-    vy_kernel *kernels[3]; /* baseline, AVX2, AVX-512; the last two may be null */
+    vy_kernel *kernels[3];  /* baseline, AVX2, AVX-512; the last two may be null */
+    bool (*is_exact)(void); /* tries the arithmetic of the body's file; null without a body */
     const vy_binding *bindings;
     uint32_t binding_count;
     uint32_t direct_count;   /* how many leading bindings are plain columns of every matching table */

@@ -17,6 +17,7 @@ static const vy_system systems[] = {
         },
         .form = VY_FORM_ROWS,
         .kernels = VY_KERNELS_OF(game_Thrust),
+        .is_exact = game_Thrust_is_exact_,
         .binding_count = 4,
         .bindings = (const vy_binding[]){
             /* 0: entities */
@@ -44,6 +45,7 @@ static const vy_system systems[] = {
         },
         .form = VY_FORM_ROWS,
         .kernels = VY_KERNELS_OF(game_Move),
+        .is_exact = game_Move_is_exact_,
         .binding_count = 5,
         .bindings = (const vy_binding[]){
             /* 0: entities */

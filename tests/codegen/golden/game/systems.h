@@ -2,6 +2,8 @@
 #ifndef GAME_SYSTEMS_H
 #define GAME_SYSTEMS_H
 
+#include <volery/internal/kernel.h>
+
 #include "../game.h"
 
 /* Starts the body of a system, which sees `in` and `out`. */
@@ -22,6 +24,7 @@ enum {
 
 #define game_Thrust_body game_Thrust_body_see_game_ecs_line_15
 #define game_Thrust_baseline game_Thrust_see_game_ecs_line_15
+#define VY_STORES_game_Thrust COLUMNS
 VY_DECLARE_KERNELS(game_Thrust);
 
 typedef struct game_Thrust_reads_see_game_ecs_line_15 game_Thrust_in;
@@ -85,6 +88,7 @@ static inline vy_status game_Thrust_probe(vy_world *world, vy_entity entity, gam
 
 #define game_Move_body game_Move_body_see_game_ecs_line_16
 #define game_Move_baseline game_Move_see_game_ecs_line_16
+#define VY_STORES_game_Move COLUMNS
 VY_DECLARE_KERNELS(game_Move);
 
 typedef struct game_Move_reads_see_game_ecs_line_16 game_Move_in;
