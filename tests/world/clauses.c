@@ -29,7 +29,9 @@ static void a_lower_rate_has_its_own_dt(void) {
     vy_entity thirds = spawn(VY_COMPONENTS(VY_DEFAULT(forms_Thirds)));
     vy_entity halves = spawn(VY_COMPONENTS(VY_DEFAULT(forms_Halves)));
     vy_entity thinker = spawn(VY_COMPONENTS(VY_DEFAULT(forms_Thinker)));
-    step(120);
+    step(1);
+    CU_ASSERT(ran(thirds, 1, 0.05) && ran(halves, 1, 0.5));
+    step(119);
     CU_ASSERT(ran(thirds, 40, 2) && ran(halves, 4, 2) && ran(thinker, 40, 2));
     CU_ASSERT_EQUAL(GET(forms_Log, thinker).last, 39);
     CU_ASSERT_EQUAL(GET(forms_Totals, 0).starts, 1);

@@ -13,6 +13,10 @@ world_tests = {
   'held_commands': ['held'],
   'looking': ['looked', 'looked_systems.c'],
   'watching': ['watched'],
+  'new_ids': ['fresh'],
+  'lifetimes': ['kin'],
+  'storages': ['stored'],
+  'strings': ['worded'],
 }
 
 world_code = {}

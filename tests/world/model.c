@@ -73,7 +73,10 @@ static void destroy(model *self, int serial) {
 }
 
 static vy_status reparent(model *self, int child, int parent) {
-    if (parent != NOBODY && !self->entities[parent].alive) return VY_ERROR_STALE;
+    if (parent != NOBODY && !self->entities[parent].alive) {
+        if (child >= self->count - self->newborn) destroy(self, child);
+        return VY_ERROR_STALE;
+    }
     for (int above = parent; above != NOBODY; above = self->entities[above].parent) {
         if (above == child) return VY_ERROR_CYCLE;
     }

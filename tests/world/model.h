@@ -33,6 +33,7 @@ typedef struct model_entity {
 typedef struct model {
     model_entity entities[MOST_SERIALS];
     int count, joins;
+    int newborn; /* while commands are applied: so many of the last serials are spawned by them */
     vy_tick tick;
 } model;
 

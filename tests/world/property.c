@@ -119,7 +119,7 @@ static void direct(trial *self, operation op) {
 
 static void deferred(trial *self) {
     operation queued[BATCH];
-    int count = 0;
+    int count = 0, first_new = self->model.count;
     uint64_t before = vy_world_hash(self->world);
     REQUIRE(vy_defer_begin(self->world) == VY_OK);
     for (int left = below(self, BATCH); left; left--) {
@@ -132,13 +132,15 @@ static void deferred(trial *self) {
         if (names_nobody(self, op)) continue;
         vy_status status = perform(self, op);
         REQUIRE(status == VY_OK || status == VY_ERROR_STALE);
-        if (status == VY_OK) queued[count++] = op;
+        if (status == VY_OK || (op.verb == REPARENT && op.target >= first_new)) queued[count++] = op;
     }
     REQUIRE(vy_world_hash(self->world) == before);
     vy_status expected = VY_OK;
+    self->model.newborn = self->model.count - first_new;
     for (int k = 0; k < count; k++) {
         if (model_apply(&self->model, queued[k]) == VY_ERROR_CYCLE) expected = VY_ERROR_CYCLE;
     }
+    self->model.newborn = 0;
     REQUIRE(vy_defer_end(self->world) == expected);
     REQUIRE_SOUND(self->world);
 }
@@ -186,6 +188,7 @@ static void step(trial *self) {
     vy_status status = vy_world_step(self->world);
 
     model_work(&self->model);
+    self->model.newborn = self->model.count - first_new;
     vy_status expected = VY_OK;
     for (int k = 0; k < count; k++) {
         operation op = self->orders.of[givers[k]];
@@ -200,6 +203,7 @@ static void step(trial *self) {
             model_apply(&self->model, op);
         }
     }
+    self->model.newborn = 0;
     self->model.tick++;
     REQUIRE(status == expected);
     learn_ids(self, first_new);

@@ -143,6 +143,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "WATCHED": component in layout.watched and not isinstance(component, Internal),
         "WATCHED_AFAR": component in layout.watched_afar,
         "INTERNAL": isinstance(component, Internal),
+        "TRANSIENTS_APART": not is_tabled and any(field in layout.schedule.holders for field in component.fields),
     }
     if isinstance(component, Internal):
         head = f".kind = VY_KIND_STRUCT, .name = {c_string(component.name)}"
@@ -155,6 +156,8 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
     table.append(f".storage = VY_STORAGE_{component.storage.name},")
     if component.was:
         table.append(f".was = {c_string(component.was)},")
+    if isinstance(component, Internal) and component.owner:
+        table.append(f".owner = &{names.c_name(component.owner)}_component,")
     if is_tabled:
         table.append(f".column_id = {layout.shared_column_ids[component]},")
     if columns := layout.columns.get(component):

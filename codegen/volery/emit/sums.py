@@ -69,7 +69,9 @@ def _add_route(builder: LoopBuilder, route: Sums, struct: str) -> tuple[list[str
     if any(each.storage is Storage.TABLE for each in by_component):
         parameters.append("vy_location at")
         found = not route.may_change and builder.locations.get(route.ids)
-        now.append(found or f"vy_locate(directory, sums.{entity})")
+        # A spawn that gets its real id at once may move the records.
+        directory = "vy_directory_of(world)" if "spawn" in builder.system.bare_commands else "directory"
+        now.append(found or f"vy_locate({directory}, sums.{entity})")
         later.append(f"vy_locate(directory, sums->{entity})")
     function = f"vy_add_{len(builder.functions)}_{builder.name}"
     builder.functions.append(Function(listed(f"VY_LOOP void {function}(", parameters, ") {"), body))

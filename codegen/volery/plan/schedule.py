@@ -158,6 +158,7 @@ def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field
         holder = component
         if component.storage is not Storage.TABLE:
             holder = maker.add_internal("transient", model.Declaration(name, transient.span, "", ""), [transient])
+            holder.owner = component
         holders[transient] = holder
         clock = next((each.clock for each in all_uses if each.access.mode is not Mode.READ), all_uses[0].clock)
         stage = next(each.stage for each in all_uses if each.clock is clock)

@@ -15,6 +15,8 @@ from ..model import Form, Mode, Storage, Trigger
 class Internal(model.Component):
     """A component that the compiler adds. Its name, such as `rank(Drones)`, is one that no schema can declare."""
 
+    owner: model.Component | None = None  # of the transient field that it holds
+
 
 @dataclass(eq=False)
 class Step:

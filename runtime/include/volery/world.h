@@ -26,7 +26,7 @@ typedef struct vy_world_options {
 } vy_world_options;
 
 VY_API vy_status vy_world_create(const vy_schema *schema, const vy_world_options *options, vy_world **world);
-/* Runs the `on remove` and `on destroy` hooks of all that is left. */
+/* Runs the `on remove` and `on destroy` hooks of all that is left, children first. */
 VY_API void vy_world_destroy(vy_world *world);
 
 /* Runs one frame: the ticks that fall due in `seconds`, and each other phase once. If memory runs out the frame still
@@ -44,6 +44,10 @@ VY_API uint32_t vy_world_threads(const vy_world *world);
 VY_API vy_isa vy_world_isa(const vy_world *world);
 /* Of the tick, entities, parents, component values, creation times and waiting events; not of how they are stored. */
 VY_API uint64_t vy_world_hash(const vy_world *world);
+
+/* Frees the world's copies of strings that neither it nor a vy_snapshot of it still uses. A pointer that the program
+ * has kept to one of those dies. It changes no result. */
+VY_API vy_status vy_world_collect_strings(vy_world *world);
 
 /* The new entity has these components and the Core ones. `entity` may be null. */
 VY_API vy_status vy_spawn(vy_world *world, vy_components components, vy_entity *entity);
@@ -78,7 +82,9 @@ VY_API vy_status vy_catch_up(vy_world *world, vy_entity entity, vy_components co
 VY_API vy_status vy_scene_set(vy_world *world, const vy_component *component, const void *value);
 VY_API vy_status vy_scene_get(const vy_world *world, const vy_component *component, void *value);
 
-/* A null parent makes the entity a root. Children keep the order in which they joined. */
+/* A null parent makes the entity a root. Children keep the order in which they joined. While changes are deferred,
+ * a child whose spawn still waits is destroyed if the parent has gone, also where this returns VY_ERROR_STALE for that.
+ */
 VY_API vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent);
 VY_API vy_entity vy_parent(const vy_world *world, vy_entity entity);
 VY_API vy_entity vy_first_child(const vy_world *world, vy_entity entity);

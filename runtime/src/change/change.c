@@ -60,10 +60,12 @@ vy_status vy_change_stored(vy_world *world, vy_entity entity, const vy_component
     vy_table *table = vy_find(world, entity).table;
     vy_store *store = &world->stores.by_id[component->id];
     if (!table) return VY_ERROR_STALE;
-    if (kind != VY_COMMAND_ADD && !vy_store_has(store, vy_index_of(entity))) return VY_OK;
+    if (kind != VY_COMMAND_ADD && !vy_store_has(store, vy_index_of(entity))) {
+        if (kind == VY_COMMAND_SET) vy_report_dropped_set(world, component);
+        return VY_OK;
+    }
     if (kind == VY_COMMAND_ADD && !vy_store_reserve(world, store, vy_index_of(entity))) return VY_ERROR_MEMORY;
-    kind == VY_COMMAND_REMOVE ? vy_store_erase(world, store, vy_index_of(entity))
-                              : vy_store_put(world, store, entity, value);
+    kind == VY_COMMAND_REMOVE ? vy_stored_remove(world, entity, component) : vy_store_put(world, store, entity, value);
     if (component->traits & VY_TRAIT_WATCHED) vy_table_touch(world, table, component->id);
     return VY_OK;
 }

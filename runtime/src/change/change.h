@@ -75,6 +75,13 @@ typedef struct vy_departure {
     size_t first_fill, fill_count; /* of the first group of a table: its stretch of the batch's fills */
 } vy_departure;
 
+/* See newborn.c. */
+typedef struct vy_newborn {
+    VY_ARRAY(uint64_t) bits; /* by entity index */
+    vy_numbers indices;      /* of the bits that are set */
+    bool has_round;          /* the running round's spawns are among them */
+} vy_newborn;
+
 /* Working memory, kept so that a steady tick allocates nothing. */
 typedef struct vy_changes {
     vy_spawn_plan plans[VY_PLANS];
@@ -90,6 +97,7 @@ typedef struct vy_changes {
     size_t group_count, hole_count;
     size_t first_waiting; /* 1 + the first group that has cells to copy, or 0 */
     vy_numbers fill_to, fill_from;
+    vy_newborn newborn;
 } vy_changes;
 
 /* edit.c */
@@ -104,6 +112,13 @@ void vy_edits_note_had(const vy_world *world, const vy_edits *edits, vy_rows row
 /* Writes the edits' values to rows that are already in the right table. Stores take one row at a time. */
 void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows);
 void vy_edits_write_scene(vy_world *world, const vy_edits *edits);
+void vy_transients_zero(vy_world *world, vy_entity entity, const vy_component *component);
+
+/* Takes a Sparse, Map or Bitset component from a living entity. Its transient fields stay in the row, as zeroes. */
+static inline void vy_stored_remove(vy_world *world, vy_entity entity, const vy_component *component) {
+    vy_store_erase(world, &world->stores.by_id[component->id], vy_index_of(entity));
+    if (component->traits & VY_TRAIT_TRANSIENTS_APART) vy_transients_zero(world, entity, component);
+}
 
 static inline bool vy_edits_give_afresh(const vy_edits *edits) {
     return edits->how == VY_GIVE_AFRESH || edits->how == VY_GIVE_COPY;
@@ -169,12 +184,19 @@ bool vy_entities_place(vy_world *world, const vy_spawn_plan *plan, vy_components
 /* With its descendants, children first. In a flush their rows join the batch. */
 void vy_entity_destroy(vy_world *world, vy_entity entity, bool batched);
 
+/* newborn.c. Whether the running flush has spawned this living entity. */
+bool vy_is_newborn(vy_world *world, vy_entity entity);
+/* After the last round, none is newborn. */
+void vy_newborn_end_round(vy_world *world);
+
 /* hooks.c */
 void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows);
 void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows);
 /* Whether destroying the entity would run one. */
 bool vy_hooks_await_death(const vy_world *world, const vy_table *table, vy_entity entity);
 void vy_hooks_dying(vy_world *world, vy_rows rows);
+/* The same for every entity, children first. All stay where they are. */
+void vy_hooks_all_dying(vy_world *world);
 void vy_hooks_world(vy_world *world, vy_trigger trigger);
 
 /* flush.c. Removes the OneShot components in `expired`, and then applies the queue until it is empty. */

@@ -147,13 +147,27 @@ void vy_edits_note_had(const vy_world *world, const vy_edits *edits, vy_rows row
     }
 }
 
+void vy_transients_zero(vy_world *world, vy_entity entity, const vy_component *component) {
+    vy_rows row = vy_row_of(world, entity);
+    if (vy_batch_may_be_unfilled(row)) vy_batch_copy(world); /* or the old cells would arrive later */
+    for (size_t k = 0; k < world->stores.core.count; k++) {
+        const vy_component *holder = world->stores.core.items[k];
+        if (holder->owner == component)
+            vy_table_write(row.table, holder, holder->type->defaults, NULL, true, row.first);
+    }
+}
+
 void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows) {
     vy_entity entity = vy_table_entities(rows.table)[rows.first];
     for (size_t k = 0; k < edits->count; k++) {
         const vy_edit *edit = &edits->items[k];
         const vy_component *component = edit->component;
         bool gives = vy_edit_gives(edits, edit);
-        if (component->storage == VY_STORAGE_SCENE || (!gives && !edit->had)) continue;
+        if (component->storage == VY_STORAGE_SCENE) continue;
+        if (!gives && !edit->had) {
+            if (edit->value) vy_report_dropped_set(world, component);
+            continue;
+        }
         vy_table_touch(world, rows.table, component->id);
         if (edits->how == VY_GIVE_SHARED) continue;
         if (component->storage == VY_STORAGE_TABLE) {
@@ -162,7 +176,7 @@ void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows) {
         } else if (gives) {
             vy_store_put(world, &world->stores.by_id[component->id], entity, edit->value);
         } else {
-            vy_store_erase(world, &world->stores.by_id[component->id], vy_index_of(entity));
+            vy_stored_remove(world, entity, component);
         }
     }
 }
@@ -187,6 +201,12 @@ static bool init(vy_world *world) {
            VY_ALLOCATE(world, world->changes->value, largest);
 }
 
+static void release(vy_world *world) {
+    vy_batch_release(world);
+    vy_release(VY_MEMORY(world), world->changes->newborn.bits.items);
+    vy_release(VY_MEMORY(world), world->changes->newborn.indices.items);
+}
+
 const vy_part vy_changes_part = {
     VY_POINTED_PART(changes),
     VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OWNED(vy_changes, edits),
@@ -194,7 +214,7 @@ const vy_part vy_changes_part = {
                VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed),
                VY_OWNED(vy_changes, captured), VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count),
                VY_OTHER(vy_changes, hole_count), VY_OTHER(vy_changes, first_waiting), VY_OWNED(vy_changes, fill_to),
-               VY_OWNED(vy_changes, fill_from)),
+               VY_OWNED(vy_changes, fill_from), VY_OTHER(vy_changes, newborn)),
     .init = init,
-    .release = vy_batch_release,
+    .release = release,
 };

@@ -8,10 +8,6 @@
 
 enum { ROUND_LIMIT = 10000, PREFETCHED = 24, SPAWN_RUN = 256 };
 
-static vy_command *command_at(const vy_segment *segment, size_t at) {
-    return (vy_command *)(void *)(segment->buffer->applying.items + at);
-}
-
 static vy_command_change *head_of(vy_command *command) {
     return (vy_command_change *)(void *)(command + 1);
 }
@@ -88,8 +84,8 @@ static void capture_tables(vy_world *world) {
         bool of_tables = segment->system && segment->system->form == VY_FORM_TABLE;
         rows_may_move |= !of_tables;
         for (size_t at = segment->begin; of_tables && rows_may_move && at < segment->end;
-             at += command_at(segment, at)->size) {
-            vy_command *command = command_at(segment, at);
+             at += vy_applying_at(segment, at)->size) {
+            vy_command *command = vy_applying_at(segment, at);
             const vy_table *table = head_of(command)->of.table;
             vy_capture capture = {table->row_version, changes->captured.count, table->count};
             if (!VY_RESERVE(VY_MEMORY(world), changes->captured, capture.first + capture.count + 1) ||
@@ -157,6 +153,7 @@ static vy_status edit_alone(vy_world *world, vy_command *command, vy_entity enti
 static inline vy_status follow(vy_world *world, vy_command *command, const vy_component *component, vy_table **table) {
     bool has = (*table)->archetype.columns[component->column_id] != NULL, removes = command->kind == VY_COMMAND_REMOVE;
     if (!has && command->kind != VY_COMMAND_ADD) {
+        if (!removes) vy_report_dropped_set(world, component);
         command->kind = VY_COMMAND_REMOVE;
         return VY_OK;
     }
@@ -200,8 +197,12 @@ static inline vy_status edit_row(vy_world *world, vy_command *first, const vy_co
 
 static vy_status reparent(vy_world *world, vy_entity child, vy_entity parent) {
     vy_rows rows = vy_find(world, child);
-    if (rows.table && vy_batch_may_be_unfilled(rows)) vy_batch_copy(world); /* its row gets the parent */
-    return vy_reparent(world, child, vy_resolve(world, parent));
+    if (!rows.table) return VY_OK;
+    if (vy_batch_may_be_unfilled(rows)) vy_batch_copy(world); /* its row gets the parent */
+    vy_status status = vy_reparent(world, child, vy_resolve(world, parent));
+    /* What was spawned to be a child goes the way of its parent, as it would if the parent had died a moment later. */
+    if (status == VY_ERROR_STALE && vy_is_newborn(world, child)) vy_entity_destroy(world, child, true);
+    return status;
 }
 
 /* Applies the command, and perhaps some after it, and moves `*next` past those. */
@@ -245,7 +246,7 @@ static inline void prefetch_next(const vy_world *world, cursor *ahead) {
         if (ahead->segment == ahead->last) return;
         ahead->at = (++ahead->segment)->begin;
     }
-    const vy_command *command = command_at(ahead->segment, ahead->at);
+    const vy_command *command = vy_applying_at(ahead->segment, ahead->at);
     uint32_t index = vy_index_of(vy_resolve(world, command->entity));
     ahead->at += command->size;
     if (index < world->directory.record_count) __builtin_prefetch(&world->directory.records[index], 1);
@@ -259,7 +260,8 @@ static void run_round(vy_world *world, bool give_up) {
     cursor ahead = {segments->items, segments->items + segments->count - 1, segments->items->begin};
     for (int k = 0; k < PREFETCHED; k++) prefetch_next(world, &ahead);
     for (const vy_segment *segment = segments->items; segment < segments->items + segments->count; segment++) {
-        vy_command *command = command_at(segment, segment->begin), *end = command_at(segment, segment->end);
+        vy_command *command = vy_applying_at(segment, segment->begin), *end = vy_applying_at(segment, segment->end);
+        world->commands->giver = segment->system;
         for (vy_command *next; command < end; command = next) {
             next = vy_command_after(command);
             vy_entity entity = vy_resolve(world, command->entity);
@@ -294,6 +296,7 @@ void vy_flush(vy_world *world, vy_ids expired) {
     for (uint32_t round = 1; world->commands->queue.count; round++) {
         if (round > ROUND_LIMIT) vy_world_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);
         run_round(world, round > ROUND_LIMIT);
+        vy_newborn_end_round(world);
     }
     vy_provisional_forget(world);
 }

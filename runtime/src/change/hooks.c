@@ -1,5 +1,6 @@
 /* Decides which hooks a change sets off. Hooks run in the schema's order, each over all of the change's rows. */
 #include "../exec/run.h"
+#include "../storage/hierarchy.h"
 #include "change.h"
 
 static const vy_edit *edit_of(const vy_edits *edits, uint32_t component) {
@@ -81,6 +82,43 @@ void vy_hooks_dying(vy_world *world, vy_rows rows) {
         const vy_hook *hook = &schema->hooks[k];
         if (hook->trigger == VY_ON_REMOVE || hook->trigger == VY_ON_STOP)
             fire(world, &schema->systems[hook->system], rows);
+    }
+}
+
+static uint32_t first_leaf(const vy_world *world, uint32_t index) {
+    while (vy_family_of(world, index)->first_child != VY_NO_INDEX) index = vy_family_of(world, index)->first_child;
+    return index;
+}
+
+/* In the order of vy_entity_destroy. */
+static void descendants_dying(vy_world *world, uint32_t root) {
+    for (uint32_t index = first_leaf(world, root); index != root;) {
+        vy_rows row = vy_row_of(world, vy_entity_at(world, index));
+        if (row.table->archetype.hooks_deaths) vy_hooks_dying(world, row);
+        const vy_family *family = vy_family_of(world, index);
+        index = family->next == VY_NO_INDEX ? family->parent : first_leaf(world, family->next);
+    }
+}
+
+static bool is_root(const vy_world *world, uint32_t index) {
+    return vy_family_of(world, index)->parent == VY_NO_INDEX;
+}
+
+static void roots_dying(vy_world *world, vy_table *table) {
+    for (uint32_t first = 0, end = 0; first < table->count; first = ++end) {
+        while (end < table->count && is_root(world, vy_index_of(vy_table_entities(table)[end]))) end++;
+        if (end > first) vy_hooks_dying(world, (vy_rows){table, first, end - first});
+    }
+}
+
+void vy_hooks_all_dying(vy_world *world) {
+    vy_table *table = world->tables.first;
+    while (table && !table->archetype.hooks_deaths) table = table->next;
+    for (uint32_t index = 0; table && index < world->hierarchy.families.count; index++) {
+        if (is_root(world, index)) descendants_dying(world, index);
+    }
+    for (; table; table = table->next) {
+        if (table->archetype.hooks_deaths) roots_dying(world, table);
     }
 }
 

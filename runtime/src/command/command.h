@@ -69,12 +69,19 @@ typedef struct vy_commands {
     vy_segments stage;          /* of the running stage, by job */
     vy_segments queue;          /* of commands, in the order of applying */
     vy_segments applying;
-    bool ids_at_once;     /* one system runs on the calling thread alone, so its spawns need no provisional ids */
-    bool has_provisional; /* a command in the queue may hold one */
+    const vy_system *giver; /* of the command that is being applied; null for a deferred call */
+    uint64_t *dropped_sets; /* by component */
+    bool ids_at_once;       /* one system runs on the calling thread alone, so its spawns need no provisional ids */
+    bool has_provisional;   /* a command in the queue may hold one */
 } vy_commands;
 
 static inline vy_command *vy_command_after(vy_command *command) {
     return (vy_command *)(void *)((char *)command + command->size);
+}
+
+/* A command of the round that is being applied. */
+static inline vy_command *vy_applying_at(const vy_segment *segment, size_t at) {
+    return (vy_command *)(void *)(segment->buffer->applying.items + at);
 }
 
 /* buffer.c. A command that fails is not written. */
@@ -108,6 +115,8 @@ void vy_commands_reset(vy_world *world);
 void vy_commands_end_deferral(vy_world *world);
 /* Moves the queue to `applying`. */
 void vy_commands_begin_round(vy_world *world);
+/* Counts a set for a living entity that lacks the component, and logs the 1st, the 10th, the 100th and so on. */
+__attribute__((cold)) void vy_report_dropped_set(vy_world *world, const vy_component *component);
 
 /* provisional.c */
 /* A provisional id holds, from the top: this flag, the epoch, the thread, and that thread's count of spawns. */

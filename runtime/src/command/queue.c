@@ -1,4 +1,6 @@
 /* Puts the threads' segments in order: commands join the world's queue, and events their receivers' inboxes. */
+#include <inttypes.h>
+
 #include "../storage/inbox.h"
 #include "../storage/part.h"
 #include "command.h"
@@ -114,6 +116,17 @@ void vy_commands_begin_round(vy_world *world) {
     }
 }
 
+void vy_report_dropped_set(vy_world *world, const vy_component *component) {
+    uint64_t count = ++world->commands->dropped_sets[component->id], head = count;
+    while (head % 10 == 0) head /= 10;
+    if (head != 1) return;
+    const vy_system *giver = world->commands->giver;
+    vy_world_log(world, VY_LOG_WARNING,
+                 "%s set %s on an entity that lacks it, and the command was dropped (%" PRIu64
+                 " so far); use add, or test for the component first",
+                 giver ? giver->name : "a deferred call", component->type->name, count);
+}
+
 static bool init(vy_world *world) {
     vy_commands *commands = world->commands;
     size_t size = world->options.threads * sizeof(vy_command_buffer);
@@ -127,6 +140,7 @@ static bool init(vy_world *world) {
         memset(streams, 0, stream_count(world) * sizeof *streams);
         commands->buffers[k] = (vy_command_buffer){.world = world, .thread = k, .streams = streams};
     }
+    if (!VY_ALLOCATE(world, commands->dropped_sets, world->directory.schema->component_count)) return false;
     /* So that ending a deferral cannot fail. */
     return VY_RESERVE(VY_MEMORY(world), commands->queue, 1) && VY_RESERVE(VY_MEMORY(world), commands->applying, 1);
 }
@@ -147,8 +161,8 @@ static void release(vy_world *world) {
 const vy_part vy_commands_part = {
     VY_POINTED_PART(commands),
     VY_MEMBERS(VY_OWNED(vy_commands, buffers), VY_OWNED(vy_commands, stage), VY_OWNED(vy_commands, queue),
-               VY_OWNED(vy_commands, applying), VY_OTHER(vy_commands, ids_at_once),
-               VY_OTHER(vy_commands, has_provisional)),
+               VY_OWNED(vy_commands, applying), VY_OTHER(vy_commands, giver), VY_OWNED(vy_commands, dropped_sets),
+               VY_OTHER(vy_commands, ids_at_once), VY_OTHER(vy_commands, has_provisional)),
     .kept_on_load = true,
     .init = init,
     .release = release,

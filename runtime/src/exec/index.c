@@ -127,7 +127,7 @@ static void end_rollback(vy_world *world) {
 
 const vy_indexer *vy_spatial_indexer(void) {
     static const vy_indexer indexer = {
-        init,           release,          roll_back,        end_rollback, build, vy_index_sort_searchers,
-        vy_space_build, vy_space_prepare, vy_space_searches};
+        init,           release,          roll_back,         end_rollback,        build, vy_index_sort_searchers,
+        vy_space_build, vy_space_prepare, vy_space_searches, vy_space_contents_of};
     return &indexer;
 }

@@ -26,6 +26,7 @@ struct vy_indexer {
     vy_status (*fill)(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
     bool (*prepare)(vy_space *space, uint32_t count, vy_pool *pool);
     uint64_t (*searches)(const vy_space *space);
+    vy_space_contents (*contents)(const vy_space *space);
 };
 
 /* Null if the schema has no index. */

@@ -1,4 +1,5 @@
 /* A vy_snapshot is one block: the world's memory, and then what the hooks saved. */
+#include "../world/in_use.h"
 #include "../world/parts.h"
 #include "format.h"
 
@@ -6,6 +7,7 @@ struct vy_snapshot {
     vy_allocator allocator;
     const vy_world *world; /* null unless it can be restored */
     size_t serial;         /* of that world */
+    vy_era *era;           /* keeps the strings that it points to */
     char *bytes;
     size_t size, capacity;
     size_t hooks_at;
@@ -70,6 +72,8 @@ vy_status vy_snapshot_take(const vy_world *world, const vy_snapshot_options *opt
     vy_snapshot *snapshot = *place;
     snapshot->world = NULL;
     snapshot->size = 0;
+    vy_era_release(snapshot->era);
+    snapshot->era = vy_era_hold(world);
 
     /* Measuring and taking only read the world. */
     vy_pass pass = {.world = (vy_world *)world, .purpose = VY_MEASURE};
@@ -104,6 +108,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
         pass.purpose = VY_RESTORE;
         pass.at = 0;
         vy_parts_rollback(&pass);
+        if (snapshot->era != world->strings.era) vy_strings_mark_in_use(world);
     }
     vy_parts_end_rollback(world);
     for (uint32_t k = 0; k < hook_count && status == VY_OK; k++) {
@@ -120,6 +125,7 @@ size_t vy_snapshot_size(const vy_snapshot *snapshot) {
 void vy_snapshot_destroy(vy_snapshot *snapshot) {
     if (!snapshot) return;
     vy_allocator allocator = snapshot->allocator;
+    vy_era_release(snapshot->era);
     vy_release(&allocator, snapshot->bytes);
     vy_release(&allocator, snapshot);
 }

@@ -94,10 +94,13 @@ typedef struct vy_stores {
     VY_ARRAY(const vy_component *) core;
 } vy_stores;
 
-/* strings.c: a hash set. */
+/* strings.c */
 typedef struct vy_strings {
-    const char **buckets;
+    struct vy_string **buckets; /* a hash set */
     size_t count, capacity;
+    uint64_t made;                           /* how many there have ever been */
+    struct vy_era *era;                      /* the present one, which leads to those that snapshots hold */
+    VY_ARRAY(struct vy_string *) by_address; /* those that the last collection left */
 } vy_strings;
 
 /* query.c */

@@ -3,7 +3,7 @@
 #define VOLERY_STORAGE_VALUE_H
 
 #include "../core/hash.h"
-#include "state.h"
+#include "intern.h"
 
 /* Is given each builtin, enum and asset of a value, and each optional's flag, by its offset. Returns false to stop. */
 typedef bool vy_leaf_visitor(void *user, const vy_type *type, size_t offset);
@@ -19,9 +19,6 @@ bool vy_value_copy_opaque(const vy_type *type, const void *from, void *to);
 
 /* Replaces each string with the world's own copy. */
 bool vy_value_intern(vy_world *world, const vy_type *type, void *value);
-
-/* strings.c. Strings live as long as their world. Returns null when memory runs out. */
-const char *vy_intern(vy_world *world, const char *text);
 
 /* combine.c. `scalar` is an integer kind, a tick, f32 or f64. */
 void vy_combine_identity(vy_kind scalar, vy_combine combine, void *value);

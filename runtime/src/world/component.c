@@ -39,7 +39,7 @@ static inline __attribute__((always_inline)) bool toggle_sparse(vy_world *world,
                                                                 const vy_component *component, const void *value) {
     vy_store *store = &world->stores.by_id[component->id];
     if (component->storage != VY_STORAGE_SPARSE || !vy_find(world, entity).table || !vy_is_idle(world) ||
-        store->hooked || component->traits & (VY_TRAIT_STRINGS | VY_TRAIT_WATCHED))
+        store->hooked || component->traits & (VY_TRAIT_STRINGS | VY_TRAIT_WATCHED | VY_TRAIT_TRANSIENTS_APART))
         return false;
     uint32_t *place = vy_sparse_place(store, vy_index_of(entity));
     if (!place || !value == !*place || (value && store->count == store->capacity)) return false;

@@ -45,8 +45,12 @@ vy_status vy_destroy(vy_world *world, vy_entity entity) {
 vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!world->activity.defer_depth) return vy_reparent(world, child, parent);
-    if (!vy_addressable(world, child) || (parent && !vy_addressable(world, parent))) return VY_ERROR_STALE;
-    return vy_buffer_bare(vy_deferred(world), VY_COMMAND_REPARENT, child, parent);
+    if (!vy_addressable(world, child)) return VY_ERROR_STALE;
+    bool orphan = parent && !vy_addressable(world, parent);
+    if (orphan && vy_alive(world, child)) return VY_ERROR_STALE;
+    /* An orphan whose spawn still waits gets the command all the same, which will destroy it. */
+    vy_status status = vy_buffer_bare(vy_deferred(world), VY_COMMAND_REPARENT, child, parent);
+    return status == VY_OK && orphan ? VY_ERROR_STALE : status;
 }
 
 vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {

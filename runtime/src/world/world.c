@@ -59,8 +59,7 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
 
 void vy_world_destroy(vy_world *world) {
     if (!world) return;
-    for (vy_table *table = world->tables.first; table; table = table->next)
-        vy_hooks_dying(world, (vy_rows){table, 0, table->count});
+    vy_hooks_all_dying(world);
     if (world->clock.began) vy_hooks_world(world, VY_ON_WORLD_DESTROY);
     release(world);
 }

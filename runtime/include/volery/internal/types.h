@@ -68,6 +68,7 @@ enum {
     VY_TRAIT_TIME_IN_KEY = 1 << 9,
     VY_TRAIT_ROOM = 1 << 10,         /* its Scene or shared value is large, and is followed by VY_ROOM spare bytes */
     VY_TRAIT_WATCHED_AFAR = 1 << 11, /* a system looks it up, and runs `when changed` */
+    VY_TRAIT_TRANSIENTS_APART = 1 << 12, /* it is in a store, and internal components hold its transient fields */
 };
 
 /* The offset of a column that is no part of the component's value: a transient field, or a rank. */
@@ -95,7 +96,8 @@ struct vy_component {
     uint32_t column_id; /* Table storage: the id of its vy_shared; its columns have the next ids */
     const vy_column *columns;
     uint32_t column_count;
-    const char *was; /* or null */
+    const char *was;           /* or null */
+    const vy_component *owner; /* of an internal one that holds a transient field: whose field that is */
 };
 
 VY_END_C
