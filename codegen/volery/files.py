@@ -90,8 +90,8 @@ def replace_all(files: dict[Path, bytes], *, is_source: bool = False) -> None:
             path.parent.mkdir(parents=True, exist_ok=True)
             target = Path(os.path.realpath(path))
             try:
-                if target.exists() and not (target.is_file() or target.is_dir()):
-                    target.write_bytes(data)  # a pipe or a device must not be replaced
+                if path.exists() and not (path.is_file() or path.is_dir()):
+                    path.write_bytes(data)  # a pipe or a device must not be replaced
                     continue
                 if target.parent not in folders:
                     folders[target.parent] = _make_drafts_folder(target.parent, held)

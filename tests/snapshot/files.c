@@ -139,6 +139,7 @@ static void only_abandoned_drafts_are_removed(void) {
 /* The library's calls come here. A test can count them and fail them, and many saves cost no time on the disk. */
 static atomic_int synced_files, synced_folders, folder_failure;
 
+/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's name is reserved */
 int fsync(int descriptor) {
     struct stat about;
     if (fstat(descriptor, &about) != 0) return -1;

@@ -57,8 +57,8 @@ def write_all(outputs: Mapping[Path, Iterable[bytes]]) -> None:
                     sys.stdout.buffer.flush()
                 elif path.exists() and not path.is_file():
                     # A pipe or a device must not be replaced; a folder fails here.
-                    with path.open("wb") as stream:
-                        stream.writelines(chunks)
+                    with path.open("wb") as device:
+                        device.writelines(chunks)
                 else:
                     draft, stream = drafts.enter_context(_draft(Path(os.path.realpath(path)).parent))
                     _copy_permissions(path, stream.fileno())
