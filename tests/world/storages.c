@@ -13,6 +13,10 @@ struct stored_Diary {
     uint64_t of[SLOTS], statuses;
 };
 
+struct stored_Album {
+    uint64_t of[SLOTS];
+};
+
 #define EACH_KIND(apply) apply(0, Flat, flat) apply(1, Bundled, bundled) apply(2, Loose, loose) apply(3, Rare, rare)
 #define NOTE(word) (out->diary->of[in->script.slot] = out->diary->of[in->script.slot] * 1000003 + (word))
 
@@ -56,7 +60,7 @@ STORED_SYSTEM(Look) {
 STORED_SYSTEM(LookBetween) {
     uint64_t seen = 0;
     EACH_KIND(LOOK)
-    NOTE(seen);
+    out->album->of[in->script.slot] = out->album->of[in->script.slot] * 1000003 + seen;
 }
 
 #define GIVE(Name, name)                                                    \
@@ -90,6 +94,7 @@ static const vy_component *const components[KINDS][SUBJECTS] = {EACH_KIND(LIST)}
 typedef struct trial {
     vy_world *world;
     stored_Diary diary;
+    stored_Album album;
     vy_entity slots[SLOTS];
     uint32_t kind, seed, draws;
 } trial;
@@ -136,11 +141,13 @@ static stored_Diary play(uint32_t seed, uint32_t kind) {
     trial self = {.kind = kind, .seed = seed};
     REQUIRE(vy_world_create(&stored_schema, &(vy_world_options){.threads = 1}, &self.world) == VY_OK);
     stored_Diary_bind(self.world, &self.diary);
+    stored_Album_bind(self.world, &self.album);
     for (int move = 0; move < MOVES; move++) {
         uint32_t choice = below(&self, 12);
         choice ? change_some(&self, choice % 2) : step(&self);
     }
     vy_world_destroy(self.world);
+    for (uint32_t slot = 0; slot < SLOTS; slot++) self.diary.of[slot] += self.album.of[slot];
     return self.diary;
 }
 
