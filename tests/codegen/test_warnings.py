@@ -10,6 +10,7 @@ DATA = f"""{HEADER} phase Draw {{ Paint = 0 }}
 component A {{ x: f32; y: f32; at: vec2; due: tick; }}
 component B : DataDriven {{ x: f32; to: entity; }}
 component Tag {{}}
+component Flag : Storage(Bitset) {{}}
 component Sun : Target(Scene) {{ x: f32; }}
 resource R;
 query Tagged {{ with Tag; }}
@@ -38,6 +39,9 @@ FRAME, FIXED = "in Draw.Paint", "in Logic.Update"
         ("remove Tag;", "read rank(Tagged);", True),
         ("add A;", "read A.x?;", True),
         ("add Tag;", "read A;", False),
+        ("add Tag;", "read A; spawn;", True),
+        ("remove Tag;", "read A; reduce Sun.x;", True),
+        ("add Flag;", "read A; spawn;", False),
         ("destroy;", "read A;", True),
         ("spawn; with A;", "read B;", True),
         ("reparent;", "lookup A.x via parent;", True),
@@ -65,6 +69,7 @@ def test_a_fixed_system_and_a_frame_system(frame, fixed, warns):
         (f"system F {FRAME} {{}} system H on init F {{ write A?; }} system T {FIXED} {{ read A; }}", "W007"),
         (f"system F {FRAME} {{}} system H once on init F {{ write Sun; }} system T {FIXED} {{ read Sun; }}", ""),
         (f"system F {FRAME} {{ write A; }} system H on add Tag {{ read A; }} system T {FIXED} {{ add Tag; }}", "W007"),
+        (f"system F {FRAME} {{ write A; }} system H on add A {{ write A; }} system T {FIXED} {{ spawn; }}", ""),
         (f"system M {FIXED} {{}} system H on init M {{ write A?; }} system T {FIXED} {{ read A; }}", "W008"),
         (f"system M {FIXED} {{}} system H on init M {{ read A?; }} system T {FIXED} {{ write A; }}", "W008"),
         (f"system M {FIXED} {{}} system H on init M {{ write A?; }} system T {FIXED} {{ read A; before M; }}", ""),

@@ -211,8 +211,20 @@ static void dropped_sets_do_not_flood_the_log(void) {
     vy_world_destroy(world);
 }
 
-TEST_MAIN(TEST(a_system_s_children_go_with_their_parent), TEST(a_hook_may_give_the_parent_in_a_later_round),
-          TEST(a_dying_entity_s_hook_leaves_no_child), TEST(deferred_children_go_with_their_parent),
-          TEST(an_older_entity_stays_where_it_was), TEST(children_go_first),
-          TEST(a_hook_s_commands_follow_those_that_wait), TEST(a_dropped_set_is_logged_for_every_storage),
-          TEST(dropped_sets_do_not_flood_the_log))
+static void a_direct_spawn_goes_with_the_parent_that_its_hook_gives(void) {
+    begin();
+    vy_entity parent = spawn(VY_NO_COMPONENTS), older = spawn(VY_NO_COMPONENTS);
+    CU_ASSERT_EQUAL(vy_parent(world, spawn(VY_COMPONENTS(VY_WITH(kin_Joiner, parent)))), parent);
+    REQUIRE(vy_destroy(world, parent) == VY_OK);
+    REQUIRE(vy_spawn_many(world, VY_COMPONENTS(VY_WITH(kin_Joiner, parent)), 3, NULL) == VY_OK);
+    CU_ASSERT_FALSE(vy_alive(world, spawn(VY_COMPONENTS(VY_WITH(kin_Joiner, parent)))));
+    REQUIRE(kin_Joiner_add(world, older, &(kin_Joiner){parent}) == VY_OK);
+    CU_ASSERT(vy_alive(world, older) && vy_world_entities(world) == 1);
+    vy_world_destroy(world);
+}
+
+TEST_MAIN(TEST(a_direct_spawn_goes_with_the_parent_that_its_hook_gives), TEST(a_system_s_children_go_with_their_parent),
+          TEST(a_hook_may_give_the_parent_in_a_later_round), TEST(a_dying_entity_s_hook_leaves_no_child),
+          TEST(deferred_children_go_with_their_parent), TEST(an_older_entity_stays_where_it_was),
+          TEST(children_go_first), TEST(a_hook_s_commands_follow_those_that_wait),
+          TEST(a_dropped_set_is_logged_for_every_storage), TEST(dropped_sets_do_not_flood_the_log))

@@ -27,6 +27,7 @@ def warn_of_frame_dependence(scope: Scope, schema: model.Schema) -> None:
         for change in _changes(schema, run.step):
             changes.setdefault(change.name, []).append((run, change))
         _check_lifetimes(scope, run, fixed)
+        _check_order(scope, schema, run, fixed)
     for run in fixed:
         reported = {run.step}
         for use in _dependencies(run.step):
@@ -84,7 +85,14 @@ def _changes(schema: model.Schema, step: Step) -> Iterator[Use]:
 
 def _dependencies(step: Step) -> Iterator[Use]:
     """Writing and accumulating count, since both start from the present value."""
-    yield from (use for use in uses_of(step) if use.verb not in ("sends", "builds", "reduces"))
+    arrives = isinstance(step, model.System) and step.trigger in (Trigger.ADD, Trigger.SET)
+    given = step.subject.name if isinstance(step, model.System) and arrives and step.subject else None
+    for use in uses_of(step):
+        # Such a hook sees the value that has just been given, whatever was there before.
+        if use.verb not in ("sends", "builds", "reduces") and not (
+            use.own_rows and use.name.partition(".")[0] == given
+        ):
+            yield use
     for component in named_components(step):
         yield Use(component.name, "read", False, "looks for", step.span)
     if isinstance(step, model.System):
@@ -124,3 +132,30 @@ def _check_lifetimes(scope: Scope, run: _Run, fixed: list[_Run]) -> None:
             "depend on the frame rate"
         )
         scope.diagnostics.warning("W007", run.step.span, message, f"move `{run.cause.name}` to a fixed phase")
+
+
+def _shows_order(step: Step) -> bool:
+    """Whether its effects are taken up, or added up, in the order of its rows."""
+    if isinstance(step, model.Index) or step.form is Form.ONCE:
+        return False
+    sums = any(each.mode is Mode.REDUCE or (each.mode is Mode.ACCUMULATE and each.via) for each in step.accesses)
+    return sums or bool(step.bare_commands or step.sends or step.resources_written)
+
+
+def _check_order(scope: Scope, schema: model.Schema, run: _Run, fixed: list[_Run]) -> None:
+    """An entity that moves to another table is met in another order, also by systems that never name the component."""
+    step = run.step
+    if isinstance(step, model.Index) or step.bare_commands & {"spawn", "destroy"}:
+        return
+    keyed = [each for each in step.sets if any(field.shared for field in each.fields)]
+    commanded = (*step.adds, *step.removes, *keyed, *_assigned(schema, step))
+    moved = next((each for each in commanded if each.storage is model.Storage.TABLE), None)
+    witness = next((each for each in fixed if _shows_order(each.step)), None)
+    if moved and witness and moved not in named_components(witness.step):
+        message = (
+            f"`{step.name}` moves entities between tables once a frame, by `{moved.name}`, so the order in which "
+            f"{_describe(witness, step.span)} meets them in the fixed phase `{witness.phase.name}` "
+            "depends on the frame rate"
+        )
+        hint = f"give `{moved.name}` Sparse or Bitset storage, or move `{run.cause.name}` to a fixed phase"
+        scope.diagnostics.warning("W007", step.span, message, hint)

@@ -186,6 +186,8 @@ void vy_entity_destroy(vy_world *world, vy_entity entity, bool batched);
 
 /* newborn.c. Whether the running flush has spawned this living entity. */
 bool vy_is_newborn(vy_world *world, vy_entity entity);
+/* Counts the entities of a direct spawn as newborn, in the flush of their hooks' commands. */
+void vy_newborn_note(vy_world *world, vy_rows rows);
 /* After the last round, none is newborn. */
 void vy_newborn_end_round(vy_world *world);
 

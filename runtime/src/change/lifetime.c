@@ -99,6 +99,7 @@ static __attribute__((noinline)) vy_status create_rows(vy_world *world, vy_compo
     vy_edits_write(world, edits, rows);
     vy_edits_write_scene(world, edits);
     vy_hooks_arrived(world, edits, rows);
+    if (!reserved && world->commands->queue.count) vy_newborn_note(world, rows);
     return VY_OK;
 }
 

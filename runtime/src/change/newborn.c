@@ -27,6 +27,12 @@ static void note_round(vy_world *world) {
     }
 }
 
+void vy_newborn_note(vy_world *world, vy_rows rows) {
+    for (uint32_t row = rows.first; row < rows.first + rows.count; row++) {
+        if (!note(world, vy_index_of(vy_table_entities(rows.table)[row]))) vy_fail(world, VY_ERROR_MEMORY);
+    }
+}
+
 bool vy_is_newborn(vy_world *world, vy_entity entity) {
     note_round(world);
     const vy_newborn *newborn = &world->changes->newborn;
