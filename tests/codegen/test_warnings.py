@@ -69,7 +69,7 @@ def test_a_fixed_system_and_a_frame_system(frame, fixed, warns):
         (f"system F {FRAME} {{}} system H on init F {{ write A?; }} system T {FIXED} {{ read A; }}", "W007"),
         (f"system F {FRAME} {{}} system H once on init F {{ write Sun; }} system T {FIXED} {{ read Sun; }}", ""),
         (f"system F {FRAME} {{ write A; }} system H on add Tag {{ read A; }} system T {FIXED} {{ add Tag; }}", "W007"),
-        (f"system F {FRAME} {{ write A; }} system H on add A {{ write A; }} system T {FIXED} {{ spawn; }}", ""),
+        (f"system F {FRAME} {{ write A; }} system H on add A {{ write A; }} system T {FIXED} {{ with B; spawn; }}", ""),
         (f"system M {FIXED} {{}} system H on init M {{ write A?; }} system T {FIXED} {{ read A; }}", "W008"),
         (f"system M {FIXED} {{}} system H on init M {{ read A?; }} system T {FIXED} {{ write A; }}", "W008"),
         (f"system M {FIXED} {{}} system H on init M {{ write A?; }} system T {FIXED} {{ read A; before M; }}", ""),
