@@ -175,7 +175,7 @@ static void check_version(importer *self) {
 
 static void import(vy_world *world, vy_blob text, const vy_snapshot_options *options, vy_error *problem) {
     importer self = {
-        .input = {get_open, get_close, get_optional, get_scalar, get_blob, locate, finish, NULL, text.size, {0}},
+        .input = {get_open, get_close, get_optional, get_scalar, get_blob, locate, finish, NULL, text.size, {0}, 0},
         .depth = 1,
         .frames = {{0, 1}}};
     if (vy_json_tree_parse(&self.tree, NULL, text.bytes, text.size, false, VY_MEMORY(world), problem) != VY_OK) return;
