@@ -108,7 +108,7 @@ static vy_status copy_from_peer(vy_world *world, vy_entity entity, const vy_comp
     vy_change change = {.give = {&item, 1}};
     if (component->traits & VY_TRAIT_CREATION_TIME) vy_component_created(world, peer, component, &change.created);
     if (component->traits & VY_TRAIT_SHARED)
-        change.stand_in = vy_stand_in(component, vy_find(world, peer).table->archetype.columns[component->column_id]);
+        change.stand_in = vy_stand_in(component, vy_row_of(world, peer).table->archetype.columns[component->column_id]);
     item.value = world->changes->value;
     vy_component_get(world, peer, component, world->changes->value);
     /* Its hooks run, since they may pair with `on remove`; then the peer's value replaces what they made of it. */
