@@ -103,6 +103,7 @@ volery_sources = files(
   'src/snapshot/put.c',
   'src/snapshot/ranges.c',
   'src/snapshot/read.c',
+  'src/snapshot/requirements.c',
   'src/snapshot/rollback.c',
   'src/snapshot/stand_ins.c',
   'src/snapshot/stores.c',

@@ -87,6 +87,8 @@ class RandomSchema:
 
     def component(self, _):
         traits = dict.fromkeys(self.rng.choices(TRAITS, k=self.rng.randrange(4)))
+        if self.rng.random() < 0.25:
+            traits[f"Requires({self.pick('component')})"] = None
         marks = ["", "", "", "", "shared ", "state ", "shared state ", "transient "]
         head = f" : {', '.join(traits)}" if traits else ""
         return head, [], self.rng.randrange(10), lambda: self.field(mark=self.rng.choice(marks))

@@ -195,3 +195,9 @@ def test_what_lives_for_a_tick_stays_among_phases_that_tick_together(first, seco
         text = f"{PACES} system One in {early}.S {{ {first}; }} system Two in {late}.S {{ {second}; }}"
         found = [item.code for item in analyze_text(text)[1].items if item.severity == "error"]
         assert found == ([] if pair in allowed.split() else ["E054"]), pair
+
+
+@pytest.mark.parametrize(("length", "expected"), [(32, []), (33, ["E030"])])
+def test_a_chain_of_requirements_has_a_limit(length, expected):
+    chain = "".join(f"component C{k} : Requires(C{k + 1},) {{}}" for k in range(length))
+    assert codes(f"{HEADER}{chain} component C{length} {{}}") == expected

@@ -10,6 +10,7 @@ world_tests = {
   'searches': ['near'],
   'other_rows': ['linked'],
   'plans': ['planned'],
+  'requirements': ['needy'],
   'held_commands': ['held'],
   'looking': ['looked', 'looked_systems.c'],
   'watching': ['watched'],

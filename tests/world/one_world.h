@@ -15,7 +15,7 @@ static __attribute__((unused)) vy_entity crowd[CROWD];
 /* A null entity means the scene. */
 #define GET(type, entity) (*(type *)fetch(entity, &type##_component, &(type){0}))
 
-static void *fetch(vy_entity entity, const vy_component *component, void *value) {
+static inline void *fetch(vy_entity entity, const vy_component *component, void *value) {
     vy_status status =
         entity ? vy_component_get(world, entity, component, value) : vy_scene_get(world, component, value);
     if (status != VY_OK) REQUIRE(false);

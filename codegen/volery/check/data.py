@@ -7,6 +7,7 @@ from ..lang import syntax
 from ..lang.parser import MAX_NESTING
 from ..model.types import MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_of, shape_of_record, spell
 from .fields import check_field, string_argument
+from .requirements import check_requirements
 from .scope import KEYWORD_OF, Scope, place
 from .traits import apply_traits
 from .types import resolve_type
@@ -26,6 +27,7 @@ def check_data(scope: Scope) -> None:
         elif isinstance(declaration, model.Record):
             _check_header(scope, declaration, node)
             typed[declaration] = _resolve_fields(scope, declaration, node)
+    check_requirements(scope)
     shapes: dict[model.Record, Shape] = {}
     for record in _innermost_first(scope, typed):
         _check_record(scope, record, typed[record], shapes)

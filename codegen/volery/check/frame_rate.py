@@ -55,11 +55,15 @@ def _assigned(schema: model.Schema, system: model.System) -> list[model.Componen
     return [each for each in schema.components if each.data_driven] if system.assigns else []
 
 
+def _added(system: model.System) -> list[model.Component]:
+    return [each for added in system.adds for each in (added, *added.brings)]
+
+
 def _sets_off(schema: model.Schema, system: model.System, hook: model.System) -> bool:
     if hook.trigger is Trigger.INIT:
         return hook.subject is system
     assigned = _assigned(schema, system)
-    added, removed = {*system.adds, *assigned}, {*system.removes, *assigned}
+    added, removed = {*_added(system), *assigned}, {*system.removes, *assigned}
     if hook.trigger in (Trigger.ADD, Trigger.SET):
         was_set = hook.trigger is Trigger.SET and hook.subject in system.sets
         return "spawn" in system.bare_commands or hook.subject in added or was_set
@@ -73,7 +77,7 @@ def _changes(schema: model.Schema, step: Step) -> Iterator[Use]:
     yield from (use for use in uses_of(step) if use.manner != "read")
     if isinstance(step, model.Index):
         return
-    commands = {"adds": step.adds, "sets": step.sets, "removes": step.removes, "may assign": _assigned(schema, step)}
+    commands = {"adds": _added(step), "sets": step.sets, "removes": step.removes, "may assign": _assigned(schema, step)}
     for verb, components in commands.items():
         for component in components:
             names = [f"{component.name}.{field.name}" for field in component.fields]
@@ -148,7 +152,7 @@ def _check_order(scope: Scope, schema: model.Schema, run: _Run, fixed: list[_Run
     if isinstance(step, model.Index) or step.bare_commands & {"spawn", "destroy"}:
         return
     keyed = [each for each in step.sets if any(field.shared for field in each.fields)]
-    commanded = (*step.adds, *step.removes, *keyed, *_assigned(schema, step))
+    commanded = (*_added(step), *step.removes, *keyed, *_assigned(schema, step))
     moved = next((each for each in commanded if each.storage is model.Storage.TABLE), None)
     witness = next((each for each in fixed if _shows_order(each.step)), None)
     if moved and witness and moved not in named_components(witness.step):

@@ -23,10 +23,10 @@ TRAIT_ARGUMENTS = {
     "Target": ("System", "Scene"),
     "Storage": ("Table", "Sparse", "Map", "Bitset"),
 }
-TRAITS = (*_FLAGS, *TRAIT_ARGUMENTS)
+TRAITS = (*_FLAGS, *TRAIT_ARGUMENTS, "Requires")
 
 _DEFAULTS = (("SeedPolicy", "None"), ("Target", "System"), ("Storage", "Table"))
-_NOT_FOR_SCENE = ("Core", "OneShot", "SyncOnCatchUp", "SeedPolicy", "Storage", "Packed")
+_NOT_FOR_SCENE = ("Core", "OneShot", "SyncOnCatchUp", "SeedPolicy", "Storage", "Packed", "Requires")
 
 
 def apply_traits(scope: Scope, component: model.Component, node: syntax.Declaration) -> None:
@@ -58,7 +58,7 @@ def _trait_hint(scope: Scope, word: str) -> str:
         if argument in arguments:
             return f"did you mean `{trait}({argument})`?"
     if isinstance(scope.names.get(word), model.Record):
-        return "components do not inherit: give an entity both, or put what they share in a `struct`"
+        return f"components do not inherit: write `Requires({word})`, or put what they share in a `struct`"
     return choose(word, TRAITS)
 
 

@@ -158,6 +158,9 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         table.append(f".was = {c_string(component.was)},")
     if isinstance(component, Internal) and component.owner:
         table.append(f".owner = &{names.c_name(component.owner)}_component,")
+    if component.brings:
+        brought = [*(f"&{names.c_name(each)}_component" for each in component.brings), "NULL"]
+        table += listed(".brings = (const vy_component *const[]){", brought, "},", margin=4)
     if is_tabled:
         table.append(f".column_id = {layout.shared_column_ids[component]},")
     if columns := layout.columns.get(component):

@@ -194,10 +194,20 @@ class _Parser(_Cursor):
         node.attributes += self.attributes()
         if self.accept(":"):
             while self.token.kind == "name":
-                node.traits.append(self.annotation("a trait"))
+                is_list = self.token.text == "Requires"
+                node.traits.append(self.requirements(node) if is_list else self.annotation("a trait"))
                 if not self.accept(","):
                     break
         node.attributes += self.attributes()
+
+    def requirements(self, node: syntax.Declaration) -> syntax.Annotation:
+        trait = syntax.Annotation(self.advance(), None)
+        self.expect("(")
+        node.required.append(self.expect("name", "a component"))
+        while self.accept(",") and self.token.kind == "name":
+            node.required.append(self.advance())
+        self.expect(")")
+        return trait
 
     def annotation(self, what: str) -> syntax.Annotation:
         name = self.expect("name", what)

@@ -107,6 +107,7 @@ class Declaration:
     slots: list[Slot] = field(default_factory=list)
     enumerators: list[Token] = field(default_factory=list)
     traits: list[Annotation] = field(default_factory=list)
+    required: list[Token] = field(default_factory=list)  # the arguments of the trait `Requires`
     attributes: list[Annotation] = field(default_factory=list)
     fields: list[Field] = field(default_factory=list)
     form: Token | None = None  # `once`, or the word after `per`

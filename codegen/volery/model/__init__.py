@@ -125,6 +125,8 @@ class Component(Record):
     seed_policy: SeedPolicy = SeedPolicy.NONE
     storage: Storage = Storage.TABLE
     was: str | None = None
+    requires: list[Component] = field(default_factory=list, repr=False)
+    brings: list[Component] = field(default_factory=list, repr=False)  # those and theirs, less any that is Core
 
 
 Type = Builtin | ArrayOf | OptionalOf | ListOf | AssetOf | ComponentSet | Enumeration | Record

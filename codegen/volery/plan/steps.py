@@ -83,6 +83,12 @@ class StepMaker:
                 self.rank_holders[query] = self.add_internal("rank", query, [rank])
             elif query in watched:
                 self.rank_holders[query] = self.add_internal("count", query, [])
+        # No entity gets these tags. A snapshot lists them, and so tells which requirements are newer than it is.
+        for component in schema.components:
+            for brought in component.brings:
+                pair = model.Declaration(f"{component.name},{brought.name}", component.span, "", component.layer)
+                tag = self.add_internal("requires", pair, [])
+                tag.owner, tag.brings = component, [brought]
 
     def add_internal(self, job: str, subject: model.Declaration, fields: list[model.Field]) -> Internal:
         made = Internal(f"{job}({subject.name})", subject.span, "", subject.layer, fields, core=bool(fields))

@@ -12,8 +12,8 @@ vy_status vy_edge_find(vy_world *world, vy_table *table, const vy_component *com
                        vy_table **to) {
     vy_archetype *archetype = &table->archetype;
     table->pins++; /* it may be empty, and making a table may free those */
-    vy_status status =
-        table_after(world, &(vy_edits){&(vy_edit){component, value, false}, 1, how, world->clock.now, 0}, table, to);
+    vy_status status = table_after(
+        world, &(vy_edits){&(vy_edit){component, value, false, false}, 1, how, world->clock.now, 0}, table, to);
     table->pins--;
     if (status != VY_OK || *to == table || (value && vy_is_keyed(component))) return status;
     if (archetype->edges_version != world->tables.primary_version)

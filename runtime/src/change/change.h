@@ -12,6 +12,7 @@ typedef struct vy_edit {
     const vy_component *component;
     const void *value; /* null to remove it */
     bool had;          /* the rows that are being changed have it */
+    bool brought;      /* another requires it, so rows that have it keep their value */
 } vy_edit;
 
 /* A change that has been checked: at most one edit for each component, in order of id, with defaults filled in and
@@ -126,7 +127,16 @@ static inline bool vy_edits_give_afresh(const vy_edits *edits) {
 
 /* Whether this edit gives a value to the rows that are being changed. */
 static inline bool vy_edit_gives(const vy_edits *edits, const vy_edit *edit) {
-    return edit->value && (edit->had || vy_edits_give_afresh(edits));
+    return edit->value && (edit->had ? !edit->brought : vy_edits_give_afresh(edits));
+}
+
+/* Whether adding the component would bring others too. `table` is the entity's. */
+static inline bool vy_brings_more(const vy_world *world, const vy_table *table, vy_entity entity,
+                                  const vy_component *component) {
+    for (const vy_component *const *brought = component->brings; brought && *brought; brought++) {
+        if (!vy_has(world, table->archetype.columns, entity, *brought)) return true;
+    }
+    return false;
 }
 
 /* change.c */

@@ -3,17 +3,25 @@
 #include "../storage/value.h"
 #include "change.h"
 
-/* A later edit of the same component replaces an earlier one. */
-static void insert(vy_edits *edits, const vy_component *component, const void *value) {
+/* A later edit of the same component replaces an earlier one, but what is `brought` replaces only a removal. */
+static void insert(vy_edits *edits, const vy_component *component, const void *value, bool brought) {
     vy_edit *items = edits->items;
     size_t at = edits->count;
     while (at && items[at - 1].component->id > component->id) at--;
     if (at && items[at - 1].component == component) {
-        items[at - 1].value = value;
+        if (!brought || !items[at - 1].value) items[at - 1] = (vy_edit){component, value, false, false};
         return;
     }
     memmove(&items[at + 1], &items[at], (edits->count++ - at) * sizeof *items);
-    items[at] = (vy_edit){component, value, false};
+    items[at] = (vy_edit){component, value, false, brought};
+}
+
+static void insert_required(vy_edits *edits, const vy_component *component, const vy_change *change) {
+    if (change->how != VY_GIVE_AFRESH) return;
+    for (const vy_component *const *brought = component->brings; brought && *brought; brought++) {
+        if (!change->catching_up || !((*brought)->traits & VY_TRAIT_ONE_SHOT))
+            insert(edits, *brought, (*brought)->type->defaults, true);
+    }
 }
 
 static bool has_strings(const vy_edit *edit) {
@@ -44,18 +52,20 @@ vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_c
         return VY_ERROR_ARGUMENT;
     *edits = (vy_edits){world->changes->edits, 0, change->how, change->created, change->stand_in};
     for (size_t k = 0; with_core && k < world->stores.core.count; k++) {
-        insert(edits, world->stores.core.items[k], world->stores.core.items[k]->type->defaults);
+        insert(edits, world->stores.core.items[k], world->stores.core.items[k]->type->defaults, false);
+        insert_required(edits, world->stores.core.items[k], change);
     }
     for (uint32_t k = 0; k < change->take.count; k++) {
         const vy_component *component = change->take.items[k].component;
         if (!(component->traits & VY_TRAIT_CORE) && component->storage != VY_STORAGE_SCENE)
-            insert(edits, component, NULL);
+            insert(edits, component, NULL, false);
     }
     for (uint32_t k = 0; k < change->give.count; k++) {
         vy_component_value item = change->give.items[k];
         bool left_out = item.component->traits & VY_TRAIT_ONE_SHOT || item.component->storage == VY_STORAGE_SCENE;
         if (change->catching_up && left_out) continue;
-        insert(edits, item.component, item.value ? item.value : item.component->type->defaults);
+        insert(edits, item.component, item.value ? item.value : item.component->type->defaults, false);
+        insert_required(edits, item.component, change);
     }
     return intern_strings(world, edits) ? VY_OK : VY_ERROR_MEMORY;
 }
@@ -92,7 +102,7 @@ bool vy_edits_key(vy_world *world, const vy_edits *edits, const vy_table *table,
         if (edit && old && old->component > edit->component->id) old = NULL;
         if (edit && old && old->component < edit->component->id) edit = NULL;
         size_t size = old ? vy_key_entry_size(vy_component_by_id(world, old->component)) : 0;
-        if (edit && edit->component->storage == VY_STORAGE_TABLE) {
+        if (edit && edit->component->storage == VY_STORAGE_TABLE && !(old && edit->brought)) {
             append_entry(key, edits, edit, old);
         } else if (old) {
             memcpy(key->items + key->count, old, size);
@@ -163,7 +173,7 @@ void vy_edits_write(vy_world *world, const vy_edits *edits, vy_rows rows) {
         const vy_edit *edit = &edits->items[k];
         const vy_component *component = edit->component;
         bool gives = vy_edit_gives(edits, edit);
-        if (component->storage == VY_STORAGE_SCENE) continue;
+        if (component->storage == VY_STORAGE_SCENE || (edit->brought && edit->had)) continue;
         if (!gives && !edit->had) {
             if (edit->value) vy_report_dropped_set(world, component);
             continue;

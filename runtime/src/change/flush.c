@@ -134,6 +134,10 @@ static bool is_edit(const vy_command *command) {
     return command->kind == VY_COMMAND_ADD || command->kind == VY_COMMAND_SET || command->kind == VY_COMMAND_REMOVE;
 }
 
+static bool may_bring(const vy_world *world, const vy_command *command) {
+    return command->kind == VY_COMMAND_ADD && world->stores.by_id[command->subject].brings;
+}
+
 /* An add, a set or a remove of a Table component that no hook waits for. */
 static bool joins_batch(const vy_world *world, const vy_command *command) {
     const vy_store *store = &world->stores.by_id[command->subject];
@@ -195,6 +199,49 @@ static inline vy_status edit_row(vy_world *world, vy_command *first, const vy_co
     return VY_OK;
 }
 
+/* Whether it, and all that it requires, can be added in the batch. */
+static bool brings_in_batch(const vy_world *world, const vy_command *command) {
+    for (const vy_component *const *each = vy_component_by_id(world, command->subject)->brings; *each; each++) {
+        const vy_store *store = &world->stores.by_id[(*each)->id];
+        if (store->storage != VY_STORAGE_TABLE || store->hooked || (*each)->traits & VY_TRAIT_STRINGS) return false;
+    }
+    return joins_batch(world, command);
+}
+
+/* An add of a component that requires others. */
+static vy_status add_and_bring(vy_world *world, vy_command *command, vy_entity entity) {
+    const vy_component *component = vy_component_by_id(world, command->subject);
+    vy_rows rows = vy_find(world, entity);
+    if (!rows.table) return VY_OK;
+    if (!vy_brings_more(world, rows.table, entity, component))
+        return joins_batch(world, command) ? edit_row(world, command, vy_command_after(command), entity)
+                                           : edit_alone(world, command, entity);
+    if (!brings_in_batch(world, command)) {
+        if (!adopt_value(world, component, command)) return VY_ERROR_MEMORY;
+        vy_batch_commit(world);
+        return vy_change_one(world, entity, component, VY_COMMAND_ADD, command + 1);
+    }
+    if (vy_batch_may_be_unfilled(rows)) vy_batch_copy(world);
+    vy_table *to = rows.table;
+    void *const *before = to->archetype.columns;
+    bool had = before[component->column_id] != NULL;
+    vy_status status = follow(world, command, component, &to);
+    for (const vy_component *const *each = component->brings; *each && status == VY_OK; each++) {
+        if (before[(*each)->column_id]) continue;
+        vy_table *known = vy_is_keyed(*each) ? NULL : vy_edge_known(world, to, *each);
+        if (known) to = known;
+        if (!known) status = vy_edge_find(world, to, *each, VY_GIVE_AFRESH, (*each)->type->defaults, &to);
+    }
+    if (status != VY_OK) return status;
+    if (!vy_batch_move(world, &rows, entity, to, had)) return VY_ERROR_MEMORY;
+    vy_table_write(to, component, command + 1, &world->clock.now, !had, rows.first);
+    for (const vy_component *const *each = component->brings; *each; each++) {
+        if (!before[(*each)->column_id])
+            vy_table_write(to, *each, (*each)->type->defaults, &world->clock.now, true, rows.first);
+    }
+    return VY_OK;
+}
+
 static vy_status reparent(vy_world *world, vy_entity child, vy_entity parent) {
     vy_rows rows = vy_find(world, child);
     if (!rows.table) return VY_OK;
@@ -214,8 +261,10 @@ static inline vy_status apply(vy_world *world, vy_command *command, vy_entity en
     case VY_COMMAND_ADD:
     case VY_COMMAND_SET:
     case VY_COMMAND_REMOVE:
+        if (may_bring(world, command)) return add_and_bring(world, command, entity);
         if (!joins_batch(world, command)) return edit_alone(world, command, entity);
-        while (*next < end && (*next)->entity == command->entity && is_edit(*next) && joins_batch(world, *next))
+        while (*next < end && (*next)->entity == command->entity && is_edit(*next) && joins_batch(world, *next) &&
+               !may_bring(world, *next))
             *next = vy_command_after(*next);
         return edit_row(world, command, *next, entity);
     case VY_COMMAND_SPAWN: return spawn(world, command, entity, next, end);

@@ -135,8 +135,8 @@ static bool lay_out_component(vy_layout *layout, const vy_component *component, 
         if (!name) return false;
         offsets[k] = extend(&section->own, own, name, column->type);
     }
-    section->saved =
-        !(component->traits & VY_TRAIT_INTERNAL) || section->own.count || component->storage != VY_STORAGE_TABLE;
+    section->saved = !(component->traits & VY_TRAIT_INTERNAL) || section->own.count || component->brings ||
+                     component->storage != VY_STORAGE_TABLE;
     void *defaults = vy_layout_allocate(layout, 1, section->own.size);
     if (defaults) section->own.defaults = memcpy(defaults, type->defaults, type->size);
     return defaults != NULL;

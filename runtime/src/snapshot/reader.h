@@ -78,6 +78,9 @@ vy_entity vy_get_living(vy_reader *reader, const char *key);
 
 /* stores.c */
 void vy_get_stores(vy_reader *reader);
+/* With the world's own strings, in the reader's `value`. Null after a failure. */
+const void *vy_reader_defaults(vy_reader *reader, const vy_component *component);
+void vy_bring_new_requirements(vy_reader *reader);
 
 #define VY_ENTITY_FORMAT "%uv%u"
 #define VY_ENTITY_PARTS(entity) (unsigned)((entity)&UINT32_MAX), (unsigned)((entity) >> 32)

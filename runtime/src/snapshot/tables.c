@@ -130,8 +130,7 @@ static void get_component(vy_reader *reader, table_reader *self) {
     if (stored->own.type.count) self->with_fields[self->with_fields_count++] = stored;
 }
 
-/* With the world's own strings. Null after a failure. */
-static const void *defaults_of(vy_reader *reader, const vy_component *component) {
+const void *vy_reader_defaults(vy_reader *reader, const vy_component *component) {
     void *value = memcpy(reader->value, component->type->defaults, component->type->size);
     bool has_strings = component->traits & VY_TRAIT_STRINGS;
     return !has_strings || vy_fits(reader, vy_value_intern(reader->live, component->type, value)) ? value : NULL;
@@ -158,7 +157,7 @@ static vy_table *create_table(vy_reader *reader, table_reader *self) {
     vy_world *world = reader->world;
     for (size_t k = 0; k < world->stores.core.count; k++) {
         const vy_component *core = world->stores.core.items[k];
-        const void *value = self->members[core->id].present ? NULL : defaults_of(reader, core);
+        const void *value = self->members[core->id].present ? NULL : vy_reader_defaults(reader, core);
         if (value) join(self, core, 0, value);
     }
     vy_key key = make_key(reader, self);
@@ -194,7 +193,7 @@ static void get_rows(vy_reader *reader, table_reader *self, vy_table *table, uin
     vy_rows_make_roots(world, rows);
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
         const vy_component *component = vy_component_by_id(world, id);
-        const void *value = self->members[id].present ? defaults_of(reader, component) : NULL;
+        const void *value = self->members[id].present ? vy_reader_defaults(reader, component) : NULL;
         if (value) vy_table_fill(rows, component, value, 0, &self->members[id].created, true);
     }
     for (uint32_t row = 0; row < count; row++) {

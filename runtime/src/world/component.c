@@ -7,7 +7,9 @@ static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entit
     if (world->activity.running) return VY_ERROR_BUSY;
     if (!vy_addressable(world, entity)) return VY_ERROR_STALE;
     if (world->activity.defer_depth) return vy_buffer_edit(vy_deferred(world), kind, entity, component, value);
-    if (world->stores.by_id[component->id].hooked || component->traits & VY_TRAIT_STRINGS) {
+    bool brings = kind == VY_COMMAND_ADD && component->brings;
+    if (world->stores.by_id[component->id].hooked || component->traits & VY_TRAIT_STRINGS ||
+        (brings && vy_brings_more(world, vy_row_of(world, entity).table, entity, component))) {
         return vy_finish_call(world, vy_change_one(world, entity, component, kind, value));
     }
     if (component->storage != VY_STORAGE_TABLE) return vy_change_stored(world, entity, component, kind, value);
@@ -26,7 +28,7 @@ static __attribute__((noinline)) vy_status edit(vy_world *world, vy_entity entit
     }
     if (to != rows.table && !vy_table_reserve(world, to, 1)) return VY_ERROR_MEMORY;
     if (to != rows.table) rows.first = vy_table_move_row(world, rows.table, rows.first, to);
-    if (known) vy_move_remember(world, rows.table, to, component);
+    if (known && !brings) vy_move_remember(world, rows.table, to, component);
     if (!value) return VY_OK;
     vy_table_write(to, component, value, kind == VY_COMMAND_ADD ? &world->clock.now : NULL, !had, rows.first);
     vy_table_touch(world, to, component->id);
@@ -39,7 +41,8 @@ static inline __attribute__((always_inline)) bool toggle_sparse(vy_world *world,
                                                                 const vy_component *component, const void *value) {
     vy_store *store = &world->stores.by_id[component->id];
     if (component->storage != VY_STORAGE_SPARSE || !vy_find(world, entity).table || !vy_is_idle(world) ||
-        store->hooked || component->traits & (VY_TRAIT_STRINGS | VY_TRAIT_WATCHED | VY_TRAIT_TRANSIENTS_APART))
+        store->hooked || component->brings ||
+        component->traits & (VY_TRAIT_STRINGS | VY_TRAIT_WATCHED | VY_TRAIT_TRANSIENTS_APART))
         return false;
     uint32_t *place = vy_sparse_place(store, vy_index_of(entity));
     if (!place || !value == !*place || (value && store->count == store->capacity)) return false;

@@ -86,6 +86,7 @@ def _traits(component: model.Component) -> list[str]:
         "Target(Scene)": scene,
         f"Storage({component.storage.value})": not scene and component.storage is not model.Storage.TABLE,
         "Packed": component.packed,
+        f"Requires({', '.join(each.name for each in component.requires)})": bool(component.requires),
     }
     return [trait for trait, present in traits.items() if present]
 

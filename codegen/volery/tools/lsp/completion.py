@@ -73,6 +73,9 @@ def _in_header(scope: Scope, words: list[str]) -> list[Json]:
         return [] if words else _words(syntax.KEYWORDS)
     keyword, (previous, last) = words[0], words[-2:]
     if keyword == "component":
+        opened = [words[k - 1] for k, word in enumerate(words) if word == "(" and ")" not in words[k:]]
+        if opened == ["Requires"]:
+            return _declarations(scope, model.Component) if last in ("(", ",") else []
         if last == "(":
             return _words(TRAIT_ARGUMENTS.get(previous, ()))
         return _words(TRAITS if last in (":", ",") else ["was"] if last == "@" else [])

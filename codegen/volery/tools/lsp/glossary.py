@@ -31,6 +31,7 @@ GLOSSARY = {
     "Core": "On every entity; cannot be removed or excluded.",
     "DataDriven": "May be written in JSON.",
     "OneShot": "Removed once the systems that name it have had their turn.",
+    "Requires": "Adding it also adds these components, with their defaults, to an entity that lacks them.",
     "SyncOnCatchUp": "`vy_catch_up` copies it from a peer.",
     "HasCreationTime": "Remembers the tick on which it was added or assigned.",
     "HasInitializer": "A C function of yours finishes each value that is read from JSON.",
