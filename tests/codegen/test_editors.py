@@ -119,7 +119,7 @@ def ask(tmp_path_factory):
         ("system New in Logic.Late { after | }", "Move", "Body"),
         ("// comp|", "", "component"),
         ("/* comp|", "", "component"),
-        ("component X : Requires(Shield, ", "Docked", "Core"),
+        ("component X : Requires(Shield, |", "Docked", "Core"),
     ],
 )
 def test_completion(ask, typed, offered, withheld):
