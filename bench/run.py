@@ -12,6 +12,7 @@ from functools import partial
 from pathlib import Path
 
 import entt
+import finding
 import generator
 import show
 import snapshot
@@ -35,6 +36,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         **{name: partial(entt.measure, name) for name in entt.NAMES},
         "snapshot": snapshot.measure,
         "hash": snapshot.hashes,
+        "find": finding.measure,
         "generator": partial(_in_folder, generator.measure),
         "storage": partial(_in_folder, storages.measure),
         "fleet": partial(_in_folder, storages.measure_fleet),

@@ -154,6 +154,27 @@ def search_lines(system):
     return lines
 
 
+def finding_lines(system):
+    """Each leaves in `other` an entity that it found, for the lookups and commands that follow."""
+    lines = []
+    for index in (each for each in system.indexes if each.by_value):
+        name, member = names.c_name(index), f"in->{names.view_member(index, system.form)}"
+        kind = getattr(index.key.field.type, "name", "")
+        key = {"string": '"plain"', "entity": "other"}.get(kind, "DRAW(2)")
+        lines += [f"{{ vy_found found = {name}_find({member}, {key});", "STIR(found.count);", "if (found.count) {"]
+        lines += [f"{name}_item item = {name}_get({member}, found.items[DRAW(found.count)]);", "other = item.entity;"]
+        for held in index.carried:
+            place = f"item.{names.view_member(held.component)}.{names.member(held.field)}"
+            lines += stir(scalars(place, held.field.type))
+        lines.append("} }")
+    for listed in (f"in->{names.view_member(each)}" for each in system.listed):
+        lines.append(f"if ({listed}.count) other = {listed}.entities[DRAW({listed}.count)];")
+    if system.reads_hierarchy:
+        lines.append("STIR(in->parent_of(in, other));")
+        lines.append("if (in->first_child(in, other)) other = in->next_sibling(in, in->first_child(in, other));")
+    return lines
+
+
 def body(system, taken):
     entity = {Form.ENTITY: "in->entity", Form.BLOCK: "in->entities[row]"}.get(system.form, "(vy_entity)5")
     lines = [f"uint32_t h = in->random ^ (uint32_t){entity};", f"vy_entity other = {entity} + DRAW(5) - 2;"]
@@ -163,6 +184,7 @@ def body(system, taken):
         lines.append(f"STIR(in->{names.view_member(system.receives)}.count);")
     if system.search:
         lines += search_lines(system)
+    lines += finding_lines(system)
     for access in sorted(system.accesses, key=lambda each: each.mode not in (Mode.READ, Mode.LOOKUP)):
         lines += access_lines(system, access, taken)
     loop = "for (uint32_t row = 0; row < in->count; row++) " * (system.form is Form.BLOCK)

@@ -48,7 +48,7 @@ class RandomSchema:
             "component Place { at: vec3; flat: vec2; team: u8; link: entity; due: tick; transient sum: f32; }\n"
         )
         self.names["component"].append("Place")
-        for kind in ["resource", "query", "query", "index", "index", *["system"] * systems]:
+        for kind in ["resource", "query", "query", "index", "index", "index", *["system"] * systems]:
             self.declare(kind)
         return self.text
 
@@ -101,6 +101,8 @@ class RandomSchema:
 
     def index(self, _):
         key = f"key Place.{self.rng.choice(['at', 'flat'])}; cell 10;"
+        if self.rng.random() < 0.5:
+            key = f"key {self.rng.choice(['Place.team', 'Place.link', self.path(whole=0)])};"
         clauses = ["bounds 8;", "carry entity;", "group Place.team;", "every 2 ticks;"]
         return self.slot(), [key], 5, lambda: self.rng.choice([*clauses, *[f"carry {self.path()};"] * 4])
 
@@ -132,6 +134,7 @@ class RandomSchema:
             *[f"reduce {self.path()}{by}", f"when {self.path(whole=0)}"] * 2,
             *[f"{choose(['with', 'without', 'add', 'set', 'remove'])} {self.pick('component')}"] * 3,
             f"{choose(['read', 'write'])} {self.pick('resource', 'index')}",
+            f"read {choose([self.pick('query'), self.pick('index'), 'hierarchy'])}",
             f"search {choose([1, 3, 8])} in {self.pick('index')}",
             f"read {choose(['rank', 'count'])}({self.pick('query')})",
             f"{choose(['send', 'receive'])} {self.pick('event')}",

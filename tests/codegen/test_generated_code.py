@@ -117,13 +117,16 @@ def test_more_than_256_components(tmp_path, build_dir):
     assert output_of(project.link("clang", "main.c", "game.c")) == "140"
 
 
-@pytest.mark.parametrize("index", ["", "index Space in Logic.Early { key Body.at; cell 1; }"])
-def test_only_a_schema_with_an_index_links_the_spatial_code(index, tmp_path, build_dir):
+@pytest.mark.parametrize(
+    "index", ["", "index Space in Logic.Early { key Body.at; cell 1; }", "index Ids in Logic.Early { key Body.id; }"]
+)
+def test_a_schema_links_only_the_kinds_of_index_that_it_has(index, tmp_path, build_dir):
     main = """#include "game.h"
 int main(void) { vy_world *w; return vy_world_create(&game_schema, NULL, &w) || vy_world_step(w); }
 """
-    project = Project(tmp_path, build_dir, f"{HEADER}component Body {{ at: vec2; }} {index}", main=main)
-    assert ("vy_space_" in output_of("nm", project.link("gcc", "main.c", "game.c"))) == bool(index)
+    project = Project(tmp_path, build_dir, f"{HEADER}component Body {{ at: vec2; id: u32; }} {index}", main=main)
+    symbols = output_of("nm", project.link("gcc", "main.c", "game.c"))
+    assert ("vy_space_" in symbols, "vy_value_kind" in symbols) == ("Space" in index, "Ids" in index)
 
 
 SMALL = f"""{HEADER}component Ship : DataDriven {{ speed: f32 = 2.5 @max(10); fuel: i32 = 7; }}

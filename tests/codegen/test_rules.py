@@ -53,6 +53,9 @@ TAKEN_BY = {
     "without Rare": "entity hook",
     "read Space": "entity block table once",
     "read count(Q)": "entity block table once",
+    "read Q": "once",
+    "read count(Q), Q": "once",
+    "read hierarchy": "entity table once hook init start",
     "read rank(Q)": "entity block",
     "write Sum": "once start",
     "accumulate A.x": "entity block hook init",
@@ -116,6 +119,22 @@ def test_forms(clause):
 @pytest.mark.parametrize(("code", "clause"), [(code, clause) for code in REFUSED for clause in REFUSED[code]])
 def test_refused_clauses(code, clause):
     assert code in errors(f"system S in Logic.Update {{ {clause}; }}")
+
+
+@pytest.mark.parametrize(
+    ("type_", "allowed"),
+    [
+        *((each, True) for each in ("string", "entity", "i8", "u64", "bool", "tick", "E")),
+        *((each, False) for each in ("f32", "opaque", "string?", "u8[2]")),
+    ],
+)
+def test_keys_of_an_index_by_value(type_, allowed):
+    text = f"enum E {{ One }} component K {{ k: {type_}; }} index I in Logic.Early {{ key K.k; }}"
+    assert errors(text) == (set() if allowed else {"E041"})
+
+
+def test_a_declaration_named_hierarchy_keeps_its_name():
+    assert errors("component hierarchy { x: f32; } system S per block in Logic.Update { read hierarchy.x; }") == set()
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,7 @@ world_tests = {
   'large_members': ['large'],
   'searches': ['near'],
   'other_rows': ['linked'],
+  'finding': ['keyed'],
   'plans': ['planned'],
   'requirements': ['needy'],
   'held_commands': ['held'],

@@ -181,12 +181,27 @@ static void learn_ids(trial *self, int first_new) {
     }
 }
 
+/* Call it after a step, while the model still stands as the index saw the world. Serials follow the order of creation.
+ */
+static void check_index(const trial *self, int known) {
+    for (int number = DEFAULT_NUMBER - 1; number < DEFAULT_NUMBER + 3; number++) {
+        vy_found found = mixed_ByNumber_find(mixed_ByNumber_of(self->world), number);
+        uint32_t met = 0;
+        for (const model_entity *each = self->model.entities; each < self->model.entities + known; each++) {
+            bool held = each->alive && each->has & 1U << SHARED && !(each->has & 1U << RARE);
+            if (held && each->number[SHARED] == number) REQUIRE(met < found.count && found.entities[met++] == each->id);
+        }
+        REQUIRE(met == found.count);
+    }
+}
+
 static void step(trial *self) {
     static int givers[MOST_SERIALS];
     int first_new = self->model.count;
     int count = give_orders(self, givers);
     vy_status status = vy_world_step(self->world);
 
+    check_index(self, first_new);
     model_work(&self->model);
     self->model.newborn = self->model.count - first_new;
     vy_status expected = VY_OK;

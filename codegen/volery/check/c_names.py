@@ -35,7 +35,10 @@ def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
         yield from (names.enumerator(declaration, each) for each in declaration.enumerators)
     elif isinstance(declaration, model.Record) and names.has_json(declaration):
         yield from (name + suffix for suffix in ("_parse", "_load", "_write"))
+    elif isinstance(declaration, model.Index) and declaration.by_value:
+        yield f"{name}_find"
     elif isinstance(declaration, model.System):
+        yield from (f"{name}_{each}" for each in names.HIERARCHY_FUNCTIONS if declaration.reads_hierarchy)
         yield from (name + suffix for suffix in ("_search", "_search_function", "_run_batches") if declaration.search)
         yield from (f"{name}_{verb}_{each.name}" for verb, each in declaration.named_outputs)
         yield from (f"{name}_{verb}" for verb in BARE_COMMANDS if verb in declaration.bare_commands)

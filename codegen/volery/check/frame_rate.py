@@ -100,6 +100,8 @@ def _dependencies(step: Step) -> Iterator[Use]:
     for component in named_components(step):
         yield Use(component.name, "read", False, "looks for", step.span)
     if isinstance(step, model.System):
+        if step.reads_hierarchy:
+            yield Use(_HIERARCHY, "read", False, "reaches others", step.span)
         for access in step.accesses:
             if isinstance(access.via, model.Parent):
                 yield Use(_HIERARCHY, "read", False, "reaches others", access.span)
@@ -120,7 +122,7 @@ def _report(scope: Scope, run: _Run, use: Use, source: _Run, change: Use) -> Non
 
 
 def _sees_entities(step: Step) -> bool:
-    if isinstance(step, model.Index) or step.form is not Form.ONCE:
+    if isinstance(step, model.Index) or step.form is not Form.ONCE or step.reads_hierarchy:
         return True
     return bool(step.counts or "spawn" in step.bare_commands) or any(each.mode is Mode.LOOKUP for each in step.accesses)
 

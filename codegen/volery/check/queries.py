@@ -1,4 +1,4 @@
-"""Queries and spatial indexes."""
+"""Queries and indexes."""
 
 from __future__ import annotations
 
@@ -6,7 +6,7 @@ from .. import model
 from ..lang import syntax
 from ..lang.clauses import CLAUSES, KEYWORDS_WITHIN
 from ..model import FieldRef, Storage
-from ..model.types import builtin_name, spell
+from ..model.types import INTEGER_RANGES, builtin_name, spell
 from .clauses import Matcher, read_every, well_formed_clauses
 from .ordering import ORDER_CLAUSES
 from .phases import find_slot
@@ -15,6 +15,8 @@ from .scope import Scope
 MAX_BOUNDS = 256
 _CELL_RANGE = (1e-30, 1e30)  # a float holds both the size and its inverse
 _GROUP_TYPES = ("bool", "i8", "i16", "i32", "u8", "u16", "u32")
+_VALUE_TYPES = (*INTEGER_RANGES, "bool", "entity", "string")
+_SPATIAL_CLAUSES = ("cell", "bounds", "group")
 
 
 def check_queries(scope: Scope) -> None:
@@ -38,8 +40,11 @@ class _IndexChecker(Matcher):
         index.slot = find_slot(scope, node)
         for clause in well_formed_clauses(scope, node):
             self.clause(clause)
+        if index.by_value:
+            index.carries_entity = True
+            self.refuse_spatial_clauses(node)
         for keyword in KEYWORDS_WITHIN["index"]:
-            example = CLAUSES[keyword].required_example
+            example = not index.by_value and CLAUSES[keyword].required_example
             if example and not node.damaged and all(clause.keyword.text != keyword for clause in node.clauses):
                 message = f"the index `{index.name}` has no `{keyword}`"
                 scope.error("E041", index.span, message, f"add one, as in `{keyword} {example};`")
@@ -47,6 +52,12 @@ class _IndexChecker(Matcher):
         if index.every_ticks > 1:
             self.refuse_one_shots(index, self.required)
         self.store(index)
+
+    def refuse_spatial_clauses(self, node: syntax.Declaration) -> None:
+        for word in (clause.keyword for clause in node.clauses if clause.keyword.text in _SPATIAL_CLAUSES):
+            message = f"`{self.index.name}` finds by value, so it takes no `{word.text}`"
+            hint = "`carry` the field instead" if word.text == "group" else "remove it, or make the key a vec2 or vec3"
+            self.scope.error("E041", word.span, message, hint)
 
     def clause(self, clause: syntax.Clause) -> None:
         scope, index, keyword = self.scope, self.index, clause.keyword.text
@@ -90,9 +101,15 @@ class _IndexChecker(Matcher):
 
     def key(self, path: syntax.Path) -> FieldRef | None:
         key = self.held_field(path)
-        if key and (key.field.shared or builtin_name(key.field.type) not in ("vec2", "vec3")):
-            kind = "shared" if key.field.shared else f"of type `{spell(key.field.type)}`"
-            self.scope.error("E041", path.span, f"the key `{path.text}` is {kind}", "use a per-entity vec2 or vec3")
+        if not key:
+            return None
+        name = builtin_name(key.field.type)
+        if name in _VALUE_TYPES or isinstance(key.field.type, model.Enumeration):
+            self.index.by_value = True
+        elif key.field.shared or name not in ("vec2", "vec3"):
+            kind = "shared" if name in ("vec2", "vec3") else f"of type `{spell(key.field.type)}`"
+            hint = "use a per-entity vec2 or vec3, or a string, an integer, an enum or an entity"
+            self.scope.error("E041", path.span, f"the key `{path.text}` is {kind}", hint)
         return key
 
     def group(self, path: syntax.Path) -> FieldRef | None:

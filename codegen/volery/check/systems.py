@@ -130,8 +130,15 @@ class _SystemChecker(Matcher):
                 if item.function.text == "rank":
                     system.ranks.append(query)
                     self.include(query, span)
-                else:
+                elif query not in system.counts:
                     system.counts.append(query)
+            return
+        named = scope.names.get(item.path.name.text)
+        if mode is Mode.READ and isinstance(named, model.Query) and type(named) is model.Query:
+            self.list_query(named, item)
+            return
+        if mode is Mode.READ and item.path.name.text == "hierarchy" and not named:
+            self.read_hierarchy(item)
             return
         shared_kinds = (model.Resource, model.Index) if mode in (Mode.READ, Mode.WRITE) else ()
         target = scope.find_any(item.path.name, (model.Component, *shared_kinds))
@@ -151,12 +158,45 @@ class _SystemChecker(Matcher):
         elif isinstance(target, model.Index):
             system.indexes.append(target)
 
+    def is_read_whole(self, item: syntax.Item) -> bool:
+        name = item.path.name.text
+        if item.path.member or item.optional:
+            message = f"`{name}` is not a component, so it takes no field or `?`"
+            self.scope.error("E051", item.path.span, message, f"write `{name}` alone")
+            return False
+        return self.is_new("read", name, item.path.span, name)
+
+    def list_query(self, query: model.Query, item: syntax.Item) -> None:
+        system = self.system
+        if system.form is not Form.ONCE or system.trigger:
+            message = f"only a `once` system in a slot can read the query `{query.name}`"
+            hint = "move the work to one, or find the entities with an index"
+            self.scope.error("E050", item.path.span, message, hint)
+        elif self.is_read_whole(item):
+            system.listed.append(query)
+            if query not in system.counts:
+                system.counts.append(query)
+
+    def read_hierarchy(self, item: syntax.Item) -> None:
+        scope, span = self.scope, item.path.span
+        if self.system.form is Form.BLOCK:
+            scope.error("E050", span, "a `per block` system cannot read the hierarchy", "remove `per block`")
+        elif any(clause.changed for clause in self.node.clauses):
+            message = "`when changed` does not combine with `read hierarchy`, since a new child would not wake it"
+            scope.error("E054", span, message, "remove one, or split the system in two")
+        elif self.is_read_whole(item):
+            self.system.reads_hierarchy = True
+
     def search(self, clause: syntax.Clause) -> None:
         assert clause.number
         scope, path = self.scope, clause.items[0].path
         limit = scope.whole_number(clause.number, "the count of a `search`", 1, MAX_FOUND)
         index = scope.find(path.name, model.Index)
         if not index or not self.is_new("read", index, path.span, index.name) or not limit:
+            return
+        if index.by_value:
+            message = f"`{index.name}` finds by value, and a `search` needs a spatial index"
+            scope.error("E041", path.span, message, f"write `read {index.name};`, and call its `_find` in the body")
             return
         held = sum(scope.sizes[each.field] for each in (index.key, index.group, *index.carried) if each)
         size = limit * (held + 8 * index.carries_entity)

@@ -59,6 +59,8 @@ def can_hold(builder: LoopBuilder, outputs: list[Output]) -> bool:
         return False  # a spawn is written at once, and would overtake the others
     if system.trigger or system.receives or system.search or system.indexes or system.resources_written:
         return False
+    if system.reads_hierarchy:
+        return False
     if any(access.via and access.mode is model.Mode.ACCUMULATE for access in system.accesses):
         return False
     if not all(_is_enum(part) or (builtin_name(part.type) and not holds(part.type, "string")) for part in pieces):

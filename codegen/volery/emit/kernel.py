@@ -13,6 +13,7 @@ from ..plan.layout import Layout, leaves, whole
 from ..plan.steps import Step, defers
 from .commands import add_commands
 from .ctext import comment, listed
+from .hierarchy import add_hierarchy
 from .loop_builder import Function, LoopBuilder, name_hash
 from .loops import each_row, times_of, whole_block
 from .other_entities import Route, add_free_lookups, add_route, finish_routes
@@ -121,6 +122,8 @@ class Kernel(LoopBuilder):
         for route, accesses in routes.items():
             add_route(self, route, accesses)
         finish_routes(self)
+        if self.system.reads_hierarchy:
+            add_hierarchy(self)
         for side, overlay in self.in_place.overlays.items():
             components[overlay.component].laid(side).add()
         for side, viewed in self.in_place.views.items():
@@ -141,6 +144,12 @@ class Kernel(LoopBuilder):
             count = self.bind((query, "count"), f"{names.snake(query.name)}_count", binding)
             self.inputs.inner(name).add("count", "uint32_t count")
             self.setup.append(f"in.{name}.count = *(const uint32_t *){count.name};")
+        for query in self.system.listed:
+            name = names.view_member(query)
+            binding = Binding("LISTING", extras=[f".id = {self.layout.query_ids[query]}"])
+            entities = self.bind((query, "entities"), f"{names.snake(query.name)}_entities", binding)
+            self.inputs.inner(name).add("entities", "const vy_entity *entities")
+            self.setup.append(f"in.{name}.entities = VY_CAST({entities.name});")
 
     def _object(self, source: str, declaration: model.Declaration) -> tuple[str, Binding]:
         binding = Binding(source, extras=[f".id = {self.layout.declaration_ids[declaration]}"])
@@ -162,7 +171,9 @@ class Kernel(LoopBuilder):
             if system.search and system.search.index is index:
                 add_search(self, system.search, binding.name)
             else:
-                self._input("const vy_space *", member, f"VY_CAST({binding.name})")
+                self._input(
+                    f"const {'vy_value_index' if index.by_value else 'vy_space'} *", member, f"VY_CAST({binding.name})"
+                )
         if event := system.receives:
             member, items = names.view_member(event), f"const {names.c_name(event)} *"
             inbox = self.bind(event, "events", Binding("INBOX")).name

@@ -164,9 +164,11 @@ class LoopBuilder:
             self.loads.append(f"const vy_location {name} = vy_locate(directory, {ids.name}[row]);")
         return self.locations[ids]
 
-    def add_function(self, member: str, name: str, result: str, parameters: list[str], body: list[str]) -> None:
+    def add_function(
+        self, member: str, name: str, result: str, parameters: list[str], body: list[str], reads: bool = False
+    ) -> None:
         """Adds a function that the body calls through a member of `in` or `out`, which is also its first argument."""
-        side = "in" if member.startswith("lookup_") else "out"
+        side = "in" if reads else "out"
         members = self.inputs if side == "in" else self.outputs
         parameters = [f"{'const ' * (side == 'in')}{self.name}_{side} *{side}", *parameters]
         if "block_" not in members:

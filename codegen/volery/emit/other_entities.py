@@ -212,4 +212,6 @@ def add_free_lookups(builder: LoopBuilder, accesses: list[model.Access]) -> None
                 body += listed(f"const vy_place place{number} = {{", place.positional(), "};", margin=4)
                 body.append(f"vy_place_get(in->block_->world, entity, &place{number}, &value.{names.member(field)});")
         member = f"lookup_{names.snake(component.name)}"
-        builder.add_function(member, f"find_{component.name}", result, ["vy_entity entity"], [*body, "return value;"])
+        builder.add_function(
+            member, f"find_{component.name}", result, ["vy_entity entity"], [*body, "return value;"], reads=True
+        )

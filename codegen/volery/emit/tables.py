@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Form, Mode, names
-from ..model.types import holds
+from ..model.types import builtin_name, holds
 from ..plan.fusion import Kind, can_combine_at_once
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
@@ -92,15 +92,22 @@ class _Tables:
         ]
         columns += [Binding("ENTITIES", ENTITY_PLACE, name="entities")] * index.carries_entity
         dimensions = len(leaves(index.key.field))
+        if index.by_value:
+            kind = [".kind = vy_value_kind,", *[".text_key = true,"] * (builtin_name(index.key.field.type) == "string")]
+        else:
+            kind = [
+                ".kind = vy_spatial_kind,",
+                f".dimensions = {dimensions},",
+                f".bounds = {index.bounds},",
+                f".cell = (float){float(index.cell)!r},",
+                f".group_column = {dimensions if index.group else -1},",
+            ]
         return [
             f".name = {c_string(index.name)},",
             f".phase = {c_string(index.slot.phase.name)},",
             *_block(".query = {", self.query(index)),
-            f".dimensions = {dimensions},",
-            f".bounds = {index.bounds},",
+            *kind,
             *[f".every = {index.every_ticks},"] * (index.every_ticks > 1),
-            f".cell = (float){float(index.cell)!r},",
-            f".group_column = {dimensions if index.group else -1},",
             *_array("columns", "const vy_binding", "column_count", len(columns), _bindings(columns)),
         ]
 
@@ -209,7 +216,7 @@ class _Tables:
             *_array("queries", "const vy_query *const", "query_count", len(queries), queries),
             *[f".system_count = {len(schedule.steps)},", ".systems = systems,"] * bool(schedule.steps),
             *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),
-            *[".indexer = vy_spatial_indexer,"] * bool(schema.indexes),
+            *[".indexer = vy_schema_indexer,"] * bool(schema.indexes),
             *_array("stages", "const vy_stage", "stage_count", len(schedule.stages), stages),
             *_array("clocks", "const vy_clock", "clock_count", len(clocks), clocks),
             *_array("hooks", "const vy_hook", "hook_count", len(hooks), hooks),

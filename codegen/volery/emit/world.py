@@ -42,6 +42,7 @@ class IndexView(NamedTuple):
     targets: list[str]  # where each of its columns goes in an item
     offsets: list[str]  # of an item from a search's centre, on three axes
     group: str
+    key: str  # the parameter of its `_find`; empty for a spatial index
 
 
 class WorldView(NamedTuple):
@@ -128,7 +129,8 @@ def _index(layout: Layout, index: model.Index) -> IndexView:
     axes = zip(targets, "xyz"[: len(leaves(index.key.field))], strict=False)
     offsets = [*(f"item->{target} - search->center.{axis}" for target, axis in axes), "0"][:3]
     group = "vy_space_head(space)->groups[entry]" if index.group else "0"
-    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets, offsets, group)
+    key = declare(index.key.field.type, "key", layout.schema.name) if index.by_value else ""
+    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets, offsets, group, key)
 
 
 def world_view(layout: Layout) -> WorldView:

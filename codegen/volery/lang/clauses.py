@@ -56,10 +56,10 @@ def _by_name(*clauses: Clause) -> dict[str, Clause]:
 CLAUSES = _by_name(
     Clause(
         "read",
-        "Reads components, fields, resources, indexes, `rank(Q)` and `count(Q)`.",
-        names=("component", "resource", "index"),
+        "Reads components, fields, resources, indexes, `rank(Q)`, `count(Q)`, the `hierarchy`, and in `once` a query.",
+        names=("component", "resource", "index", "query"),
         takes=("field", "?", "function"),
-        suggests=("rank", "count"),
+        suggests=("rank", "count", "hierarchy"),
     ),
     Clause(
         "write",
@@ -177,7 +177,7 @@ CLAUSES = _by_name(
     ),
     Clause(
         "key",
-        "The per-entity vec2 or vec3 by which the index finds entities.",
+        "What the index finds entities by: a per-entity vec2 or vec3, or a string, an integer, an enum or an entity.",
         within=("index",),
         names=("component",),
         takes=("field",),
@@ -246,7 +246,13 @@ MODIFIERS = _by_name(
     Clause("count", "The number of entities in a query.", forms=(ENTITY, BLOCK, TABLE, ONCE)),
     Clause("?", forms=(ENTITY, TABLE, ONCE, HOOK)),
     Clause("by", "How values combine: `min` or `max` instead of the sum.", forms=(ENTITY, TABLE, ONCE, HOOK)),
-    Clause("via", "Reaches the entity that a field names, or the `parent`.", forms=(ENTITY,)),
+    Clause(
+        "via",
+        "Reaches the entity that a field names, or the `parent`.",
+        forms=(ENTITY,),
+        hook_hint="`lookup` without `via` reads any entity, and `read hierarchy;` gives the parent",
+    ),
+    Clause("hierarchy", "Lets the body find any entity's parent, and walk its children."),
     Clause("via parent", excludes=("receive", "sliced … ms")),
     Clause("sliced … ms"),
 )

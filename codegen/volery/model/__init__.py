@@ -173,6 +173,7 @@ class Index(Query):
     group: FieldRef | None = None
     carried: list[FieldRef] = field(default_factory=list)  # neither the key nor the group
     carries_entity: bool = False
+    by_value: bool = False  # its key is no position, and it always carries the entity
     cell: float = 0.0
     bounds: int = 0  # 0 for none
     every_ticks: int = 1
@@ -250,6 +251,8 @@ class System(Query):
     search: Search | None = None
     ranks: list[Query] = field(default_factory=list)
     counts: list[Query] = field(default_factory=list)
+    listed: list[Query] = field(default_factory=list)  # those of `counts` whose entities it reads
+    reads_hierarchy: bool = False
     adds: list[Component] = field(default_factory=list)
     sets: list[Component] = field(default_factory=list)
     removes: list[Component] = field(default_factory=list)

@@ -17,6 +17,9 @@ _WORD_BREAK = re.compile(r"(?<=[a-z0-9])(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z])|(?<=[
 _BUILT_IN_MEMBERS = frozenset(("tick", "time", "dt", "entity", "seed", "random", *BARE_COMMANDS))
 _BLOCK_MEMBERS = frozenset(("count", "entities"))
 
+# The members of `in` that `read hierarchy` gives, and what each calls.
+HIERARCHY_FUNCTIONS = {"parent_of": "vy_parent", "first_child": "vy_first_child", "next_sibling": "vy_next_sibling"}
+
 
 def c_name(declaration: model.Declaration) -> str:
     return f"{declaration.layer}_{declaration.name}"

@@ -75,7 +75,9 @@ class StepMaker:
         for hook in schema.hooks:
             if isinstance(hook.subject, model.System) and hook.form is Form.ENTITY:
                 self._lifecycles.setdefault(hook.subject, []).append(hook)
-        ranked = {query for system in schema.systems for query in (*system.ranks, *system.changed_ranks)}
+        ranked = {
+            query for system in schema.systems for query in (*system.ranks, *system.changed_ranks, *system.listed)
+        }
         watched = {each for system in schema.systems for each in system.changed}
         for query in (*schema.queries, *schema.indexes):
             if query in ranked or isinstance(query, model.Index):

@@ -12,7 +12,7 @@ call s:Words('ecsDeclaration', 'phase enum struct component event document resou
 call s:Words('ecsMark', 'shared state transient')
 call s:Words('ecsClause', 'read write accumulate reduce with without lookup add set remove spawn destroy reparent')
 call s:Words('ecsClause', 'assign send receive search when every sliced after before key carry group cell bounds')
-call s:Words('ecsKeyword', 'fixed flush in per block table once on init via by min max sum parent')
+call s:Words('ecsKeyword', 'fixed flush in per block table once on init via by min max sum parent hierarchy')
 call s:Words('ecsKeyword', 'rank count changed ticks second seconds ms')
 call s:Words('ecsType', 'bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 vec2 vec3 vec4 quat color entity tick')
 call s:Words('ecsType', 'string opaque asset components')

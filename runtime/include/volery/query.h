@@ -44,6 +44,25 @@ VY_API vy_status vy_query_parallel(vy_world *world, const vy_query *query, void 
 VY_API uint32_t vy_query_in_order(const vy_world *world, const vy_query *query, uint32_t first, vy_entity *entities,
                                   uint32_t capacity);
 
+/* A number inside a component: VY_ORDER_BY(game_Body, position.y). */
+typedef struct vy_order {
+    const vy_component *component;
+    uint32_t offset, size;
+} vy_order;
+
+static inline vy_order vy_order_(const vy_component *component, size_t offset, size_t size) {
+    vy_order order = {component, (uint32_t)offset, (uint32_t)size};
+    return order;
+}
+
+/* NOLINTNEXTLINE(bugprone-macro-parentheses): these are names */
+#define VY_ORDER_BY(type, member) vy_order_(&type##_component, offsetof(type, member), sizeof(type##_defaults.member))
+
+/* Stores the first `capacity` of its entities by that number, from low to high, and sets `stored` to how many. Equals
+ * come by entity index, and NaNs last. The query must require the component. It moves no row. */
+VY_API vy_status vy_query_sorted(const vy_world *world, const vy_query *query, vy_order order, vy_entity *entities,
+                                 uint32_t capacity, uint32_t *stored);
+
 /* Every entity that matches loses the components of `previous` that `next` lacks, and is assigned those of `next`
  * afresh. Scene components of `next` go to the scene. When all that is named has Table storage, no row is copied and a
  * failure changes nothing; otherwise each entity changes whole or not at all. */

@@ -42,4 +42,15 @@ static inline void vy_copy(void *to, const void *from, size_t size) {
     }
 }
 
+/* A value of 1, 2, 4 or 8 bytes, at any alignment. */
+static inline uint64_t vy_unsigned_at(const void *place, size_t size) {
+    uint16_t u16 = 0;
+    uint32_t u32 = 0;
+    uint64_t u64 = 0;
+    if (size == sizeof u16) memcpy(&u16, place, sizeof u16);
+    if (size == sizeof u32) memcpy(&u32, place, sizeof u32);
+    if (size == sizeof u64) memcpy(&u64, place, sizeof u64);
+    return size == 1 ? *(const uint8_t *)place : u16 | u32 | u64;
+}
+
 #endif

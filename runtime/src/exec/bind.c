@@ -24,6 +24,7 @@ static size_t staged_size(const vy_binding *binding) {
     case VY_BIND_SCENE:
     case VY_BIND_RESOURCE:
     case VY_BIND_INDEX:
+    case VY_BIND_LISTING:
     case VY_BIND_COUNT: break;
     }
     return 0;
@@ -122,6 +123,7 @@ static void *bind_one(vy_worker *worker, const vy_system *system, const vy_bindi
     case VY_BIND_SCENE: return world->stores.by_id[binding->place.component].scene;
     case VY_BIND_RESOURCE: return world->executor->resources[binding->id];
     case VY_BIND_INDEX: return world->indexes->spaces[binding->id];
+    case VY_BIND_LISTING: return world->queries.listings[binding->id].entities.items;
     case VY_BIND_COUNT: return &world->queries.by_id[binding->id].count;
     }
     return staged;

@@ -1,21 +1,9 @@
-/* Hands each index's columns to the spatial module, and rolls indexes back. A snapshot holds only an index's items,
- * and restoring it sorts them again. */
+/* Hands each index's columns to the code of its kind, and rolls indexes back. */
 #include "index.h"
 
 #include "../storage/query.h"
 #include "../storage/store.h"
 #include "run.h"
-
-static vy_space *create_space(const vy_world *world, const vy_index *index) {
-    uint32_t *sizes = vy_allocate(VY_MEMORY(world), index->column_count * sizeof *sizes);
-    if (!sizes) return NULL;
-    for (uint32_t k = 0; k < index->column_count; k++) sizes[k] = index->columns[k].place.size;
-    vy_space_options options = {index->dimensions,   index->cell,         index->bounds,     sizes,
-                                index->column_count, index->group_column, world->options.isa};
-    vy_space *space = vy_space_create(&options, VY_MEMORY(world));
-    vy_release(VY_MEMORY(world), sizes);
-    return space;
-}
 
 static bool is_plain(const vy_binding *column) {
     return column->source == VY_BIND_ENTITIES ||
@@ -69,8 +57,8 @@ static void build(vy_world *world, uint32_t index) {
         vy_fail(world, VY_ERROR_MEMORY);
         world->indexes->sources.count = 0;
     }
-    vy_fail(world, vy_space_build(world->indexes->spaces[index], world->indexes->sources.items,
-                                  (uint32_t)world->indexes->sources.count, world->executor->pool));
+    vy_fail(world, built->kind()->fill(world->indexes->spaces[index], world->indexes->sources.items,
+                                       (uint32_t)world->indexes->sources.count, world->executor->pool));
 }
 
 const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index) {
@@ -83,7 +71,7 @@ static bool init(vy_world *world) {
     bool fits = VY_ALLOCATE(world, indexes->spaces, schema->index_count) &&
                 VY_ALLOCATE(world, indexes->rebuilt, schema->index_count);
     for (uint32_t k = 0; fits && k < schema->index_count; k++) {
-        indexes->spaces[k] = create_space(world, &schema->indexes[k]);
+        indexes->spaces[k] = schema->indexes[k].kind()->create(world, &schema->indexes[k]);
         fits = indexes->spaces[k] != NULL;
     }
     return fits;
@@ -91,7 +79,7 @@ static bool init(vy_world *world) {
 
 static void release(vy_world *world) {
     for (uint32_t k = 0; world->indexes->spaces && k < world->directory.schema->index_count; k++)
-        vy_space_destroy(world->indexes->spaces[k]);
+        vy_kind_of_index(world, k)->destroy(world->indexes->spaces[k]);
 }
 
 /* An index that has too little room is replaced, since preparing must leave it as it is. */
@@ -99,18 +87,19 @@ static void pass_space(vy_pass *pass, uint32_t index) {
     vy_world *world = pass->world;
     vy_space **space = &world->indexes->spaces[index], **rebuilt = &world->indexes->rebuilt[index];
     vy_pool *pool = world->executor->pool;
-    vy_space_contents contents = vy_space_contents_of(*space);
+    const vy_index_kind *kind = vy_kind_of_index(world, index);
+    vy_space_contents contents = kind->contents(*space);
     contents.size = vy_pass_count(pass, contents.size);
     contents.bytes = vy_pass_note(pass, contents.bytes, contents.size);
-    if (pass->purpose == VY_PREPARE && !vy_space_has_room(*space, contents, pool)) {
-        *rebuilt = create_space(world, &world->directory.schema->indexes[index]);
-        pass->failed = !*rebuilt || vy_space_restore(*rebuilt, contents, pool) != VY_OK;
+    if (pass->purpose == VY_PREPARE && !kind->has_room(*space, contents, pool)) {
+        *rebuilt = kind->create(world, &world->directory.schema->indexes[index]);
+        pass->failed = !*rebuilt || kind->restore(*rebuilt, contents, pool) != VY_OK;
     } else if (pass->purpose == VY_RESTORE && *rebuilt) {
         vy_space *old = *space;
         *space = *rebuilt;
         *rebuilt = old;
     } else if (pass->purpose == VY_RESTORE) {
-        (void)vy_space_restore(*space, contents, pool);
+        (void)kind->restore(*space, contents, pool);
     }
 }
 
@@ -120,14 +109,12 @@ static void roll_back(vy_pass *pass) {
 
 static void end_rollback(vy_world *world) {
     for (uint32_t k = 0; k < world->directory.schema->index_count; k++) {
-        vy_space_destroy(world->indexes->rebuilt[k]);
+        vy_kind_of_index(world, k)->destroy(world->indexes->rebuilt[k]);
         world->indexes->rebuilt[k] = NULL;
     }
 }
 
-const vy_indexer *vy_spatial_indexer(void) {
-    static const vy_indexer indexer = {
-        init,           release,          roll_back,         end_rollback,        build, vy_index_sort_searchers,
-        vy_space_build, vy_space_prepare, vy_space_searches, vy_space_contents_of};
+const vy_indexer *vy_schema_indexer(void) {
+    static const vy_indexer indexer = {init, release, roll_back, end_rollback, build};
     return &indexer;
 }

@@ -1,4 +1,5 @@
-/* A schema's spatial indexes, each filled from the entities that match it. */
+/* A schema's indexes, each filled from the entities that match it. One of either kind is held as a vy_space, and starts
+ * with a vy_space_items. */
 #ifndef VOLERY_EXEC_INDEX_H
 #define VOLERY_EXEC_INDEX_H
 
@@ -22,12 +23,25 @@ struct vy_indexer {
     void (*roll_back)(vy_pass *pass);
     void (*end_rollback)(vy_world *world);
     void (*build)(vy_world *world, uint32_t index);
-    void (*sort_searchers)(vy_world *world, uint32_t index, vy_tick tick);
-    vy_status (*fill)(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
-    bool (*prepare)(vy_space *space, uint32_t count, vy_pool *pool);
-    uint64_t (*searches)(const vy_space *space);
-    vy_space_contents (*contents)(const vy_space *space);
 };
+
+/* What differs between spatial indexes and those by value. Only an index of a kind names it, so a program links only
+ * the kinds that it has. spatial/build.h describes the functions. */
+struct vy_index_kind {
+    vy_space *(*create)(const vy_world *world, const vy_index *index);
+    void (*destroy)(vy_space *space);
+    vy_status (*fill)(vy_space *space, const vy_space_source *sources, uint32_t count, vy_pool *pool);
+    vy_space_contents (*contents)(const vy_space *space);
+    bool (*has_room)(const vy_space *space, vy_space_contents contents, const vy_pool *pool);
+    vy_status (*restore)(vy_space *space, vy_space_contents contents, vy_pool *pool);
+    bool (*prepare)(vy_space *space, uint32_t count, vy_pool *pool);
+    uint64_t (*searches)(const vy_space *space);                           /* may be null */
+    void (*sort_searchers)(vy_world *world, uint32_t index, vy_tick tick); /* may be null */
+};
+
+static inline const vy_index_kind *vy_kind_of_index(const vy_world *world, uint32_t index) {
+    return world->directory.schema->indexes[index].kind();
+}
 
 /* Null if the schema has no index. */
 static inline const vy_indexer *vy_indexer_of(const vy_world *world) {

@@ -107,7 +107,9 @@ vy_status vy_profile_write_trace(const vy_world *world, const char *path) {
 
 uint64_t vy_profile_searches(const vy_world *world) {
     uint64_t searches = 0;
-    for (uint32_t k = 0; k < world->directory.schema->index_count; k++)
-        searches += vy_indexer_of(world)->searches(world->indexes->spaces[k]);
+    for (uint32_t k = 0; k < world->directory.schema->index_count; k++) {
+        const vy_index_kind *kind = vy_kind_of_index(world, k);
+        if (kind->searches) searches += kind->searches(world->indexes->spaces[k]);
+    }
     return searches;
 }

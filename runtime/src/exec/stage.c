@@ -141,6 +141,14 @@ static void run_inbox(vy_run *run) {
 }
 
 static void run_once(vy_run *run) {
+    for (uint32_t k = 0; k < run->systems->binding_count; k++) {
+        const vy_binding *binding = &run->systems->bindings[k];
+        if (binding->source == VY_BIND_LISTING &&
+            !vy_query_list(run->world, run->world->directory.schema->queries[binding->id])) {
+            vy_fail(run->world, VY_ERROR_MEMORY);
+            return;
+        }
+    }
     vy_run_add(run, (vy_selection){.count = 1}, NULL);
     vy_run_jobs(run);
 }

@@ -83,8 +83,9 @@ static void get_index(vy_reader *reader, const vy_stored_section *stored) {
     vy_get_close(reader, VY_LIST);
     if (!item || !vy_sound(reader)) return;
     vy_space_source source = {.columns = (const void *const *)columns, .count = (uint32_t)count};
-    vy_fits(reader, vy_indexer_of(world)->fill(world->indexes->spaces[stored->target->id], &source, 1,
-                                               world->executor->pool) == VY_OK);
+    uint32_t id = stored->target->id;
+    vy_fits(reader,
+            vy_kind_of_index(world, id)->fill(world->indexes->spaces[id], &source, 1, world->executor->pool) == VY_OK);
 }
 
 /* An index that is new, or that holds more than it did, is built from the entities as they are. */

@@ -178,6 +178,11 @@ static bool init(vy_world *world) {
     return VY_ALLOCATE(world, world->queries.by_id, world->directory.schema->query_count);
 }
 
+static void release(vy_world *world) {
+    for (uint32_t id = 0; world->queries.listings && id < world->directory.schema->query_count; id++)
+        vy_release(VY_MEMORY(world), world->queries.listings[id].entities.items);
+}
+
 /* Ranks that were up to date stay so, and the next step has nothing to count again. */
 static void pass_queries(vy_pass *pass) {
     vy_world *world = pass->world;
@@ -189,13 +194,17 @@ static void pass_queries(vy_pass *pass) {
         vy_pass_memory(pass, state, sizeof *state);
         if (pass->purpose == VY_RESTORE)
             state->counted = fresh ? vy_stamp_query(world, schema->queries[id]) : (vy_query_stamp){0};
+        if (pass->purpose == VY_RESTORE && world->queries.listings)
+            world->queries.listings[id].listed = (vy_query_stamp){0};
     }
     if (pass->purpose == VY_RESTORE) world->queries.structure++;
 }
 
 const vy_part vy_queries_part = {
     VY_PART(queries),
-    VY_MEMBERS(VY_OWNED(vy_queries, by_id), VY_OTHER(vy_queries, structure), VY_OWNED(vy_queries, sort_keys)),
+    VY_MEMBERS(VY_OWNED(vy_queries, by_id), VY_OTHER(vy_queries, structure), VY_OWNED(vy_queries, sort_keys),
+               VY_OWNED(vy_queries, listings)),
     .init = init,
+    .release = release,
     .rollback = pass_queries,
 };

@@ -39,6 +39,14 @@ static inline bool vy_query_is_watched(const vy_schema *schema, const vy_query *
 /* Brings a query's count, and its ranks if it has them, up to date, and returns whether any of them changed. */
 bool vy_query_refresh(vy_world *world, const vy_query *query);
 
+typedef struct vy_listing {
+    vy_entities entities; /* as many as the query's count */
+    vy_query_stamp listed;
+} vy_listing;
+
+/* listing.c. Brings the listing of a ranked query, which has been refreshed, up to date. False when memory runs out. */
+bool vy_query_list(vy_world *world, const vy_query *query);
+
 static inline void vy_queries_refresh(vy_world *world, vy_ids ids) {
     for (uint32_t k = 0; k < ids.count; k++) vy_query_refresh(world, world->directory.schema->queries[ids.items[k]]);
 }

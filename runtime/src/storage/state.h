@@ -108,6 +108,7 @@ typedef struct vy_queries {
     struct vy_query_state *by_id;
     uint64_t structure; /* changes with any row, archetype or member of a store, and so ends iterations */
     VY_ARRAY(uint64_t) sort_keys;
+    struct vy_listing *listings; /* by query; null until one is listed */
 } vy_queries;
 
 /* inbox.c */

@@ -86,7 +86,7 @@ static void mark_index(vy_world *world, uint32_t id) {
             traits |= vy_component_by_id(world, column->place.component)->traits;
     }
     if (!(traits & VY_TRAIT_STRINGS)) return;
-    vy_space_contents contents = vy_indexer_of(world)->contents(world->indexes->spaces[id]);
+    vy_space_contents contents = index->kind()->contents(world->indexes->spaces[id]);
     for (size_t at = 0; at + sizeof(char *) <= contents.size; at += sizeof(char *))
         mark_at(world, (const char *)contents.bytes + at);
 }

@@ -83,7 +83,7 @@ static bool prepare_index(vy_world *world, const vy_query *query, vy_components 
     uint32_t count = 0;
     VY_EACH_MATCH (world, query->id, match)
         count += would_match(world, match->table, gained, indexed) ? match->table->count : 0;
-    return vy_indexer_of(world)->prepare(world->indexes->spaces[index], count, world->executor->pool);
+    return vy_kind_of_index(world, index)->prepare(world->indexes->spaces[index], count, world->executor->pool);
 }
 
 vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components components) {

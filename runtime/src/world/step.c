@@ -19,7 +19,8 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
         uint32_t every = world->directory.schema->indexes[stage->first].every;
         if (!every || step.tick % every == 0) {
             vy_indexer_of(world)->build(world, stage->first);
-            if (clock->rate) vy_indexer_of(world)->sort_searchers(world, stage->first, step.tick);
+            const vy_index_kind *kind = vy_kind_of_index(world, stage->first);
+            if (clock->rate && kind->sort_searchers) kind->sort_searchers(world, stage->first, step.tick);
         }
     } else {
         vy_run_systems(world, clock, stage, step);

@@ -4,6 +4,7 @@
 
 #include <string.h>
 
+#include "volery/find.h"
 #include "volery/internal/batch.h"
 #include "volery/internal/commands.h"
 #include "volery/internal/in_place.h"

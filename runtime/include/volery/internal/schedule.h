@@ -14,6 +14,7 @@ typedef struct vy_system vy_system;
 typedef struct vy_command_buffer vy_command_buffer;
 typedef struct vy_stream vy_stream;
 typedef struct vy_indexer vy_indexer;
+typedef struct vy_index_kind vy_index_kind;
 
 typedef struct vy_ids {
     const uint32_t *items;
@@ -57,6 +58,7 @@ typedef enum vy_source {
     VY_BIND_RESOURCE, /* resource `id` */
     VY_BIND_INDEX,    /* the vy_space of index `id` */
     VY_BIND_COUNT,    /* the size of query `id`, a uint32_t */
+    VY_BIND_LISTING,  /* the entities of query `id`, in order of creation */
 } vy_source;
 
 /* One pointer that a kernel is given. The runtime gathers rows that are not consecutive into columns, and scatters them
@@ -125,6 +127,8 @@ struct vy_system {
 typedef struct vy_index {
     const char *name, *phase;
     vy_query query;
+    const vy_index_kind *(*kind)(void);
+    bool text_key;
     uint32_t dimensions, bounds, every;
     float cell;
     int32_t group_column;
@@ -187,7 +191,7 @@ struct vy_schema {
     const vy_query *const *queries;
     const vy_system *systems; /* in running order, then the hooks */
     const vy_index *indexes;
-    const vy_indexer *(*indexer)(void); /* vy_spatial_indexer if there are any */
+    const vy_indexer *(*indexer)(void); /* vy_schema_indexer if there are any */
     const vy_stage *stages;
     const vy_clock *clocks;
     const vy_hook *hooks;
@@ -197,7 +201,9 @@ struct vy_schema {
         resource_count, inbox_count, column_id_count;
 };
 
-VY_API const vy_indexer *vy_spatial_indexer(void);
+VY_API const vy_indexer *vy_schema_indexer(void);
+VY_API const vy_index_kind *vy_spatial_kind(void);
+VY_API const vy_index_kind *vy_value_kind(void);
 
 /* Zeroes every column that it is given: the kernel that starts a transient field's tick. */
 VY_API void vy_clear_kernel(const vy_block *block);
