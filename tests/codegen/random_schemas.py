@@ -21,6 +21,7 @@ NULL Errno Linux Main Block Row Seed Dt Count Rank Now Parent a b int schema Get
 TRAITS = [
     *["DataDriven"] * 8,
     *["Core", "OneShot", "SyncOnCatchUp", "HasCreationTime", "HasInitializer", "Packed", "Target(Scene)"],
+    "Cosmetic",
     *(f"SeedPolicy({policy})" for policy in ("Entity", "EntityAndCreationTime", "Random")),
     *(f"Storage({storage})" for storage in ("Sparse", "Map", "Bitset")),
 ]
@@ -37,7 +38,8 @@ class RandomSchema:
         self.text += (
             "phase Logic fixed 60 { " + ", ".join(f"S{i} = {i}{' flush' * (i == 3)}" for i in range(8)) + " }\n"
         )
-        self.text += "phase Frame { S0 = 0, S1 = 1 }\n"
+        self.text += f"phase Frame {self.rng.choice(['', 'while Switch.on '])}{{ S0 = 0, S1 = 1 }}\n"
+        self.text += "component Switch : Target(Scene) { on: bool = true; level: i8; }\n"
         self.names = {kind: [] for kind in "enum struct document component event resource query index system".split()}  # noqa: SIM905
         self.fields = {}
 
@@ -82,6 +84,9 @@ class RandomSchema:
     def record(self, _):
         return "", [], self.rng.randrange(10), self.field
 
+    def event(self, name):
+        return self.rng.choice(["", " : Outgoing"]), *self.record(name)[1:]
+
     def document(self, name):
         return "", ["parts: components;"] * self.rng.randrange(2), 10, lambda: self.field(name)
 
@@ -103,7 +108,7 @@ class RandomSchema:
         key = f"key Place.{self.rng.choice(['at', 'flat'])}; cell 10;"
         if self.rng.random() < 0.5:
             key = f"key {self.rng.choice(['Place.team', 'Place.link', self.path(whole=0)])};"
-        clauses = ["bounds 8;", "carry entity;", "group Place.team;", "every 2 ticks;"]
+        clauses = ["bounds 8;", "carry entity;", "group Place.team;", "every 2 ticks;", "while Switch.on;"]
         return self.slot(), [key], 5, lambda: self.rng.choice([*clauses, *[f"carry {self.path()};"] * 4])
 
     def system(self, _):
@@ -141,6 +146,7 @@ class RandomSchema:
             f"when changed({self.pick('component')})",
             f"assign {self.pick('query')}",
             choose(["when Place.due", "accumulate Place.sum", "read Place.sum", "read Place.sum"]),
+            choose(["while Switch.on", "while Switch.level != -1", "while Switch.level == 1"]),
             choose(["spawn", "destroy", "reparent"]),
             choose(["every 2 ticks", "sliced 4", "sliced 1000 ms"]),
         ]

@@ -22,6 +22,7 @@ def test_the_table_names_only_what_exists():
 def test_a_clause_of_its_shape_is_formatted_and_checked(kind, keyword):
     clause = CLAUSES[keyword]
     rest = {Shape.BARE: [], Shape.ITEMS: ["A"], Shape.NUMBER: ["2", *clause.units[:1]], Shape.COUNT_IN: ["2 in A"]}
+    rest[Shape.CONDITION] = ["A.x != 2"]
     text = " ".join([keyword, *rest[clause.shape]])
     assert format_source(f"{kind} X{{{text}}}", "main.ecs", Diagnostics()) == f"{kind} X {{ {text}; }}\n"
     form = "once" if "entity" not in clause.forms else ""

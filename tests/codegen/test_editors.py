@@ -10,14 +10,14 @@ import pytest
 from front_support import ENVIRONMENT, EVERYTHING, ROOT, VOLERY
 from time_limit import TIME_LIMIT
 
-from volery.check.traits import TRAITS
+from volery.check.traits import EVENT_TRAITS, TRAITS
 from volery.lang import syntax
 from volery.lang.clauses import KEYWORDS_WITHIN
 from volery.model.types import TYPE_WORDS
 from volery.tools.lsp.glossary import GLOSSARY
 
 CLAUSE_KEYWORDS = {keyword for keywords in KEYWORDS_WITHIN.values() for keyword in keywords}
-WORDS = sorted({*syntax.KEYWORDS, *syntax.MARKS, *CLAUSE_KEYWORDS, *TRAITS})
+WORDS = sorted({*syntax.KEYWORDS, *syntax.MARKS, *CLAUSE_KEYWORDS, *TRAITS, *EVENT_TRAITS})
 GAME = """schema game;
 import "parts/rules.ecs";
 phase Logic fixed 60 { Update = 10 }
@@ -126,6 +126,21 @@ def test_completion(ask, typed, offered, withheld):
     labels = {item["label"] for item in ask("completion", EVERYTHING + typed)}
     assert labels >= set(offered.split())
     assert withheld not in labels
+
+
+@pytest.mark.parametrize(
+    ("typed", "offered"),
+    [
+        ("phase Paused fixed 60 ", ["while"]),
+        ("phase Paused while Match.", ["side", "over"]),
+        ("phase Paused fixed 60 while Match.over == ", ["true", "false"]),
+        ("system Idle in Logic.Late { while Match.side != ", ["Red", "Blue"]),
+        ("event Cue : ", ["Outgoing"]),
+    ],
+)
+def test_completion_of_conditions_and_event_traits(ask, typed, offered):
+    match = "component Match : Target(Scene) { side: Side; over: bool; }\n"
+    assert [item["label"] for item in ask("completion", EVERYTHING + match + typed + "|")] == offered
 
 
 @pytest.mark.parametrize(

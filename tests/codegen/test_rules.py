@@ -14,6 +14,7 @@ component Rare : Storage(Sparse) { z: f32; transient t: f32; }
 component Tag {}
 component Shot : OneShot {}
 component Sum : Target(Scene) { n: f32; due: tick; }
+component Game : Target(Scene) { on: bool; }
 event Hit {}
 event Miss {}
 resource Audio;
@@ -52,6 +53,7 @@ TAKEN_BY = {
     "with Tag": "entity block table hook",
     "without Rare": "entity hook",
     "read Space": "entity block table once",
+    "while Game.on": "entity block table once",
     "read count(Q)": "entity block table once",
     "read Q": "once",
     "read count(Q), Q": "once",

@@ -124,6 +124,7 @@ static void every_member_of_every_part_is_listed(void) {
     CU_ASSERT_EQUAL(size, sizeof(vy_world));
     CHECK_PART(activity, vy_activity);
     CHECK_PART(clock, vy_world_clock);
+    CHECK_PART(outboxes, vy_outboxes);
     CHECK_PART(columns, vy_column_memory);
     CHECK_PART(entities, vy_entity_index);
     CHECK_PART(hierarchy, vy_hierarchy);

@@ -3,6 +3,8 @@ world_tests = {
   'property': ['mixed', 'model.c', 'mixed_systems.c'],
   'invariants': ['mixed', 'model.c', 'mixed_systems.c'],
   'limits': ['plain'],
+  'pausing': ['paused'],
+  'ticks': ['played'],
   'clauses': ['forms', 'forms_systems.c'],
   'combinations': ['together', 'together_systems.c'],
   'creation_times': ['dated'],

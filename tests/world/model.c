@@ -132,7 +132,7 @@ void model_work(model *self) {
     for (model_entity *entity = self->entities; entity < self->entities + self->count; entity++) {
         int tabled = has(entity, FLAT) && !has(entity, FLAG);
         int stored = has(entity, LOOSE) && !has(entity, TAG);
-        int rare = has(entity, RARE) && has(entity, STAMPED);
+        int rare = has(entity, RARE) && has(entity, STAMPED) && !self->resting;
         entity->visits[FLAT] += tabled;
         entity->visits[PACKED] += tabled;
         entity->visits[SHARED] += tabled;

@@ -35,6 +35,7 @@ typedef struct model {
     int count, joins;
     int newborn; /* while commands are applied: so many of the last serials are spawned by them */
     vy_tick tick;
+    bool resting; /* VisitRare is off */
 } model;
 
 struct mixed_Orders {

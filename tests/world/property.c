@@ -199,6 +199,12 @@ static void step(trial *self) {
     static int givers[MOST_SERIALS];
     int first_new = self->model.count;
     int count = give_orders(self, givers);
+    if (self->model.count % 3 == 0) { /* a tick in which the phase is stopped, of which the model knows nothing */
+        REQUIRE(mixed_Switch_set(self->world, &(mixed_Switch){.stopped = true}) == VY_OK);
+        REQUIRE(vy_world_run_tick(self->world) == VY_OK);
+    }
+    self->model.resting = self->model.tick % 4 == 3;
+    REQUIRE(mixed_Switch_set(self->world, &(mixed_Switch){.resting = self->model.resting}) == VY_OK);
     vy_status status = vy_world_step(self->world);
 
     check_index(self, first_new);

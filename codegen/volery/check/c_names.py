@@ -31,6 +31,8 @@ def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
         yield linked
         if declaration.layer != root:
             yield f"{root}_{linked}"
+    if isinstance(declaration, model.Event) and declaration.outgoing:
+        yield f"{name}_drain"
     if isinstance(declaration, model.Enumeration):
         yield from (names.enumerator(declaration, each) for each in declaration.enumerators)
     elif isinstance(declaration, model.Record) and names.has_json(declaration):

@@ -9,7 +9,7 @@ from ..model.types import MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_o
 from .fields import check_field, string_argument
 from .requirements import check_requirements
 from .scope import KEYWORD_OF, Scope, place
-from .traits import apply_traits
+from .traits import apply_event_traits, apply_traits
 from .types import resolve_type
 
 _Typed = list[tuple[syntax.Field, model.Type]]
@@ -36,9 +36,12 @@ def check_data(scope: Scope) -> None:
 
 def _check_header(scope: Scope, record: model.Record, node: syntax.Declaration) -> None:
     if not isinstance(record, model.Component):
-        for code, noun, found in (("E030", "traits", node.traits), ("E024", "an attribute", node.attributes)):
-            for name, _ in found[:1]:
-                scope.error(code, name.span, f"only a component takes {noun} after its name", "remove this")
+        if isinstance(record, model.Event):
+            apply_event_traits(scope, record, node)
+        elif node.traits:
+            scope.error("E030", node.traits[0].name.span, "only a component or an event takes traits", "remove this")
+        for name, _ in node.attributes[:1]:
+            scope.error("E024", name.span, "only a component takes an attribute after its name", "remove this")
         return
     apply_traits(scope, record, node)
     scope.distinct([attribute.name for attribute in node.attributes], "attribute")

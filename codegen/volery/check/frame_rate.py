@@ -97,6 +97,13 @@ def _dependencies(step: Step) -> Iterator[Use]:
             use.own_rows and use.name.partition(".")[0] == given
         ):
             yield use
+    # A phase's first step stands for all, so that its condition is reported once.
+    phase = step.slot.phase if step.slot else None
+    leads = phase and step is next(each for slot in phase.slots for each in slot.steps)
+    for condition in (step.condition, phase.condition if phase and leads else None):
+        if condition:
+            name = f"{condition.subject.component.name}.{condition.subject.field.name}"
+            yield Use(name, "read", False, "tests", condition.span)
     for component in named_components(step):
         yield Use(component.name, "read", False, "looks for", step.span)
     if isinstance(step, model.System):

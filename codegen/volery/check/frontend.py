@@ -6,6 +6,7 @@ from .. import model
 from ..lang.diagnostics import Diagnostics
 from ..lang.loader import load
 from .c_names import check_names
+from .conditions import check_phase_conditions, choose_dating_phase
 from .data import check_data
 from .frame_rate import warn_of_frame_dependence
 from .hook_conflicts import warn_of_hook_conflicts
@@ -31,6 +32,7 @@ def analyze_with_scope(
     scope = Scope(program, diagnostics)
     phases = check_phases(scope)
     check_data(scope)
+    check_phase_conditions(scope)
     check_queries(scope)
     check_systems(scope)
     hooks, precedence = order_steps(scope)
@@ -53,6 +55,7 @@ def analyze_with_scope(
         systems=[system for system in scope.all(model.System) if not system.trigger],
         hooks=hooks,
     )
+    choose_dating_phase(scope, schema)
     check_phase_sharing(scope, schema)
     warn(scope, schema)
     warn_of_frame_dependence(scope, schema)

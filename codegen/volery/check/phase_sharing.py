@@ -26,7 +26,7 @@ class _Scheduled(NamedTuple):
 def _scheduled_steps(schema: model.Schema) -> Iterator[_Scheduled]:
     clock = None
     for phase in schema.phases:
-        if not clock or clock.rate != phase.rate:
+        if not clock or (clock.rate, clock.condition) != (phase.rate, phase.condition):
             clock = phase if phase.rate else None
         yield from (_Scheduled(step, phase, clock) for slot in phase.slots for step in slot.steps)
 
@@ -36,7 +36,8 @@ def _report(scope: Scope, user: _Scheduled, first: _Scheduled, what: str, hint: 
         f"`{user.step.name}` shares {what} with `{first.step.name}` ({place(first.step.span, user.step.span)}), "
         f"but `{user.phase.name}` and `{first.phase.name}` do not tick together"
     )
-    scope.error("E054", user.step.span, message, f"put both in neighbouring phases of one rate, or {hint}")
+    alike = "one rate" if user.phase.condition == first.phase.condition else "one rate and one `while`"
+    scope.error("E054", user.step.span, message, f"put both in neighbouring phases of {alike}, or {hint}")
 
 
 def _check_one_shots(scope: Scope, steps: list[_Scheduled]) -> None:

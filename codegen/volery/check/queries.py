@@ -8,6 +8,7 @@ from ..lang.clauses import CLAUSES, KEYWORDS_WITHIN
 from ..model import FieldRef, Storage
 from ..model.types import INTEGER_RANGES, builtin_name, spell
 from .clauses import Matcher, read_every, well_formed_clauses
+from .conditions import read_condition
 from .ordering import ORDER_CLAUSES
 from .phases import find_slot
 from .scope import Scope
@@ -70,6 +71,8 @@ class _IndexChecker(Matcher):
         elif keyword == "carry":
             for item in clause.items:
                 self.carry(item.path)
+        elif clause.condition:
+            index.condition = read_condition(scope, clause.condition)
         elif keyword == "every":
             index.every_ticks = read_every(scope, clause, index.slot)
         elif keyword == "bounds" and clause.number:

@@ -9,6 +9,7 @@ from ..model import Form, Mode, Storage, Trigger
 from ..model.types import builtin_name
 from .accesses import AccessChecker
 from .clauses import Matcher, read_every, well_formed_clauses
+from .conditions import read_condition
 from .forms import permitted_clauses
 from .ordering import ORDER_CLAUSES
 from .phases import find_slot
@@ -115,6 +116,8 @@ class _SystemChecker(Matcher):
                 self.changed(item)
         elif keyword == "when":
             self.timer(clause.items[0].path)
+        elif clause.condition:
+            system.condition = read_condition(self.scope, clause.condition)
         elif keyword == "every":
             system.every_ticks = read_every(self.scope, clause, system.slot)
         elif keyword == "sliced":

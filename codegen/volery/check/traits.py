@@ -1,4 +1,4 @@
-"""A component's traits."""
+"""The traits of components and events."""
 
 from __future__ import annotations
 
@@ -17,6 +17,7 @@ _FLAGS = {
     "HasCreationTime": "has_creation_time",
     "HasInitializer": "has_initializer",
     "Packed": "packed",
+    "Cosmetic": "cosmetic",
 }
 TRAIT_ARGUMENTS = {
     "SeedPolicy": tuple(policy.value for policy in SeedPolicy),
@@ -24,6 +25,7 @@ TRAIT_ARGUMENTS = {
     "Storage": ("Table", "Sparse", "Map", "Bitset"),
 }
 TRAITS = (*_FLAGS, *TRAIT_ARGUMENTS, "Requires")
+EVENT_TRAITS = ("Outgoing",)
 
 _DEFAULTS = (("SeedPolicy", "None"), ("Target", "System"), ("Storage", "Table"))
 _NOT_FOR_SCENE = ("Core", "OneShot", "SyncOnCatchUp", "SeedPolicy", "Storage", "Packed", "Requires")
@@ -52,7 +54,20 @@ def apply_traits(scope: Scope, component: model.Component, node: syntax.Declarat
         _check_storage(scope, component, node, traits["Storage"][0])
 
 
+def apply_event_traits(scope: Scope, event: model.Event, node: syntax.Declaration) -> None:
+    scope.distinct([trait.name for trait in node.traits], "trait")
+    for name, argument in node.traits:
+        if name.text not in EVENT_TRAITS:
+            scope.error("E030", name.span, f"an event has no trait `{name.text}`", "its only trait is `Outgoing`")
+        elif argument:
+            scope.error("E030", argument.span, f"`{name.text}` takes no argument", f"write `{name.text}` alone")
+        else:
+            event.outgoing = True
+
+
 def _trait_hint(scope: Scope, word: str) -> str:
+    if word in EVENT_TRAITS:
+        return f"`{word}` is for events: declare this as an `event`"
     argument = "Scene" if word in ("Singleton", "Global", "Unique") else word
     for trait, arguments in TRAIT_ARGUMENTS.items():
         if argument in arguments:

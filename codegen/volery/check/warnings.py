@@ -65,7 +65,7 @@ def _unheard_events(scope: Scope, schema: model.Schema, systems: list[model.Syst
     for system in systems:
         # A game need not listen to all that its engine sends.
         for event in system.sends if system.layer == schema.name else ():
-            if event not in received:
+            if event not in received and not event.outgoing:
                 message = f"`{system.name}` sends `{event.name}`, but no system receives it, so each one is dropped"
                 hint = f"add `receive {event.name};` to a system, or remove `send {event.name};`"
                 scope.diagnostics.warning("W009", system.span, message, hint)

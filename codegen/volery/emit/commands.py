@@ -18,17 +18,26 @@ def _call(function: str, *arguments: object) -> list[str]:
     return listed(f"{function}(", ["block", *map(str, arguments)], ");", margin=16)
 
 
+def _sender(builder: LoopBuilder) -> str:
+    """How a function of `out` learns the body's entity."""
+    if not builder.per_row:
+        return "0"
+    if "vy_sender_" not in builder.outputs:
+        builder.outputs.add("vy_sender_", "vy_entity vy_sender_")
+        builder.loads.append(f"out.vy_sender_ = {builder.entities().name}[row];")
+    return "out->vy_sender_"
+
+
 def _output(builder: LoopBuilder, verb: str, subject: model.Record) -> Output:
     name, layout, has_strings = names.c_name(subject), builder.layout, holds(subject, "string")
     called = f"{verb}_{names.snake(subject.name)}", f"{verb}_{subject.name}"
     if verb == "send":
         arguments = [layout.declaration_ids[subject], "target", f"event ? event : &{name}_defaults"]
-        write = (
-            _call("vy_event_put_texts", *arguments)
-            if has_strings
-            else _call("vy_event_put", *arguments, "sizeof *event")
-        )
-        return Output(*called, ["target"], (subject, "event"), write)
+        outgoing = isinstance(subject, model.Event) and subject.outgoing
+        put = "vy_outgoing_put" if outgoing else "vy_event_put"
+        arguments[1:1] = ["sender"] * outgoing
+        write = _call(f"{put}_texts", *arguments) if has_strings else _call(put, *arguments, "sizeof *event")
+        return Output(*called, ["target"], (subject, "event"), write, _sender(builder) if outgoing else "")
 
     assert isinstance(subject, model.Component)
     kind, value = f"VY_COMMAND_{verb.upper()}", None if verb == "remove" else (subject, "value")
@@ -64,5 +73,5 @@ def add_commands(builder: LoopBuilder) -> None:
         add_held(builder, outputs)
         return
     for output in outputs:
-        body = ["const vy_block *block = out->block_;", *output.write]
+        body = ["const vy_block *block = out->block_;", *output.opening, *output.write]
         builder.add_function(output.member, output.name, "void", output.parameters, body)

@@ -132,6 +132,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
     is_tabled = component in layout.shared_column_ids
     traits = {
         "CORE": component.core,
+        "COSMETIC": component.cosmetic,
         "ONE_SHOT": component.one_shot,
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
         "CREATION_TIME": component.has_creation_time,

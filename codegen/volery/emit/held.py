@@ -29,6 +29,16 @@ class Output(NamedTuple):
     entities: list[str]  # its parameters of that type
     value: tuple[model.Record, str] | None  # the type and name of its last parameter, a pointer
     write: list[str]  # the statements that write it, from those parameters and `block`
+    sender: str = ""  # for an Outgoing event, the value of `sender`, which those statements use too
+
+    @property
+    def opening(self) -> list[str]:
+        return [f"const vy_entity sender = {self.sender};"] if self.sender else []
+
+    @property
+    def ids(self) -> list[str]:
+        """The entities that it writes down."""
+        return [*self.entities, "sender"] if self.sender else self.entities
 
     @property
     def parameters(self) -> list[str]:
@@ -70,7 +80,7 @@ def can_hold(builder: LoopBuilder, outputs: list[Output]) -> bool:
 
 def _bytes(outputs: list[Output]) -> int:
     cells = (builtin_size(builtin_name(_cell(part))) for each in outputs for part in each.pieces)
-    return sum(8 * len(each.entities) for each in outputs) + sum(cells)
+    return sum(8 * len(each.ids) for each in outputs) + sum(cells)
 
 
 def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
@@ -87,7 +97,7 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
         own, columns = row.inner(f"kind{kind}"), Members()
         own.add("given_", "bool given_")
         copies, reads = [], []
-        for entity in output.entities:
+        for entity in output.ids:
             own.add(entity, f"vy_entity {entity}")
             columns.add(entity, f"vy_entity {entity}[VY_BLOCK_ROWS]")
             copies.append(f"rows->kind{kind}.{entity}[row] = held->kind{kind}.{entity};")
@@ -153,6 +163,7 @@ def _note(output: Output, kind: int, row_type: str, keep: str, write: str) -> li
     own = f"held->kind{kind}"
     lines = [
         f"{row_type} *held = out->vy_held_;",
+        *output.opening,
         f"if ({own}.given_) {{",
         "    const vy_block *block = out->block_;",
         "    if (held->head.order) {",
@@ -166,7 +177,7 @@ def _note(output: Output, kind: int, row_type: str, keep: str, write: str) -> li
         "}",
         f"vy_hold(&held->head, {kind});",
         f"{own}.given_ = true;",
-        *(f"{own}.{entity} = {entity};" for entity in output.entities),
+        *(f"{own}.{entity} = {entity};" for entity in output.ids),
     ]
     if output.value:
         value = output.value[1]

@@ -11,7 +11,7 @@ from ..model.types import builtin_name, holds
 from ..plan.fusion import Kind, can_combine_at_once
 from ..plan.ids import Id
 from ..plan.layout import Layout, leaves, whole
-from ..plan.schedule import Stage
+from ..plan.schedule import Clock, Stage
 from ..plan.steps import Internal, Step, defers, outside_tables, watched_lookups
 from .ctext import c_string, comment, indented, listed
 from .data import component_table
@@ -64,6 +64,33 @@ class _Tables:
     def __init__(self, layout: Layout) -> None:
         self.layout = layout
         self.schedule = layout.schedule
+        guarded: list[Clock | model.Index | Step] = [
+            *self.schedule.clocks,
+            *layout.schema.indexes,
+            *self.schedule.steps,
+        ]
+        distinct = dict.fromkeys(each.condition for each in guarded if each.condition)
+        self.conditions = {condition: number for number, condition in enumerate(distinct)}
+
+    def condition(self, condition: model.Condition) -> list[str]:
+        subject = condition.subject
+        place = place_of(self.layout, subject.component, subject.field, whole(subject.field))
+        return [
+            f"/* while {condition.text} */",
+            *listed("", place.designated(), ",", margin=8),
+            f".equal = {str(condition.equal).lower()},",
+            f".value = UINT64_C({condition.value % (1 << 64)}),",
+        ]
+
+    def guard(self, condition: model.Condition | None) -> list[str]:
+        return [f".condition = &conditions[{self.conditions[condition]}], /* {condition.text} */"] if condition else []
+
+    def clock(self, clock: Clock, first: int) -> list[str]:
+        plain = f".rate = {clock.rate or 0}, .first_stage = {first}, .stage_count = {len(clock.stages)}"
+        if not clock.condition:
+            return [f"{{{plain}}},"]
+        lines = [f"{plain},", *self.guard(clock.condition), f".name = {c_string(f'while({clock.phases[0].name})')},"]
+        return _block("{", lines + [".dates = true,"] * any(phase.dates for phase in clock.phases))
 
     def reference(self, component: model.Component) -> str:
         if isinstance(component, Internal):
@@ -108,6 +135,7 @@ class _Tables:
             *_block(".query = {", self.query(index)),
             *kind,
             *[f".every = {index.every_ticks},"] * (index.every_ticks > 1),
+            *self.guard(index.condition),
             *_array("columns", "const vy_binding", "column_count", len(columns), _bindings(columns)),
         ]
 
@@ -134,6 +162,7 @@ class _Tables:
             "marks": step.marks and self.reference(step.marks),
         }
         lines += [f".{name} = {value}," for name, value in values.items() if value]
+        lines += self.guard(step.condition)
         if timer := system.timer:
             place = place_of(layout, timer.component, timer.field, whole(timer.field))
             lines.append(f"/* {timer.component.name}.{timer.field.name} */")
@@ -195,7 +224,7 @@ class _Tables:
         ]
         clocks, first = [], 0
         for clock in schedule.clocks:
-            clocks.append(f"{{.rate = {clock.rate or 0}, .first_stage = {first}, .stage_count = {len(clock.stages)}}},")
+            clocks += self.clock(clock, first)
             first += len(clock.stages)
         hooks = [
             f"{{VY_ON_{hook.trigger}, {layout.component_ids[hook.component] if hook.component else 0}, "
@@ -208,6 +237,7 @@ class _Tables:
         events = []
         for event in schema.events:
             lines = [f".type = &{names.c_name(event)}_type,", *_ids(".receivers", receivers.get(event, ()))]
+            lines += [".outgoing = true,"] * event.outgoing
             events += _block("{", lines + [".has_strings = true,"] * holds(event, "string"))
         resources = [f"{c_string(each.name)}," for each in schema.resources]
         return [
@@ -218,7 +248,8 @@ class _Tables:
             *[f".index_count = {len(schema.indexes)},", ".indexes = indexes,"] * bool(schema.indexes),
             *[".indexer = vy_schema_indexer,"] * bool(schema.indexes),
             *_array("stages", "const vy_stage", "stage_count", len(schedule.stages), stages),
-            *_array("clocks", "const vy_clock", "clock_count", len(clocks), clocks),
+            *_array("clocks", "const vy_clock", "clock_count", len(schedule.clocks), clocks),
+            *[f".condition_count = {len(self.conditions)},", ".conditions = conditions,"] * bool(self.conditions),
             *_array("hooks", "const vy_hook", "hook_count", len(hooks), hooks),
             *_array("events", "const vy_event", "event_count", len(schema.events), events),
             *_array("resources", "const char *const", "resource_count", len(resources), resources),
@@ -230,6 +261,7 @@ def schedule_view(layout: Layout, kernels: dict[Step, Kernel]) -> ScheduleView:
     tables = _Tables(layout)
     arrays = [
         ("internal", "vy_component", [component_table(layout, each) for each in layout.schedule.internal]),
+        ("conditions", "vy_condition", [tables.condition(each) for each in tables.conditions]),
         ("indexes", "vy_index", [tables.index(each) for each in layout.schema.indexes]),
         ("systems", "vy_system", [tables.system(kernel) for kernel in kernels.values()]),
     ]

@@ -50,6 +50,7 @@ class WorldView(NamedTuple):
     scenes: list[str]
     queries: list[DeclarationView]
     events: list[DeclarationView]
+    outgoing: list[DeclarationView]
     resources: list[DeclarationView]
     indexes: list[IndexView]
 
@@ -150,6 +151,7 @@ def world_view(layout: Layout) -> WorldView:
         scenes=[names.c_name(each) for each in schema.components if each.storage is Storage.SCENE],
         queries=[declared(each, layout.query_ids[each]) for each in schema.queries],
         events=[declared(each, layout.declaration_ids[each]) for each in schema.events],
+        outgoing=[declared(each, layout.declaration_ids[each]) for each in schema.events if each.outgoing],
         resources=[declared(each, layout.declaration_ids[each]) for each in schema.resources],
         indexes=[_index(layout, each) for each in schema.indexes],
     )

@@ -18,6 +18,7 @@ class Shape(Enum):
     ITEMS = "a list of names or fields: `read A, B.x;`"
     NUMBER = "a number, perhaps with a unit: `every 2 ticks;`"
     COUNT_IN = "a number, `in` and a name: `search 16 in Space;`"
+    CONDITION = "a field, perhaps compared with a value: `while Game.mode == Playing;`"
 
 
 # The forms of a system. A hook also has one of the first four, and may use only what both that and HOOK allow.
@@ -174,6 +175,16 @@ CLAUSES = _by_name(
     ),
     Clause(
         "when changed", names=("component",), takes=("function",), forms=(ENTITY, TABLE), excludes=("receive", "reduce")
+    ),
+    Clause(
+        "while",
+        "Runs only while a Scene field has a value. It is read at the start of each tick.",
+        within=("system", "index"),
+        shape=Shape.CONDITION,
+        names=("component",),
+        takes=("field",),
+        forms=(ENTITY, BLOCK, TABLE, ONCE),
+        single=True,
     ),
     Clause(
         "key",

@@ -144,6 +144,8 @@ class _Parser(_Cursor):
         if keyword == "phase":
             if self.accept("fixed"):
                 node.rate = self.expect("number", "the ticks in a second", "write, say, `fixed 60`")
+            if self.accept("while"):
+                node.condition = self.condition()
             self.body(node, ",", self.slot)
         elif keyword == "enum":
             self.body(node, ",", self.enumerator)
@@ -318,6 +320,8 @@ class _Parser(_Cursor):
             if not self.accept("in"):
                 self.fail("`in`", hint)
             clause = syntax.Clause(keyword, self.items(), number)
+        elif definition.shape is Shape.CONDITION:
+            clause = syntax.Clause(keyword, [], condition=self.condition())
         elif keyword.text == "when" and self.peek().kind == "(":
             self.expect_word(("changed",))
             self.advance()
@@ -326,6 +330,23 @@ class _Parser(_Cursor):
         else:
             clause = syntax.Clause(keyword, self.items())
         node.clauses.append(clause)
+
+    def condition(self) -> syntax.Condition:
+        path = self.path()
+        if self.token.kind in ("=", "<", ">"):
+            self.fail("`==` or `!=`", "a condition is written `while Game.mode == Playing`")
+        operator = self.accept("==") or self.accept("!=")
+        if not operator:
+            return syntax.Condition(path)
+        if self.token.kind not in ("name", "number"):
+            self.fail("a value", "write a whole number, `true`, `false` or a value of the enum")
+        value = self.advance()
+        if self.token.kind == "." and self.peek().kind == "name":
+            self.fail(
+                "the end of the condition",
+                f"compare with a constant; an enum's value stands alone: `{self.peek().text}`",
+            )
+        return syntax.Condition(path, operator, value)
 
     def items(self) -> list[syntax.Item]:
         """`via` and `by` cover the items before them, back to the last that had either."""

@@ -82,12 +82,21 @@ class Item(NamedTuple):
     combine: Token | None = None
 
 
+class Condition(NamedTuple):
+    """What follows `while`."""
+
+    path: Path
+    operator: Token | None = None  # `==` or `!=`
+    value: Token | None = None
+
+
 class Clause(NamedTuple):
     keyword: Token
     items: list[Item]
     number: Token | None = None
     unit: Token | None = None
     changed: bool = False  # `when changed(…)`
+    condition: Condition | None = None
 
     @property
     def name(self) -> str:
@@ -104,6 +113,7 @@ class Declaration:
     damaged: bool = False  # a syntax error cost it some part
     last: Token | None = None
     rate: Token | None = None
+    condition: Condition | None = None  # of a phase
     slots: list[Slot] = field(default_factory=list)
     enumerators: list[Token] = field(default_factory=list)
     traits: list[Annotation] = field(default_factory=list)

@@ -94,8 +94,9 @@ class Document(Record):
     pass
 
 
+@dataclass(eq=False)
 class Event(Record):
-    pass
+    outgoing: bool = False
 
 
 class Storage(Enum):
@@ -122,6 +123,7 @@ class Component(Record):
     has_creation_time: bool = False
     has_initializer: bool = False
     packed: bool = False
+    cosmetic: bool = False
     seed_policy: SeedPolicy = SeedPolicy.NONE
     storage: Storage = Storage.TABLE
     was: str | None = None
@@ -134,6 +136,17 @@ Type = Builtin | ArrayOf | OptionalOf | ListOf | AssetOf | ComponentSet | Enumer
 
 class Resource(Declaration):
     pass
+
+
+@dataclass(frozen=True)
+class Condition:
+    """`while`. Two that mean the same are equal."""
+
+    subject: FieldRef
+    equal: bool
+    value: int  # of an enum, the place of its name
+    text: str = field(compare=False)
+    span: Span = field(compare=False)
 
 
 @dataclass(eq=False)
@@ -150,6 +163,8 @@ class Slot:
 class Phase(Declaration):
     rate: int | None = None  # ticks a second; None runs once a frame
     slots: list[Slot] = field(default_factory=list)  # by order
+    condition: Condition | None = None
+    dates: bool = False  # it has a condition, and creation times stand still with it
 
 
 @dataclass(eq=False)
@@ -177,6 +192,7 @@ class Index(Query):
     cell: float = 0.0
     bounds: int = 0  # 0 for none
     every_ticks: int = 1
+    condition: Condition | None = None
 
 
 class Mode(Enum):
@@ -266,6 +282,7 @@ class System(Query):
     every_ticks: int = 1  # `every … seconds` is already in ticks
     slices: int = 1
     budget_ms: float | None = None
+    condition: Condition | None = None
 
     @property
     def named_outputs(self) -> list[tuple[str, Declaration]]:

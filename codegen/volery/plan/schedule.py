@@ -23,9 +23,11 @@ class Stage:
 
 @dataclass(eq=False)
 class Clock:
-    """Neighbouring phases of one rate."""
+    """Neighbouring phases of one rate and one condition."""
 
     rate: int | None
+    condition: model.Condition | None
+    phases: list[model.Phase] = field(default_factory=list)
     stages: list[Stage] = field(default_factory=list)
 
 
@@ -86,8 +88,9 @@ class _Cutter:
 def _cut(schema: model.Schema, maker: StepMaker) -> list[Clock]:
     clocks: list[Clock] = []
     for phase in schema.phases:
-        if not clocks or clocks[-1].rate != phase.rate:
-            clocks.append(Clock(phase.rate))
+        if not clocks or (clocks[-1].rate, clocks[-1].condition) != (phase.rate, phase.condition):
+            clocks.append(Clock(phase.rate, phase.condition))
+        clocks[-1].phases.append(phase)
         cutter = _Cutter(clocks[-1].stages, phase)
         for slot in phase.slots:
             for declared in slot.steps:
@@ -129,6 +132,7 @@ class _Use:
     clock: Clock
     stage: Stage
     access: model.Access
+    condition: model.Condition | None
 
     def is_local_to(self, stage: Stage) -> bool:
         """Whether a block's scratch memory can serve it."""
@@ -143,10 +147,10 @@ def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field
     uses: dict[model.Field, list[_Use]] = {}
     for clock in clocks:
         for stage in clock.stages:
-            for access in (each for step in stage.steps for each in step.system.accesses):
+            for step, access in ((own, each) for own in stage.steps for each in own.system.accesses):
                 for used in access.fields:
                     if used.transient:
-                        uses.setdefault(used, []).append(_Use(clock, stage, access))
+                        uses.setdefault(used, []).append(_Use(clock, stage, access, step.condition))
     holders: dict[model.Field, model.Component] = {}
     for transient, all_uses in uses.items():
         stage, component = all_uses[0].stage, all_uses[0].access.component
@@ -167,7 +171,10 @@ def _place_transients(clocks: list[Clock], maker: StepMaker) -> dict[model.Field
             own = Stage(Kind.TABLES, stage.phase, reason=reason)
             clock.stages.insert(clock.stages.index(stage), own)
             stage = own
-        stage.steps.insert(0, Step(system, stage.phase.name, [holder], [], clears=[transient]))
+        # Nothing needs zeroing in a tick in which all that use it are off.
+        alike = all(each.clock is clock and each.condition == all_uses[0].condition for each in all_uses)
+        condition = all_uses[0].condition if alike else None
+        stage.steps.insert(0, Step(system, stage.phase.name, [holder], [], clears=[transient], condition=condition))
     return holders
 
 

@@ -27,6 +27,7 @@ class Step:
     watched: list[model.Component] | None = None  # it runs only on tables that grew, or where one of these changed
     marks: Internal | None = None  # in place of a body: gives its entities this tag
     clears: list[model.Field] = field(default_factory=list)  # in place of a body: zeroes these
+    condition: model.Condition | None = None
 
     @property
     def has_body(self) -> bool:
@@ -99,7 +100,7 @@ class StepMaker:
 
     def scheduled(self, system: model.System, phase: str) -> list[Step]:
         """The system's step, preceded by those of its `on init` hooks and the step that tags entities as started."""
-        step = Step(system, phase, system.required, system.excluded)
+        step = Step(system, phase, system.required, system.excluded, condition=system.condition)
         if system.changed:
             step.watched = [
                 self.rank_holders[each] if isinstance(each, model.Query) else each for each in system.changed
@@ -116,7 +117,10 @@ class StepMaker:
         # The runtime notices a change to a table's rows or components. Those kept outside tables must be watched.
         watched = outside_tables([*system.required, *system.excluded])
         starters = [*(hook for hook in self._lifecycles[system] if hook.trigger is Trigger.INIT), marker]
-        steps = [Step(each, phase, system.required, [*system.excluded, tag], watched) for each in starters]
+        steps = [
+            Step(each, phase, system.required, [*system.excluded, tag], watched, condition=system.condition)
+            for each in starters
+        ]
         steps[-1].marks = tag
         self.started[system] = steps[-1]
         return [*steps, step]

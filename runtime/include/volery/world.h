@@ -23,7 +23,23 @@ typedef struct vy_world_options {
     vy_allocator allocator;
     void (*log)(void *user, vy_log_level level, const char *message); /* called on the caller's thread */
     void *log_user;
+    /* Called before each tick of the first fixed phase, or each frame if there is none, with the number that
+     * vy_world_tick then gives. It may change the world and save it, but not step, load, restore or destroy it. */
+    void (*before_tick)(void *user, vy_world *world, vy_tick tick);
+    void *tick_user;
+    uint32_t outgoing_limit; /* of each type of Outgoing event, the most that wait; by default 65,536 */
 } vy_world_options;
+
+/* What comes with an Outgoing event. */
+typedef struct vy_envelope {
+    vy_tick tick;     /* vy_world_tick when it was sent */
+    bool replayed;    /* the world had finished that tick before, and was rolled back */
+    vy_entity sender; /* the entity that the body ran for, or null */
+    vy_entity target;
+} vy_envelope;
+
+/* As the `before` of a drain, takes events of any tick. */
+#define VY_ANY_TICK UINT32_MAX
 
 VY_API vy_status vy_world_create(const vy_schema *schema, const vy_world_options *options, vy_world **world);
 /* Runs the `on remove` and `on destroy` hooks of all that is left, children first. */
@@ -34,6 +50,11 @@ VY_API void vy_world_destroy(vy_world *world);
 VY_API vy_status vy_world_advance(vy_world *world, double seconds);
 /* Runs one frame that is exactly a tick of the first fixed phase long, or 1/60 s if there is none. */
 VY_API vy_status vy_world_step(vy_world *world);
+/* Runs one tick of the first fixed phase, with those of other fixed phases that end in it, and no other phase. It is
+ * VY_ERROR_ARGUMENT if there is no fixed phase. */
+VY_API vy_status vy_world_run_tick(vy_world *world);
+/* Runs each phase that is not fixed, for a frame of `seconds`. No fixed tick runs or falls due. */
+VY_API vy_status vy_world_run_frame(vy_world *world, double seconds);
 
 /* The ticks that the first fixed phase has finished, or the frames if there is none. */
 VY_API vy_tick vy_world_tick(const vy_world *world);
@@ -42,7 +63,8 @@ VY_API double vy_world_lag(const vy_world *world);
 VY_API uint32_t vy_world_entities(const vy_world *world);
 VY_API uint32_t vy_world_threads(const vy_world *world);
 VY_API vy_isa vy_world_isa(const vy_world *world);
-/* Of the tick, entities, parents, component values, creation times and waiting events; not of how they are stored. */
+/* Of the tick, entities, parents, component values, creation times and waiting events; not of how they are stored, nor
+ * of Cosmetic components. */
 VY_API uint64_t vy_world_hash(const vy_world *world);
 
 /* Frees the world's copies of strings that neither it nor a vy_snapshot of it still uses. A pointer that the program

@@ -182,13 +182,23 @@ void vy_command_put_texts(const vy_block *block, vy_command_kind kind, vy_entity
     succeeds(block, vy_buffer_edit(block->commands, kind, entity, component, value));
 }
 
-void vy_event_put_texts(const vy_block *block, uint32_t event, vy_entity target, const void *value) {
+static void put_event(const vy_block *block, uint32_t event, const vy_entity *ids, size_t ids_size, const void *value) {
     const vy_type *type = block->world->directory.schema->events[event].type;
-    size_t size = sizeof target + vy_padded(type->size);
+    size_t size = ids_size + vy_padded(type->size);
     char *room = vy_stream_claim(block->commands, &block->streams[VY_STREAM_EVENTS + event],
                                  size + copy_texts(NULL, type, value));
     if (!room) return;
-    memcpy(room, &target, sizeof target);
-    memcpy(room + sizeof target, value, type->size);
+    memcpy(room, ids, ids_size);
+    memcpy(room + ids_size, value, type->size);
     copy_texts(room + size, type, value);
+}
+
+void vy_event_put_texts(const vy_block *block, uint32_t event, vy_entity target, const void *value) {
+    put_event(block, event, &target, sizeof target, value);
+}
+
+void vy_outgoing_put_texts(const vy_block *block, uint32_t event, vy_entity sender, vy_entity target,
+                           const void *value) {
+    const vy_entity ids[] = {sender, target};
+    put_event(block, event, ids, sizeof ids, value);
 }

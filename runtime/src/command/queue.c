@@ -2,6 +2,7 @@
 #include <inttypes.h>
 
 #include "../storage/inbox.h"
+#include "../storage/outbox.h"
 #include "../storage/part.h"
 #include "command.h"
 
@@ -54,17 +55,23 @@ static void post(vy_world *world, const vy_segment *segment) {
     size_t size = vy_event_size(event->type);
     char *bytes = segment->buffer->streams[segment->stream].items;
     bool fits = true;
-    /* Texts lie between the events, so those with strings go one at a time. */
-    for (size_t at = segment->begin; at < segment->end && (event->has_strings || world->commands->has_provisional);) {
+    /* Texts and senders lie between the events, so those that have any go one at a time. */
+    bool singly = event->has_strings || event->outgoing;
+    for (size_t at = segment->begin; at < segment->end && (singly || world->commands->has_provisional);) {
+        const vy_entity *sender = (void *)(bytes + at);
+        if (event->outgoing) at += sizeof *sender;
         vy_entity *target = (void *)(bytes + at);
         *target = vy_resolve(world, *target);
         vy_resolve_values(world, event->type, target + 1, 1);
         at += size;
-        if (!event->has_strings) continue;
-        at = (size_t)(vy_point_at_texts(event->type, target + 1, bytes + at) - bytes);
-        fits &= vy_event_post(world, id, *target, target + 1);
+        if (event->has_strings) at = (size_t)(vy_point_at_texts(event->type, target + 1, bytes + at) - bytes);
+        if (event->outgoing) {
+            fits &= vy_outbox_post(world, id, *sender, *target, target + 1);
+        } else if (singly) {
+            fits &= vy_event_post(world, id, *target, target + 1);
+        }
     }
-    if (!event->has_strings) fits = vy_events_post(world, id, bytes + segment->begin, segment->end - segment->begin);
+    if (!singly) fits = vy_events_post(world, id, bytes + segment->begin, segment->end - segment->begin);
     if (!fits) vy_fail(world, VY_ERROR_MEMORY);
 }
 

@@ -48,6 +48,7 @@ static bool init(vy_world *world) {
     vy_executor *executor = world->executor;
     executor->jobs = vy_allocate(VY_MEMORY(world), VY_MAX_JOBS * sizeof(vy_job));
     return executor->jobs && VY_ALLOCATE(world, executor->costs, schema->system_count) &&
+           VY_ALLOCATE(world, executor->holds, schema->condition_count) &&
            VY_ALLOCATE(world, executor->tasks, schema->system_count) &&
            VY_ALLOCATE(world, executor->resources, schema->resource_count) && create_workers(world);
 }
@@ -64,7 +65,8 @@ const vy_part vy_executor_part = {
     VY_MEMBERS(VY_OTHER(vy_executor, pool), VY_OWNED(vy_executor, workers), VY_OTHER(vy_executor, scratch_size),
                VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile), VY_OWNED(vy_executor, tasks),
                VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, costs), VY_OWNED(vy_executor, listed),
-               VY_OWNED(vy_executor, members), VY_OWNED(vy_executor, spans)),
+               VY_OWNED(vy_executor, holds), VY_OTHER(vy_executor, in_callback), VY_OWNED(vy_executor, members),
+               VY_OWNED(vy_executor, spans)),
     .kept_on_load = true,
     .init = init,
     .release = release,

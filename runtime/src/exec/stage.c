@@ -5,6 +5,7 @@
 #include "../storage/store.h"
 #include "../storage/value.h"
 #include "calls.h"
+#include "conditions.h"
 #include "rates.h"
 #include "watch.h"
 
@@ -20,6 +21,11 @@ static bool make_tasks(vy_run *run, vy_timestep step) {
         if (system->every && step.tick % system->every) task->kernel = NULL;
         if (!task->kernel) continue;
         if (system->every || system->slices) vy_measure_dt(run->world, task, step);
+        /* After that, so that the time for which it was off is no part of its next dt. */
+        if (!vy_holds(run->world, system->condition)) {
+            task->kernel = NULL;
+            continue;
+        }
         run->serial |= system->serial;
         run->defers |= system->defers;
         run->filters |= task->filters;

@@ -1,6 +1,8 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
+#include "../exec/conditions.h"
 #include "../exec/rates.h"
 #include "../exec/watch.h"
+#include "../storage/outbox.h"
 #include "../storage/query.h"
 #include "../world/parts.h"
 #include "reader.h"
@@ -25,6 +27,7 @@ static void set_clocks(vy_reader *reader) {
         uint64_t ticks = (uint64_t)world->clock.tick * schema->clocks[k].rate / world->clock.rate;
         if (ticks > UINT32_MAX) vy_input_fail(reader->input, VY_ERROR_LIMIT, "a phase would have run out of ticks");
         world->clock.ticks[k] = (vy_tick)(schema->clocks[k].rate ? ticks : world->clock.frames);
+        world->clock.pauses[k].time = world->clock.time;
     }
 }
 
@@ -100,10 +103,8 @@ static void get_counts(vy_reader *reader) {
     for (uint32_t id = 0; id < schema->system_count; id++) vy_watch_renew(reader->world, &schema->systems[id]);
 }
 
-/* The count of systems if none has the name that comes next. */
-static uint32_t get_system(vy_reader *reader) {
-    const vy_schema *schema = reader->world->directory.schema;
-    const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
+/* The count of systems if none has the name. */
+static uint32_t find_system(const vy_schema *schema, const char *name) {
     uint32_t id = 0;
     while (id < schema->system_count && strcmp(schema->systems[id].name, name) != 0) id++;
     return id;
@@ -112,7 +113,7 @@ static uint32_t get_system(vy_reader *reader) {
 static void get_sights(vy_reader *reader) {
     for (size_t left = vy_get_limited(reader, "sights", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
         vy_get_open(reader, NULL, VY_OBJECT);
-        uint32_t id = get_system(reader);
+        uint32_t id = find_system(reader->world->directory.schema, vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME));
         uint64_t sight = vy_get_integer(reader, "hash", VY_BUILTIN(U64));
         vy_get_close(reader, VY_OBJECT);
         if (id < reader->world->directory.schema->system_count) reader->world->rates->sights[id] = sight;
@@ -120,21 +121,39 @@ static void get_sights(vy_reader *reader) {
     vy_get_close(reader, VY_LIST);
 }
 
+/* Likewise, among those with a condition. */
+static uint32_t find_clock(const vy_schema *schema, const char *name) {
+    uint32_t k = 0;
+    while (k < schema->clock_count && !(schema->clocks[k].condition && strcmp(schema->clocks[k].name, name) == 0)) k++;
+    return k;
+}
+
+/* A clock cannot have missed more ticks than it had, though it may seem so if its rate has changed. */
+static void set_pause(vy_world *world, uint32_t clock, vy_tick ticks, vy_tick world_ticks) {
+    vy_pause *pause = &world->clock.pauses[clock];
+    pause->ticks = ticks < world->clock.ticks[clock] ? ticks : world->clock.ticks[clock];
+    pause->world_ticks = world_ticks < world->clock.tick ? world_ticks : world->clock.tick;
+    vy_clock_set_tick(world, world->clock.tick);
+}
+
 static void get_turns(vy_reader *reader) {
     vy_world *world = reader->world;
     const vy_schema *schema = world->directory.schema;
     for (size_t left = vy_get_limited(reader, "turns", VY_SNAPSHOT_MAX_NAMES); left && vy_sound(reader); left--) {
         vy_get_open(reader, NULL, VY_OBJECT);
-        uint32_t id = get_system(reader);
+        const char *name = vy_get_text(reader, "name", VY_SNAPSHOT_MAX_NAME);
+        uint32_t id = find_system(schema, name), clock = find_clock(schema, name);
         vy_budget budget = {.cursor = (uint32_t)vy_get_integer(reader, "cursor", VY_BUILTIN(U32))};
         budget.ticks = (uint32_t)vy_get_integer(reader, "ticks", VY_BUILTIN(U32));
         budget.last_ticks = (uint32_t)vy_get_integer(reader, "last_ticks", VY_BUILTIN(U32));
         if (id < schema->system_count) world->rates->budgets[id] = budget;
+        if (clock < schema->clock_count) set_pause(world, clock, budget.ticks, budget.last_ticks);
         size_t count = vy_get_open(reader, "ends", VY_LIST);
         bool kept = id < schema->system_count && count == vy_last_run_count(world, id);
         for (size_t k = 0; k < count && vy_sound(reader); k++) {
             double end = vy_get_real(reader, NULL);
             if (kept) world->rates->last_runs[id][k] = end;
+            if (clock < schema->clock_count && end >= 0) world->clock.pauses[clock].time = end;
         }
         vy_get_close(reader, VY_LIST);
         vy_get_close(reader, VY_OBJECT);
@@ -201,6 +220,7 @@ static void read_world(vy_reader *reader) {
     ask_hooks(reader, saved);
     if (!vy_sound(reader)) return;
     vy_parts_exchange(reader->live, reader->world);
+    vy_outboxes_after_load(reader->live);
     for (uint32_t k = 0; k < reader->options.hook_count; k++)
         reader->options.hooks[k].load(reader->options.hooks[k].user, saved[k].bytes, saved[k].size);
 }
@@ -208,6 +228,10 @@ static void read_world(vy_reader *reader) {
 void vy_snapshot_read(vy_world *world, vy_input *input, const vy_snapshot_options *options) {
     vy_reader reader = {.input = input, .live = world, .asset_options = {.allocator = *VY_MEMORY(world)}};
     if (options) reader.options = *options;
+    if (world->executor->in_callback) {
+        vy_input_fail(input, VY_ERROR_BUSY, "the world is about to tick; load it after the frame, not in before_tick");
+        return;
+    }
     if (vy_fits(&reader, vy_layout_make(world, input->version, &reader.layout))) read_world(&reader);
     discard(reader.world);
     vy_release(VY_MEMORY(world), reader.text.items);

@@ -1,4 +1,5 @@
 /* A vy_snapshot is one block: the world's memory, and then what the hooks saved. */
+#include "../exec/run.h"
 #include "../world/in_use.h"
 #include "../world/parts.h"
 #include "format.h"
@@ -94,6 +95,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
     vy_error problem;
     if (!snapshot || !world || snapshot->world != world || snapshot->serial != world->serial) return VY_ERROR_ARGUMENT;
     if (vy_snapshot_begin(world, options, &problem) != VY_OK) return problem.status;
+    if (world->executor->in_callback) return VY_ERROR_BUSY;
     uint32_t hook_count = options ? options->hook_count : 0;
 
     vy_pass pass = {.world = world, .purpose = VY_PREPARE, .bytes = snapshot->bytes};

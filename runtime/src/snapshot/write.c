@@ -251,12 +251,29 @@ static bool has_rate_state(const vy_world *world, uint32_t system) {
     return world->rates->last_runs[system] || world->directory.schema->systems[system].budget_ms > 0;
 }
 
+/* A clock with a condition is listed among the systems, under a name that none of those can have. */
+static void put_pause(vy_writer *writer, const vy_clock *clock, const vy_pause *pause) {
+    vy_put_open(writer, NULL, VY_OBJECT, 0);
+    vy_put_name(writer, "name", clock->name);
+    VY_PUT(writer, "cursor", U32, uint32_t, 0);
+    VY_PUT(writer, "ticks", U32, uint32_t, pause->ticks);
+    VY_PUT(writer, "last_ticks", U32, uint32_t, pause->world_ticks);
+    vy_put_open(writer, "ends", VY_LIST, !clock->rate);
+    if (!clock->rate) VY_PUT(writer, NULL, F64, double, pause->time);
+    vy_put_close(writer, VY_LIST);
+    vy_put_close(writer, VY_OBJECT);
+}
+
 static void put_turns(vy_writer *writer) {
     const vy_world *world = writer->world;
     const vy_schema *schema = world->directory.schema;
     size_t count = 0;
     for (uint32_t id = 0; id < schema->system_count; id++) count += has_rate_state(world, id);
+    for (uint32_t k = 0; k < schema->clock_count; k++) count += schema->clocks[k].condition != NULL;
     vy_put_limited(writer, "turns", count, VY_SNAPSHOT_MAX_NAMES);
+    for (uint32_t k = 0; k < schema->clock_count; k++) {
+        if (schema->clocks[k].condition) put_pause(writer, &schema->clocks[k], &world->clock.pauses[k]);
+    }
     for (uint32_t id = 0; id < schema->system_count; id++) {
         if (!has_rate_state(world, id)) continue;
         vy_put_open(writer, NULL, VY_OBJECT, 0);

@@ -44,11 +44,13 @@ static bool init_clock(vy_world *world) {
         clock->has_fixed_phase |= schema->clocks[k].rate != 0;
     }
     return VY_ALLOCATE(world, clock->ticks, schema->clock_count) &&
+           VY_ALLOCATE(world, clock->pauses, schema->clock_count) &&
            VY_ALLOCATE(world, clock->inits, schema->hook_count);
 }
 
 static void roll_back_clock(vy_pass *pass) {
     vy_pass_memory(pass, pass->world->clock.ticks, pass->world->directory.schema->clock_count * sizeof(vy_tick));
+    vy_pass_memory(pass, pass->world->clock.pauses, pass->world->directory.schema->clock_count * sizeof(vy_pause));
     vy_pass_memory(pass, pass->world->clock.inits, pass->world->directory.schema->hook_count * sizeof(bool));
 }
 
@@ -57,8 +59,9 @@ const vy_part vy_clock_part = {
     VY_MEMBERS(VY_STATE(vy_world_clock, seed), VY_STATE(vy_world_clock, seed_bits), VY_OTHER(vy_world_clock, rate),
                VY_OTHER(vy_world_clock, has_fixed_phase), VY_STATE(vy_world_clock, began),
                VY_STATE(vy_world_clock, initialized), VY_OWNED(vy_world_clock, inits), VY_STATE(vy_world_clock, tick),
-               VY_STATE(vy_world_clock, now), VY_OWNED(vy_world_clock, ticks), VY_STATE(vy_world_clock, epoch),
-               VY_STATE(vy_world_clock, frames), VY_STATE(vy_world_clock, lag), VY_STATE(vy_world_clock, time)),
+               VY_STATE(vy_world_clock, now), VY_OWNED(vy_world_clock, ticks), VY_OWNED(vy_world_clock, pauses),
+               VY_STATE(vy_world_clock, epoch), VY_STATE(vy_world_clock, frames), VY_STATE(vy_world_clock, lag),
+               VY_STATE(vy_world_clock, time)),
     .init = init_clock,
     .rollback = roll_back_clock,
 };

@@ -24,6 +24,12 @@ typedef struct vy_rows {
     uint32_t first, count;
 } vy_rows;
 
+/* What a clock has missed while its condition did not hold. */
+typedef struct vy_pause {
+    vy_tick ticks, world_ticks; /* its own, and those of the first fixed phase */
+    double time;                /* if it runs once a frame: the seconds of the frames that it did not miss */
+} vy_pause;
+
 /* state.c: time, and the seed. */
 typedef struct vy_world_clock {
     uint64_t seed;
@@ -33,9 +39,10 @@ typedef struct vy_world_clock {
     bool began;       /* it has been stepped */
     bool initialized; /* so, and no `once on init` hook waits */
     bool *inits;      /* by hook: it is a `once on init` hook that has run */
-    vy_tick tick;     /* of the first fixed phase, at the last frame's end */
-    vy_tick now;      /* the same, but it moves within a frame */
-    vy_tick *ticks;   /* by vy_clock */
+    vy_tick tick;     /* those that the first fixed phase has finished or missed */
+    vy_tick now;      /* for creation times and hooks: the same, less those missed by the clock that `dates` */
+    vy_tick *ticks;   /* by vy_clock, with those that it missed */
+    vy_pause *pauses; /* by vy_clock */
     uint32_t epoch;   /* dates provisional ids */
     uint64_t frames;
     double lag;  /* the part of a tick that has passed and not been run */
@@ -121,6 +128,13 @@ typedef struct vy_inboxes {
     VY_ARRAY(vy_list) lists;
 } vy_inboxes;
 
+/* outbox.c */
+typedef struct vy_outboxes {
+    struct vy_outbox *by_event;
+    uint64_t sent;    /* ever; a rollback does not turn it back */
+    vy_tick furthest; /* the latest tick from which the world was rolled back */
+} vy_outboxes;
+
 /* exec/view.c: what kernels need to use large values where they lie. */
 typedef struct vy_views {
     uint64_t runs;              /* of a set of jobs, within which no Scene or shared value changes */
@@ -142,6 +156,7 @@ struct vy_world {
     vy_strings strings;
     vy_queries queries;
     vy_inboxes inboxes;
+    vy_outboxes outboxes;
     vy_views views;
     struct vy_commands *commands;
     struct vy_executor *executor;

@@ -2,6 +2,7 @@
  * changes are deferred, and otherwise acts at once. */
 #include "../storage/hierarchy.h"
 #include "../storage/inbox.h"
+#include "../storage/outbox.h"
 #include "finish.h"
 
 static vy_status spawn_later(vy_world *world, vy_components components, uint32_t count, vy_entity *entities) {
@@ -56,9 +57,11 @@ vy_status vy_set_parent(vy_world *world, vy_entity child, vy_entity parent) {
 vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target, const void *value) {
     if (schema != world->directory.schema) return VY_ERROR_ARGUMENT;
     if (world->activity.running) return VY_ERROR_BUSY;
-    if (!vy_addressable(world, target)) return VY_ERROR_STALE;
-    return vy_event_post(world, event, target, value ? value : schema->events[event].type->defaults) ? VY_OK
-                                                                                                     : VY_ERROR_MEMORY;
+    bool outgoing = schema->events[event].outgoing;
+    if ((target || !outgoing) && !vy_addressable(world, target)) return VY_ERROR_STALE;
+    if (!value) value = schema->events[event].type->defaults;
+    bool fits = outgoing ? vy_outbox_post(world, event, 0, target, value) : vy_event_post(world, event, target, value);
+    return fits ? VY_OK : VY_ERROR_MEMORY;
 }
 
 vy_status vy_defer_begin(vy_world *world) {

@@ -6,6 +6,8 @@
 #include "../storage/table.h"
 #include "hash_rows.h"
 
+enum { UNHASHED = VY_TRAIT_INTERNAL | VY_TRAIT_COSMETIC };
+
 typedef struct hashing {
     const vy_world *world;
     vy_row_hash rows;
@@ -87,7 +89,7 @@ static void hash_table(hashing *self, const vy_table *table) {
         hash_entities(self, vy_table_entities(table) + row);
         for (uint32_t id = 0; id < schema->component_count; id++) {
             const vy_component *component = schema->components[id];
-            if (component->storage != VY_STORAGE_TABLE || component->traits & VY_TRAIT_INTERNAL) continue;
+            if (component->storage != VY_STORAGE_TABLE || component->traits & UNHASHED) continue;
             void *const *columns = table->archetype.columns + component->column_id;
             if (*columns) hash_columns(self, component, columns, row);
         }
@@ -173,11 +175,15 @@ uint64_t vy_world_hash(const vy_world *world) {
     vy_hasher_start(&self.hasher, world->options.isa);
     for (const vy_table *table = world->tables.first; table; table = table->next) hash_table(&self, table);
     for (uint32_t id = 0; id < schema->component_count; id++) {
-        if (!(schema->components[id]->traits & VY_TRAIT_INTERNAL)) hash_store(&self, schema->components[id]);
+        if (!(schema->components[id]->traits & UNHASHED)) hash_store(&self, schema->components[id]);
     }
+    uint64_t time = vy_hash_word(vy_hash_word(0, world->clock.seed), world->clock.tick);
     for (const vy_clock *clock = schema->clocks; clock < schema->clocks + schema->clock_count; clock++) {
         /* What waits for the next frame depends on how many ticks the last one had. */
-        if (clock->rate || !world->clock.has_fixed_phase) hash_inboxes(&self, clock);
+        if (!clock->rate && world->clock.has_fixed_phase) continue;
+        hash_inboxes(&self, clock);
+        const vy_pause *pause = &world->clock.pauses[clock - schema->clocks];
+        if (clock->condition) time = vy_hash_word(time, (uint64_t)pause->world_ticks << 32 | pause->ticks);
     }
-    return vy_hash_fold(vy_hash_word(vy_hash_word(0, world->clock.seed), world->clock.tick), self.rows.total);
+    return vy_hash_fold(time, self.rows.total);
 }

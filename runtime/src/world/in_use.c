@@ -4,6 +4,7 @@
 
 #include "../exec/index.h"
 #include "../storage/inbox.h"
+#include "../storage/outbox.h"
 #include "../storage/store.h"
 #include "../storage/table.h"
 #include "../storage/value.h"
@@ -77,6 +78,13 @@ static void mark_inbox(vy_world *world, const vy_system *system) {
     if (inbox->count) mark_values(world, system->receives, inbox->items + sizeof(vy_entity), size, inbox->count / size);
 }
 
+static void mark_outbox(vy_world *world, uint32_t event) {
+    const vy_outbox *outbox = &world->outboxes.by_event[event];
+    const vy_type *type = world->directory.schema->events[event].type;
+    size_t size = vy_letter_size(type), count = (outbox->letters.count - outbox->first) / size;
+    if (count) mark_values(world, type, outbox->letters.items + outbox->first + sizeof(vy_letter), size, count);
+}
+
 /* An index knows no types, so each word of its copies is taken for an address. */
 static void mark_index(vy_world *world, uint32_t id) {
     const vy_index *index = &world->directory.schema->indexes[id];
@@ -99,6 +107,7 @@ void vy_strings_mark_in_use(vy_world *world) {
     for (uint32_t id = 0; id < schema->system_count; id++) {
         if (schema->systems[id].receives) mark_inbox(world, &schema->systems[id]);
     }
+    for (uint32_t id = 0; id < schema->event_count; id++) mark_outbox(world, id);
     for (uint32_t id = 0; id < schema->index_count; id++) mark_index(world, id);
 }
 

@@ -4,6 +4,7 @@
 #include <float.h>
 
 #include "../core/timestep.h"
+#include "../exec/conditions.h"
 #include "../exec/index.h"
 #include "../exec/run.h"
 #include "../storage/query.h"
@@ -16,8 +17,8 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
         /* Merging changes the order of rows, which must not follow the frame rate. */
         if (clock->rate || !world->clock.has_fixed_phase) vy_tables_merge(world);
     } else if (stage->kind == VY_STAGE_INDEX) {
-        uint32_t every = world->directory.schema->indexes[stage->first].every;
-        if (!every || step.tick % every == 0) {
+        const vy_index *index = &world->directory.schema->indexes[stage->first];
+        if ((!index->every || step.tick % index->every == 0) && vy_holds(world, index->condition)) {
             vy_indexer_of(world)->build(world, stage->first);
             const vy_index_kind *kind = vy_kind_of_index(world, stage->first);
             if (clock->rate && kind->sort_searchers) kind->sort_searchers(world, stage->first, step.tick);
@@ -28,42 +29,68 @@ static void run_stage(vy_world *world, const vy_clock *clock, const vy_stage *st
     if (world->executor->profile.mode) vy_profile_stage(world, stage, from);
 }
 
-/* One tick of one clock: its stages, in order. */
-static void run_clock(vy_world *world, uint32_t index, vy_timestep step) {
+/* One tick of one clock: its stages, in order, unless its condition has stopped it. */
+static void run_clock(vy_world *world, uint32_t index, double dt) {
     const vy_schema *schema = world->directory.schema;
     const vy_clock *clock = &schema->clocks[index];
-    for (uint32_t k = 0; k < clock->stage_count; k++)
-        run_stage(world, clock, &schema->stages[clock->first_stage + k], step);
+    vy_pause *pause = &world->clock.pauses[index];
+    if (vy_holds(world, clock->condition)) {
+        vy_tick tick = world->clock.ticks[index] - pause->ticks;
+        double time = clock->rate ? (double)tick / clock->rate : clock->condition ? pause->time : world->clock.time;
+        for (uint32_t k = 0; k < clock->stage_count; k++)
+            run_stage(world, clock, &schema->stages[clock->first_stage + k], (vy_timestep){tick, dt, time});
+        if (clock->condition && !clock->rate) pause->time += dt;
+    } else {
+        pause->ticks++;
+    }
+    /* Also after a tick that it missed, since the program may have changed parents before it. */
     for (uint32_t k = 0; clock->rate && k < schema->clock_count; k++) {
         if (!schema->clocks[k].rate) vy_levels_sort(world, &schema->clocks[k]);
     }
     world->clock.ticks[index]++;
 }
 
-/* Runs the clocks from `first` to `end` until the first fixed phase has finished tick `until`. */
-static void run_fixed(vy_world *world, uint32_t first, uint32_t end, vy_tick until) {
+static void call_before_tick(vy_world *world) {
+    if (!world->options.before_tick) return;
+    /* Or the callback's first call would return the frame's failure as its own. */
+    vy_status failure = world->activity.failure;
+    world->activity.failure = VY_OK;
+    world->executor->in_callback = true;
+    world->options.before_tick(world->options.tick_user, world, world->clock.tick);
+    while (world->activity.defer_depth) vy_fail(world, vy_defer_end(world));
+    world->executor->in_callback = false;
+    if (failure != VY_OK) world->activity.failure = failure;
+}
+
+/* Ends the world's tick for the clocks from `first` to `end`. */
+static void end_tick(vy_world *world, uint32_t first, uint32_t end) {
+    for (uint32_t k = first; k < end; k++)
+        world->clock.pauses[k].world_ticks += !vy_holds(world, world->directory.schema->clocks[k].condition);
+    vy_clock_set_tick(world, world->clock.tick + 1);
+}
+
+/* Runs those ticks of the fixed clocks from `first` to `end` that end within the world's tick. */
+static void run_tick(vy_world *world, uint32_t first, uint32_t end) {
     const vy_clock *clocks = world->directory.schema->clocks;
+    uint64_t until = (uint64_t)world->clock.tick + 1;
+    vy_conditions_read(world);
     for (;;) {
         uint32_t next = end;
         for (uint32_t k = first; k < end; k++) {
             uint64_t ends = (uint64_t)world->clock.ticks[k] + 1;
-            if (ends * world->clock.rate > (uint64_t)until * clocks[k].rate) continue;
+            if (ends * world->clock.rate > until * clocks[k].rate) continue;
             if (next == end || ends * clocks[next].rate < ((uint64_t)world->clock.ticks[next] + 1) * clocks[k].rate)
                 next = k;
         }
         if (next == end) break;
-        vy_tick tick = world->clock.ticks[next];
-        uint32_t rate = clocks[next].rate;
-        /* The first fixed phase's tick in which this one ends, so that `now` never goes back. */
-        world->clock.now = (vy_tick)((((uint64_t)tick + 1) * world->clock.rate - 1) / rate);
-        run_clock(world, next, (vy_timestep){tick, 1.0 / rate, (double)tick / rate});
+        run_clock(world, next, 1.0 / clocks[next].rate);
     }
-    world->clock.now = until;
+    end_tick(world, first, end);
 }
 
 static vy_status check_ready(const vy_world *world, double ticks) {
     const vy_schema *schema = world->directory.schema;
-    if (world->activity.running || world->activity.defer_depth) return VY_ERROR_BUSY;
+    if (world->activity.running || world->activity.defer_depth || world->executor->in_callback) return VY_ERROR_BUSY;
     for (uint32_t k = 0; k < schema->resource_count; k++) {
         if (world->executor->resources[k]) continue;
         vy_world_log(world, VY_LOG_ERROR, "the resource %s is not bound", schema->resources[k]);
@@ -76,25 +103,35 @@ static vy_status check_ready(const vy_world *world, double ticks) {
     return until < UINT32_MAX ? VY_OK : VY_ERROR_LIMIT;
 }
 
-static vy_status run_frame(vy_world *world, vy_tick ticks, double seconds) {
+/* Runs `ticks` ticks of the fixed phases, and if `is_frame` each other phase once, all in the order declared. */
+static vy_status run_phases(vy_world *world, vy_tick ticks, bool is_frame, double seconds) {
     const vy_schema *schema = world->directory.schema;
     if (!world->clock.initialized) {
         world->clock.began = world->clock.initialized = true;
         vy_hooks_world(world, VY_ON_WORLD_INIT);
         vy_flush(world, (vy_ids){0});
     }
-    vy_tick until = world->clock.tick + ticks;
+    if (!world->clock.has_fixed_phase) call_before_tick(world);
+    vy_tick from = world->clock.tick;
+    bool leads = true; /* no fixed phase came before */
     for (uint32_t first = 0, end = 0; first < schema->clock_count; first = end) {
-        while (end < schema->clock_count && schema->clocks[end].rate) end++;
-        if (end > first) {
-            run_fixed(world, first, end, until);
-        } else {
-            run_clock(world, end++, (vy_timestep){world->clock.ticks[first], seconds, world->clock.time});
+        bool fixed = schema->clocks[first].rate != 0;
+        while (end < schema->clock_count && (schema->clocks[end].rate != 0) == fixed) end++;
+        if (fixed) {
+            vy_clock_set_tick(world, from);
+            for (vy_tick k = 0; k < ticks; k++) {
+                if (leads) call_before_tick(world);
+                run_tick(world, first, end);
+            }
+            leads = false;
+        } else if (is_frame) {
+            vy_conditions_read(world);
+            for (uint32_t k = first; k < end; k++) run_clock(world, k, seconds);
         }
     }
-    world->clock.tick = world->clock.now = until;
+    if (!world->clock.has_fixed_phase) end_tick(world, 0, schema->clock_count);
     world->clock.time += seconds;
-    world->clock.frames++;
+    world->clock.frames += is_frame;
     vy_tables_trim(world);
     return vy_finish_call(world, VY_OK);
 }
@@ -105,12 +142,22 @@ vy_status vy_world_advance(vy_world *world, double seconds) {
     vy_status status = check_ready(world, due + 1);
     if (status != VY_OK) return status;
     vy_tick ticks = vy_timestep_take(due, &world->clock.lag);
-    return run_frame(world, ticks, seconds);
+    return run_phases(world, ticks, true, seconds);
 }
 
 vy_status vy_world_step(vy_world *world) {
     vy_status status = check_ready(world, 1);
-    return status == VY_OK ? run_frame(world, 1, 1.0 / world->clock.rate) : status;
+    return status == VY_OK ? run_phases(world, 1, true, 1.0 / world->clock.rate) : status;
+}
+
+vy_status vy_world_run_tick(vy_world *world) {
+    vy_status status = world->clock.has_fixed_phase ? check_ready(world, 1) : VY_ERROR_ARGUMENT;
+    return status == VY_OK ? run_phases(world, 1, false, 0) : status;
+}
+
+vy_status vy_world_run_frame(vy_world *world, double seconds) {
+    vy_status status = seconds >= 0 && seconds <= DBL_MAX ? check_ready(world, 1) : VY_ERROR_ARGUMENT;
+    return status == VY_OK ? run_phases(world, 0, true, seconds) : status;
 }
 
 vy_tick vy_world_tick(const vy_world *world) {

@@ -86,6 +86,7 @@ def _traits(component: model.Component) -> list[str]:
         "Target(Scene)": scene,
         f"Storage({component.storage.value})": not scene and component.storage is not model.Storage.TABLE,
         "Packed": component.packed,
+        "Cosmetic": component.cosmetic,
         f"Requires({', '.join(each.name for each in component.requires)})": bool(component.requires),
     }
     return [trait for trait, present in traits.items() if present]
@@ -94,6 +95,9 @@ def _traits(component: model.Component) -> list[str]:
 def _uses(query: model.Query) -> Iterator[tuple[str, Iterable[_Subject]]]:
     yield "Required by", [component for component in query.required if not component.core]
     yield "Excluded by", query.excluded
+    if isinstance(query, model.Index | model.System):
+        conditions = (query.condition, query.slot.phase.condition if query.slot else None)
+        yield "Read by", [each.subject.field for each in conditions if each]
     if isinstance(query, model.Index):
         yield "Read by", [ref.field for ref in (query.key, query.group, *query.carried) if ref]
     elif isinstance(query, model.System):
@@ -155,6 +159,8 @@ class _Page:
             facts["Traits"] = _names(_traits(declaration))
             if declaration.data_driven:
                 facts["Key in JSON"] = " or ".join(f"`{_quoted(k)}`" for k in component_keys(self.schema, declaration))
+        elif isinstance(declaration, model.Event) and declaration.outgoing:
+            facts["Traits"] = "`Outgoing`"
         facts.update({verb: _names(sorted(names)) for verb, names in sorted(self.users[declaration].items())})
         return "\n".join(f"- {label}: {text}" for label, text in facts.items() if text)
 

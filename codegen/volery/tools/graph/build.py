@@ -82,6 +82,7 @@ def schedule_graph(schedule: Schedule) -> Graph:
     ids = {stage: f"stage{number}" for number, stage in enumerate(schedule.stages)}
     for number, clock in enumerate(schedule.clocks):
         title = f"{clock.rate} a second" if clock.rate else "each frame"
+        title += f", while {clock.condition.text}" if clock.condition else ""
         graph.items.append(Group(f"clock{number}", title, [_stage_node(ids[each], each) for each in clock.stages]))
     for stage, following in pairwise(schedule.stages):
         graph.edges.append(Edge(ids[stage], ids[following], [] if stage.kind is Kind.FLUSH else _wrapped(stage.reason)))

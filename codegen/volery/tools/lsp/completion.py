@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from ... import model
 from ...check.fields import ATTRIBUTES
 from ...check.scope import KEYWORD_OF, KINDS, Scope
-from ...check.traits import TRAIT_ARGUMENTS, TRAITS
+from ...check.traits import EVENT_TRAITS, TRAIT_ARGUMENTS, TRAITS
 from ...lang import syntax
 from ...lang.clauses import CLAUSES, KEYWORDS_WITHIN, Clause, Shape
 from ...lang.diagnostics import Diagnostics
@@ -79,8 +79,12 @@ def _in_header(scope: Scope, words: list[str]) -> list[Json]:
         if last == "(":
             return _words(TRAIT_ARGUMENTS.get(previous, ()))
         return _words(TRAITS if last in (":", ",") else ["was"] if last == "@" else [])
+    if keyword == "phase":
+        if "while" in words[2:]:
+            return _in_condition(scope, words[words.index("while", 2) + 1 :])
+        return _words({2: ["fixed", "while"], 4: ["while"]}.get(len(words), []))
     if keyword not in ("system", "index"):
-        return _words(["fixed"] if keyword == "phase" and len(words) == 2 else [])
+        return _words(EVENT_TRAITS if (keyword, last) == ("event", ":") else [])
     if len(words) == 2:
         return _words(["in", "per", "once", "on"] if keyword == "system" else ["in"])
     if last == ".":
@@ -92,6 +96,20 @@ def _in_header(scope: Scope, words: list[str]) -> list[Json]:
         return _declarations(scope, model.System if last in ("init", "destroy") else model.Component)
     following = {"per": ("block", "table"), "on": syntax.TRIGGERS, "once": ("in", "on")}
     return _words(["in"] if previous == "per" else following.get(last, ()))
+
+
+def _in_condition(scope: Scope, words: list[str]) -> list[Json]:
+    """`words` are those after `while`."""
+    if not words:
+        scenes = [each for each in scope.all(model.Component) if each.storage is model.Storage.SCENE]
+        return [_item(each.name, _CLASS, "component", each.doc) for each in scenes]
+    record = scope.names.get(words[0])
+    if len(words) != 4 or not isinstance(record, model.Record):
+        return _fields(record) if words[1:] == ["."] else []
+    type_ = next((field.type for field in record.fields if field.name == words[2]), None)
+    if isinstance(type_, model.Enumeration):
+        return [_item(name, _ENUM_MEMBER, type_.name) for name in type_.enumerators]
+    return _words(["true", "false"] if type_ == model.Builtin("bool") else [])
 
 
 def _in_field(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
@@ -122,6 +140,8 @@ def _in_clause(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
     if not words:
         return _words(KEYWORDS_WITHIN[keyword])
     clause, last = CLAUSES.get(words[0], Clause(words[0])), words[-1]
+    if clause.shape is Shape.CONDITION:
+        return _in_condition(scope, words[1:])
     previous = words[-2] if len(words) > 1 else ""
     if last == ".":
         return _fields(scope.names.get(previous))

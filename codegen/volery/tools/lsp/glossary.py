@@ -36,6 +36,8 @@ GLOSSARY = {
     "HasCreationTime": "Remembers the tick on which it was added or assigned.",
     "HasInitializer": "A C function of yours finishes each value that is read from JSON.",
     "Packed": "Kept as one column of structs, for random access.",
+    "Cosmetic": "Left out of the hash: for what only shows the game, and never decides it.",
+    "Outgoing": "The program drains these events, each with its tick and sender.",
     "SeedPolicy": "Gives systems a `seed` for each entity that has it.",
     "Target": "`Scene`: one for the world, always present. `System`, the default: on entities.",
     "Storage": "`Table` for what is iterated, `Sparse` for what comes and goes, `Map` for the rare, `Bitset` for tags.",

@@ -75,6 +75,17 @@ static inline void vy_event_put(const vy_block *block, uint32_t event, vy_entity
     memcpy(room + sizeof target, value, size);
 }
 
+/* An Outgoing event has its sender before all that. */
+static inline void vy_outgoing_put(const vy_block *block, uint32_t event, vy_entity sender, vy_entity target,
+                                   const void *value, size_t size) {
+    const vy_entity ids[] = {sender, target};
+    char *room =
+        vy_stream_claim(block->commands, &block->streams[VY_STREAM_EVENTS + event], sizeof ids + vy_padded(size));
+    if (!room) return;
+    memcpy(room, ids, sizeof ids);
+    memcpy(room + sizeof ids, value, size);
+}
+
 static inline void vy_command_destroy(const vy_block *block, vy_entity entity) {
     vy_command_put(block, VY_COMMAND_DESTROY, entity, 0, NULL, 0);
 }
@@ -108,6 +119,8 @@ VY_API void vy_command_table(const vy_block *block, vy_command_kind kind, const 
 VY_API void vy_command_put_texts(const vy_block *block, vy_command_kind kind, vy_entity entity,
                                  const vy_component *component, const void *value);
 VY_API void vy_event_put_texts(const vy_block *block, uint32_t event, vy_entity target, const void *value);
+VY_API void vy_outgoing_put_texts(const vy_block *block, uint32_t event, vy_entity sender, vy_entity target,
+                                  const void *value);
 
 VY_END_C
 #endif

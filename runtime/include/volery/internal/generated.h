@@ -150,6 +150,8 @@ VY_API void vy_touch_entity(const vy_world *world, vy_entity entity, uint32_t co
 VY_API vy_status vy_resource_bind(vy_world *world, const vy_schema *schema, uint32_t resource, void *object);
 VY_API vy_status vy_event_send(vy_world *world, const vy_schema *schema, uint32_t event, vy_entity target,
                                const void *value);
+VY_API bool vy_event_drain(vy_world *world, const vy_schema *schema, uint32_t event, vy_tick before, void *value,
+                           vy_envelope *envelope);
 VY_API const vy_space *vy_index_space(const vy_world *world, const vy_schema *schema, uint32_t index);
 VY_API vy_status vy_system_probe(vy_world *world, const vy_schema *schema, uint32_t system, vy_entity entity,
                                  void *out);

@@ -96,6 +96,13 @@ typedef void vy_kernel(const vy_block *block);
 /* Adds rows' sums to those of their targets that fall to one share, of a count that is a power of two. */
 typedef void vy_sums_adder(const vy_world *world, const void *sums, size_t count, uint32_t share, uint32_t shares);
 
+/* `while`: compares a Scene field with a value, of which only as many low bytes count as the field has. */
+typedef struct vy_condition {
+    vy_place place;
+    bool equal;
+    uint64_t value;
+} vy_condition;
+
 typedef enum vy_form { VY_FORM_ROWS, VY_FORM_TABLE, VY_FORM_ONCE } vy_form;
 
 struct vy_system {
@@ -110,6 +117,7 @@ struct vy_system {
     const vy_binding *timer; /* or null */
     uint32_t every, slices;  /* 0 for none */
     double budget_ms;
+    const vy_condition *condition;        /* or null */
     bool serial;                          /* writes a resource */
     bool defers;                          /* gives commands, sends events, or combines into other rows */
     bool watches;                         /* runs only on tables that changed */
@@ -130,6 +138,7 @@ typedef struct vy_index {
     const vy_index_kind *(*kind)(void);
     bool text_key;
     uint32_t dimensions, bounds, every;
+    const vy_condition *condition; /* or null */
     float cell;
     int32_t group_column;
     const vy_binding *columns;
@@ -156,10 +165,13 @@ typedef struct vy_stage {
     vy_ids expired;
 } vy_stage;
 
-/* Neighbouring phases of one rate. */
+/* Neighbouring phases of one rate and one condition. */
 typedef struct vy_clock {
     uint32_t rate; /* 0 for once a frame */
     uint32_t first_stage, stage_count;
+    const vy_condition *condition; /* or null, and then the rest is zero */
+    const char *name;              /* in snapshots */
+    bool dates;                    /* creation times stand still with it */
 } vy_clock;
 
 typedef enum vy_trigger {
@@ -180,7 +192,7 @@ typedef struct vy_hook {
 typedef struct vy_event {
     const vy_type *type;
     vy_ids receivers; /* systems */
-    bool has_strings;
+    bool has_strings, outgoing;
 } vy_event;
 
 struct vy_schema {
@@ -194,6 +206,8 @@ struct vy_schema {
     const vy_indexer *(*indexer)(void); /* vy_schema_indexer if there are any */
     const vy_stage *stages;
     const vy_clock *clocks;
+    const vy_condition *conditions;
+    uint32_t condition_count;
     const vy_hook *hooks;
     const vy_event *events;
     const char *const *resources;

@@ -58,11 +58,12 @@ enum {
     VY_TRAIT_ONE_SHOT = 1 << 1,
     VY_TRAIT_SYNC_ON_CATCH_UP = 1 << 2,
     VY_TRAIT_CREATION_TIME = 1 << 3,
-    VY_TRAIT_SHARED = 1 << 4,   /* has shared fields */
-    VY_TRAIT_STRINGS = 1 << 5,  /* holds strings, which the world interns */
-    VY_TRAIT_ENTITIES = 1 << 6, /* holds entity ids, which a flush may patch */
-    VY_TRAIT_WATCHED = 1 << 7,  /* a hook, a lifecycle or `when changed` must hear of changes to it */
-    VY_TRAIT_INTERNAL = 1 << 8, /* the compiler's own bookkeeping */
+    VY_TRAIT_SHARED = 1 << 4,    /* has shared fields */
+    VY_TRAIT_STRINGS = 1 << 5,   /* holds strings, which the world interns */
+    VY_TRAIT_ENTITIES = 1 << 6,  /* holds entity ids, which a flush may patch */
+    VY_TRAIT_WATCHED = 1 << 7,   /* a hook, a lifecycle or `when changed` must hear of changes to it */
+    VY_TRAIT_INTERNAL = 1 << 8,  /* the compiler's own bookkeeping */
+    VY_TRAIT_COSMETIC = 1 << 15, /* the hash leaves it out */
     /* A `per table` system reads its creation time, so that is part of a table's key. Any other Table component that
      * has one keeps it in its last column. */
     VY_TRAIT_TIME_IN_KEY = 1 << 9,
