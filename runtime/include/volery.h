@@ -5,6 +5,7 @@
 #include "volery/find.h"
 #include "volery/json.h"
 #include "volery/math.h"
+#include "volery/prefab.h"
 #include "volery/profile.h"
 #include "volery/query.h"
 #include "volery/random.h"

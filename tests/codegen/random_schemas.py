@@ -156,6 +156,7 @@ class RandomSchema:
         rng = self.rng
         asset = f"asset<{rng.choice([document or self.pick('document'), self.pick('document')])}>"
         others = [self.pick("struct"), self.pick("struct"), self.pick("enum"), asset, "components", "opaque"]
+        others.append("entities")
         base = rng.choice(BUILTINS if rng.random() < 0.65 else others)
         suffix = rng.choice([*[""] * 10, "?", "?", "[1]", "[3]", "[2][3]", "?[2]", "[2]?", "[]", "[]", "[][]", "[]?"])
         text = f"{rng.choice(DOCS)}{mark}{rng.choice(FIELD_NAMES)}: {base}{suffix}"

@@ -214,7 +214,7 @@ def test_a_session_in_neovim(tmp_path):
 
 # A line, and whether the word at `|` is coloured as a word of the language.
 HIGHLIGHTS = [
-    *((f"|{word} x", True) for word in (*WORDS, *TYPE_WORDS)),
+    *((f"|{word} x", True) for word in (*WORDS, *TYPE_WORDS, "entities")),
     ("|state: f32;", False),
     ("read A.|index;", False),
     ("|reader", False),

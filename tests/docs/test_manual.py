@@ -37,7 +37,7 @@ def test_the_readme_lists_every_page():
 
 def test_every_public_function_is_in_the_manual():
     manual = "".join(page.read_text() for page in PAGES)
-    names = ("base", "types", "world", "query", "profile", "snapshot")
+    names = ("base", "types", "world", "query", "prefab", "profile", "snapshot")
     headers = [ROOT / f"runtime/include/volery/{name}.h" for name in names]
     functions = {name for header in headers for name in re.findall(r"VY_API [^(;]*\b(vy_\w+)\(", header.read_text())}
     assert len(functions) > 50

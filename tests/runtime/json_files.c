@@ -100,11 +100,10 @@ static void asset_faults_are_reported_where_they_lie(void) {
     heard = problems_of_twice(assets, VY_ERROR_SYNTAX);
     CU_ASSERT(heard.errors == 1 && contains(heard.lines[0], "a.json:1:2: error"));
     save("a.json", JSON({"base" : "b.json"}));
+    save("b.json", JSON({"base" : "a.json", "points" : 1}));
+    heard = problems_of_twice(assets, VY_ERROR_TYPE);
+    CU_ASSERT(heard.errors == 1 && contains(heard.lines[0], "b.json:1:"));
     save("b.json", JSON({"base" : "a.json"}));
-    heard = problems_of_twice(assets, VY_ERROR_CYCLE);
-    CU_ASSERT(heard.errors == 1 &&
-              contains(heard.lines[0], "b.json:1:11: error: base: cannot load `a.json`: it leads"));
-    save("b.json", "{}");
     problems_of_twice(assets, VY_OK);
     vy_assets_destroy(assets);
     remove_folder();

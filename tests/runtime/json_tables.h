@@ -31,6 +31,7 @@ typedef struct swirl {
 
 typedef struct formation {
     const shape *file;
+    vy_entity leader;
 } formation;
 
 typedef struct sequence {
@@ -61,6 +62,7 @@ typedef struct sample {
         profile value;
     } maybe;
     vy_list sequences;
+    vy_entity_list things;
 } sample;
 
 // clang-format off
@@ -115,7 +117,8 @@ static const vy_field swirl_fields[] = {
 static const vy_type swirl_type = {STRUCT(swirl, "Swirl"), .initialize = finish_swirl};
 
 static const formation formation_defaults = {.file = NULL};
-static const vy_field formation_fields[] = {FIELD(formation, file, &shape_asset)};
+static const vy_field formation_fields[] = {FIELD(formation, file, &shape_asset),
+                                            FIELD(formation, leader, BUILTIN(ENTITY))};
 static const vy_type formation_type = {STRUCT(formation, "Formation")};
 static const vy_type tag_type = {.kind = VY_KIND_STRUCT, .name = "SwirlTag", LAYOUT(char)};
 
@@ -142,6 +145,7 @@ static const vy_type pair_type = {.kind = VY_KIND_ARRAY, LAYOUT(uint16_t[2]), .c
 static const vy_type optional_profile = {
     .kind = VY_KIND_OPTIONAL, .size = sizeof sample_defaults.maybe, .alignment = 4, .element = &profile_type};
 static const vy_type sequence_list = {.kind = VY_KIND_LIST, LAYOUT(vy_list), .element = &sequence_type};
+static const vy_type entities_type = {.kind = VY_KIND_ENTITIES, LAYOUT(vy_entity_list), .element = &components_type};
 static const vy_field sample_fields[] = {
     FIELD(sample, flag, BUILTIN(BOOL)),
     FIELD(sample, i8, BUILTIN(I8)),
@@ -162,6 +166,7 @@ static const vy_field sample_fields[] = {
     FIELD(sample, pair, &pair_type, .flags = VY_FIELD_MIN, .low.u = 1),
     FIELD(sample, maybe, &optional_profile),
     FIELD(sample, sequences, &sequence_list),
+    FIELD(sample, things, &entities_type),
 };
 __attribute__((unused)) static const vy_type sample_type = {STRUCT(sample, "Sample")};
 

@@ -18,6 +18,7 @@ world_tests = {
   'looking': ['looked', 'looked_systems.c'],
   'watching': ['watched'],
   'new_ids': ['fresh'],
+  'prefabs': ['bred'],
   'lifetimes': ['kin'],
   'storages': ['stored'],
   'strings': ['worded'],

@@ -76,7 +76,12 @@ static vy_status perform(trial *self, operation op) {
     value given = value_of(op.kind, op.number);
     switch (op.verb) {
     case SPAWN: {
-        vy_status status = vy_spawn(world, bundle_of(&room, op.give, op.number, op.target), &target->id);
+        vy_listed_entity listed = {.components = bundle_of(&room, op.give, op.number, NOBODY)};
+        listed.components = VY_OVERRIDE(listed.components, VY_FIELD(mixed_Id, serial, op.target));
+        /* Only a plain spawn promises to change nothing when memory runs out. */
+        vy_status status = op.target % 3 || self->heap.fail_at
+                               ? vy_spawn(world, listed.components, &target->id)
+                               : vy_spawn_list(world, (vy_entity_list){&listed, 1}, 0, &target->id);
         self->model.count += status == VY_OK;
         return status;
     }

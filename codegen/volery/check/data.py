@@ -130,7 +130,7 @@ def _fits(scope: Scope, record: model.Record, node: syntax.Field, type_: model.T
         scope.error("E022", node.type.span, "this type is nested too deeply", f"use at most {MAX_NESTING} levels")
     elif shape.documents_only and isinstance(record, model.Component | model.Event):
         message = f"the {KEYWORD_OF[type(record)]} `{record.name}` cannot hold `{spell(type_)}`"
-        hint = "lists and `components` are for documents: use an array `T[N]`, or `asset<…>`"
+        hint = "lists, `components` and `entities` are for documents: use an array `T[N]`, or `asset<…>`"
         scope.error("E020", node.type.span, message, hint)
     else:
         return True

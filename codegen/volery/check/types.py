@@ -49,6 +49,8 @@ def _resolve_base(scope: Scope, node: syntax.Type) -> model.Type | None:
         return model.Builtin(name)
     elif name == "components":
         return model.ComponentSet()
+    elif name == "entities" and not isinstance(scope.names.get(name), model.Struct | model.Enumeration):
+        return model.EntityList()
     elif name in _FROM_C and name not in scope.names:
         scope.error("E012", node.name.span, f"no type named `{name}`", f"did you mean `{_FROM_C[name]}`?")
     elif isinstance(record := scope.names.get(name), model.Document | model.Component | model.Event):
@@ -57,7 +59,7 @@ def _resolve_base(scope: Scope, node: syntax.Type) -> model.Type | None:
             hint = f"write `asset<{name}>` to name a file, or declare `{name}` as a `struct`"
         scope.error("E020", node.name.span, f"the {KEYWORD_OF[type(record)]} `{name}` cannot be a field's type", hint)
     else:
-        found = scope.find_any(node.name, (model.Struct, model.Enumeration), "type", TYPE_WORDS)
+        found = scope.find_any(node.name, (model.Struct, model.Enumeration), "type", (*TYPE_WORDS, "entities"))
         if isinstance(found, model.Struct | model.Enumeration):
             return found
     return None

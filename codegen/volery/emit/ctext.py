@@ -71,6 +71,8 @@ def declare(type_: model.Type, declarator: str, root: str, const: bool = False) 
         base = _BUILTINS[type_.name]
     elif isinstance(type_, model.AssetOf):
         base = f"const {names.c_name(type_.element)} *"
+    elif isinstance(type_, model.EntityList):
+        base = "vy_entity_list "
     else:
         base = "vy_components " if isinstance(type_, model.ComponentSet) else f"{names.wrapper(type_, root)} "
     if const:

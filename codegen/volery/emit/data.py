@@ -65,6 +65,9 @@ def type_reference(type_: model.Type, root: str) -> str:
         return f"&vy_builtin_types[VY_KIND_{type_.name.upper()}]"
     if isinstance(type_, model.Declaration):
         return f"&{names.c_name(type_)}_type"
+    if isinstance(type_, model.EntityList):
+        head = f'.kind = VY_KIND_ENTITIES, .name = "entities", {_extent(type_, root)}'
+        return f"&(const vy_type){{{head}, .element = &components}}"
     if isinstance(type_, model.ComponentSet):
         return "&components"
     kind = type(type_).__name__.removesuffix("Of").upper()

@@ -52,6 +52,11 @@ class ComponentSet:
     """The type `components`."""
 
 
+@dataclass(frozen=True)
+class EntityList(ComponentSet):
+    """The type `entities`: sets of components that name each other. It goes wherever a single set may."""
+
+
 @dataclass(eq=False)
 class Enumeration(Declaration):
     enumerators: list[str] = field(default_factory=list)

@@ -27,7 +27,7 @@ def as_json(type_: model.Type, value: model.Value) -> Json:
     if isinstance(type_, model.OptionalOf):
         return as_json(type_.element, value)
     if isinstance(type_, model.ComponentSet) and value is not None:
-        return {}
+        return [] if isinstance(type_, model.EntityList) else {}
     if isinstance(value, dict):
         assert isinstance(type_, model.Record)
         return {field.json_name: as_json(field.type, value[field.name]) for field in authored_fields(type_)}

@@ -111,7 +111,7 @@ def wrapper(type_: model.Type, root: str) -> str:
     if isinstance(type_, model.Builtin):
         return f"{root}_{type_.name}"
     if isinstance(type_, model.ComponentSet):
-        return f"{root}_components"
+        return f"{root}_{'entities' if isinstance(type_, model.EntityList) else 'components'}"
     if isinstance(type_, model.ArrayOf):
         return f"{wrapper(type_.element, root)}_x{type_.length}"
     kind = {model.OptionalOf: "optional", model.ListOf: "list", model.AssetOf: "asset"}[type(type_)]

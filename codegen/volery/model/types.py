@@ -79,6 +79,8 @@ def spell(type_: model.Type) -> str:
         return f"{spell(type_.element)}[]{lengths}"
     if isinstance(type_, model.AssetOf):
         return f"asset<{type_.element.name}>{lengths}"
+    if isinstance(type_, model.EntityList):
+        return f"entities{lengths}"
     return ("components" if isinstance(type_, model.ComponentSet) else type_.name) + lengths
 
 

@@ -15,7 +15,7 @@ call s:Words('ecsClause', 'assign send receive search when while every sliced af
 call s:Words('ecsKeyword', 'fixed flush in per block table once on init via by min max sum parent hierarchy')
 call s:Words('ecsKeyword', 'rank count changed ticks second seconds ms')
 call s:Words('ecsType', 'bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 vec2 vec3 vec4 quat color entity tick')
-call s:Words('ecsType', 'string opaque asset components')
+call s:Words('ecsType', 'string opaque asset components entities')
 call s:Words('ecsTrait', 'Core DataDriven OneShot SyncOnCatchUp HasCreationTime HasInitializer Packed')
 call s:Words('ecsTrait', 'SeedPolicy Target Storage Cosmetic Outgoing Requires')
 call s:Words('ecsConstant', 'true false null')

@@ -39,6 +39,7 @@ typedef enum vy_kind {
     VY_KIND_LIST,       /* laid out as vy_list */
     VY_KIND_COMPONENTS, /* vy_components */
     VY_KIND_ASSET,      /* a pointer to a document that a vy_assets owns, or null */
+    VY_KIND_ENTITIES,   /* vy_entity_list */
 } vy_kind;
 
 typedef struct vy_list {
@@ -56,6 +57,21 @@ typedef struct vy_components {
     const vy_component_value *items;
     uint32_t count;
 } vy_components;
+
+/* Stands for the entity at `index` of the same vy_entity_list, until that is spawned. No entity has such an id. */
+#define VY_LISTED(index) (UINT64_C(1) << 62 | (uint32_t)(index))
+
+typedef struct vy_listed_entity {
+    const char *name; /* null or "" for none */
+    vy_entity parent; /* null, or VY_LISTED of an earlier one */
+    vy_components components;
+} vy_listed_entity;
+
+/* Entities that refer to each other, ready to spawn: a level, or a prefab of several parts. */
+typedef struct vy_entity_list {
+    const vy_listed_entity *items;
+    uint32_t count;
+} vy_entity_list;
 
 typedef enum vy_storage {
     VY_STORAGE_TABLE,

@@ -50,24 +50,17 @@ static vy_status reserve(vy_world *world, vy_table *table, uint32_t count, vy_en
     return status == VY_OK && !vy_table_reserve(world, table, count) ? VY_ERROR_MEMORY : status;
 }
 
-/* The id that vy_id_take will give after `skipped` others. */
-static vy_entity coming_id(const vy_world *world, uint32_t skipped) {
-    const vy_entities *free_ids = &world->entities.free;
-    if (skipped < free_ids->count) return free_ids->items[free_ids->count - 1 - skipped];
-    return UINT64_C(1) << 32 | (world->directory.record_count + skipped - free_ids->count);
-}
-
 /* A store reserves for one entity at a time. So the values go in before their entities are born, while a failure can
  * still take them out again unseen. */
 static bool fill_stores(vy_world *world, const vy_edits *edits, uint32_t count, vy_entity reserved) {
     uint32_t filled = 0;
     for (; filled < count; filled++) {
-        vy_entity entity = reserved ? reserved : coming_id(world, filled);
+        vy_entity entity = reserved ? reserved : vy_id_coming(world, filled);
         if (!vy_edits_reserve_stores(world, edits, vy_index_of(entity))) break;
         vy_edits_write_stores(world, edits, entity, true);
     }
     if (filled == count) return true;
-    while (filled) vy_edits_write_stores(world, edits, coming_id(world, --filled), false);
+    while (filled) vy_edits_write_stores(world, edits, vy_id_coming(world, --filled), false);
     return false;
 }
 

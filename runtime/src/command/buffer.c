@@ -159,8 +159,7 @@ vy_entity vy_command_spawn(const vy_block *block, vy_components components) {
         return 0;
     }
     spawned->items[spawned->count] = 0;
-    return command->entity = VY_PROVISIONAL | (uint64_t)world->clock.epoch << VY_EPOCH_SHIFT |
-                             (uint64_t)buffer->thread << VY_THREAD_SHIFT | spawned->count++;
+    return command->entity = vy_provisional_id(buffer, spawned->count++);
 }
 
 void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous) {

@@ -97,6 +97,10 @@ vy_status vy_buffer_change(vy_command_buffer *buffer, vy_command_kind kind, vy_e
 /* Points a written value's strings at their texts, which start at `from`, and returns where those end. */
 const char *vy_point_at_texts(const vy_type *type, void *value, const char *from);
 
+/* entity_list.c. All of the list is queued, or none, and then `entities` gets nulls. */
+vy_status vy_buffer_spawn_list(vy_command_buffer *buffer, vy_entity_list list, vy_entity parent, bool provisional,
+                               vy_entity *entities);
+
 /* Where calls write between vy_defer_begin and vy_defer_end. */
 static inline vy_command_buffer *vy_deferred(const vy_world *world) {
     return &world->commands->buffers[0];
@@ -122,6 +126,11 @@ __attribute__((cold)) void vy_report_dropped_set(vy_world *world, const vy_compo
 /* A provisional id holds, from the top: this flag, the epoch, the thread, and that thread's count of spawns. */
 #define VY_PROVISIONAL (UINT64_C(1) << 63)
 enum { VY_EPOCH_SHIFT = 40, VY_EPOCH_MASK = (1 << 23) - 1, VY_THREAD_SHIFT = 32 };
+
+static inline vy_entity vy_provisional_id(const vy_command_buffer *buffer, size_t spawn) {
+    return VY_PROVISIONAL | (uint64_t)buffer->world->clock.epoch << VY_EPOCH_SHIFT |
+           (uint64_t)buffer->thread << VY_THREAD_SHIFT | spawn;
+}
 
 /* Gives each of a segment's spawns its real id. */
 void vy_segment_take_ids(vy_world *world, const vy_segment *segment);

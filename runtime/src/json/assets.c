@@ -1,33 +1,11 @@
-/* The files that `asset<T>` fields name, each loaded once for its type and path. A loaded asset neither moves nor
- * changes until the vy_assets is destroyed, since values and worlds point to it. Loading calls the reader, which calls
- * back here for each asset that the file names. */
-#include "../core/alloc.h"
-#include "../core/assert.h"
+/* The table of the files that `asset<T>` fields and `$base` keys name, with one entry for each type and path. A loaded
+ * asset neither moves nor changes until the vy_assets is destroyed, since values and worlds point to it. */
+#include "assets.h"
+
 #include "../core/draft.h"
 #include "../core/file.h"
-#include "read.h"
 
 #include <string.h>
-
-enum { BUCKETS = 256 };
-
-typedef struct asset_entry {
-    struct asset_entry *next; /* in its bucket */
-    const vy_type *type;
-    void *value;
-    bool loading;
-    uint64_t failed_visit; /* the run that has already reported its faults */
-    const char *path;      /* the end of `file` */
-    char file[];
-} asset_entry;
-
-struct vy_assets {
-    vy_allocator allocator;
-    VY_ARRAY(asset_entry *) entries;
-    asset_entry *buckets[BUCKETS];
-    uint64_t visits;
-    char root[]; /* empty, or ends with a slash */
-};
 
 vy_assets *vy_assets_create(const char *root, const vy_allocator *allocator) {
     size_t length = root && strcmp(root, ".") != 0 ? strlen(root) : 0;
@@ -46,6 +24,7 @@ void vy_assets_destroy(vy_assets *assets) {
     vy_allocator allocator = assets->allocator;
     for (size_t i = 0; i < assets->entries.count; i++) {
         vy_json_free(assets->entries.items[i]->value);
+        vy_json_tree_free(&assets->entries.items[i]->base);
         vy_release(&allocator, assets->entries.items[i]);
     }
     vy_release(&allocator, assets->entries.items);
@@ -76,8 +55,10 @@ bool vy_assets_can_find(const vy_assets *assets, const void *asset) {
     return true;
 }
 
-/* Finds or adds an entry. Returns null, with `problem` filled in, if it cannot. */
-static asset_entry *entry_for(vy_assets *assets, const vy_type *type, const char *path, vy_error *problem) {
+vy_asset_entry *vy_assets_entry(vy_json_run *run, const vy_type *type, const char *path, vy_error *problem) {
+    vy_assets *assets = run->options.assets;
+    problem->status = VY_OK;
+    if (!run->asset_visit) run->asset_visit = ++assets->visits;
     uint32_t hash = 0;
     bool printable = *path;
     for (const unsigned char *at = (const unsigned char *)path; *at; at++) {
@@ -89,8 +70,8 @@ static asset_entry *entry_for(vy_assets *assets, const vy_type *type, const char
                      *path ? "the path has a control character; use / between folders" : "the path is empty");
         return NULL;
     }
-    asset_entry **bucket = &assets->buckets[hash % BUCKETS];
-    for (asset_entry *entry = *bucket; entry; entry = entry->next) {
+    vy_asset_entry **bucket = &assets->buckets[hash % VY_ASSET_BUCKETS];
+    for (vy_asset_entry *entry = *bucket; entry; entry = entry->next) {
         if (entry->type == type && strcmp(entry->path, path) == 0) return entry;
     }
     if (assets->entries.count == VY_JSON_MAX_ASSETS) {
@@ -99,7 +80,7 @@ static asset_entry *entry_for(vy_assets *assets, const vy_type *type, const char
     }
     size_t root_length = *path == '/' ? 0 : strlen(assets->root);
     size_t path_size = strlen(path) + 1;
-    asset_entry *entry = vy_allocate_zeroed(&assets->allocator, sizeof *entry + root_length + path_size);
+    vy_asset_entry *entry = vy_allocate_zeroed(&assets->allocator, sizeof *entry + root_length + path_size);
     if (!entry || !VY_PUSH(&assets->allocator, assets->entries, entry)) {
         vy_release(&assets->allocator, entry);
         vy_error_set(problem, VY_ERROR_MEMORY, NULL, "out of memory");
@@ -113,49 +94,7 @@ static asset_entry *entry_for(vy_assets *assets, const vy_type *type, const char
     return entry;
 }
 
-/* Faults inside the file go to the run. A fault that has no place in it is left in `problem` for the caller. */
-static const void *load(vy_json_run *run, const vy_type *type, const char *path, vy_error *problem) {
-    vy_assets *assets = run->options.assets;
-    problem->status = VY_OK;
-    if (!run->asset_visit) run->asset_visit = ++assets->visits;
-    asset_entry *entry = entry_for(assets, type, path, problem);
-    if (!entry) return NULL;
-    if (entry->value || entry->failed_visit == run->asset_visit) return entry->value;
-    if (entry->loading) {
-        vy_error_set(problem, VY_ERROR_CYCLE, entry->file, "it leads back to itself; break the cycle");
-        return NULL;
-    }
-    if (run->asset_depth == VY_JSON_MAX_ASSET_DEPTH) {
-        vy_error_set(problem, VY_ERROR_LIMIT, entry->file, "assets name each other deeper than the limit of %d",
-                     VY_JSON_MAX_ASSET_DEPTH);
-        return NULL;
-    }
-    vy_json_tree tree;
-    if (vy_json_tree_load(&tree, entry->file, run->options.strict, &assets->allocator, problem)) {
-        if (!problem->line) return NULL;
-        vy_json_raise(run, problem);
-        problem->status = VY_OK;
-    } else {
-        VY_ASSERT(!entry->value && run->asset_depth < VY_JSON_MAX_ASSET_DEPTH);
-        entry->loading = true;
-        run->asset_depth++;
-        entry->value = vy_json_read_tree(run, &tree, type, &assets->allocator);
-        run->asset_depth--;
-        entry->loading = false;
-        vy_json_tree_free(&tree);
-    }
-    if (entry->value) {
-        vy_json_owner *owner = (vy_json_owner *)entry->value - 1;
-        owner->asset = entry->value;
-        owner->assets = assets;
-        owner->asset_path = entry->path;
-    } else {
-        entry->failed_visit = run->asset_visit;
-    }
-    return entry->value;
-}
-
-const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_type *type) {
+const char *vy_json_read_path(vy_json_reader *reader, uint32_t token) {
     if (reader->tree->tokens[token].kind != VY_JSON_STRING) {
         vy_json_wrong_type(reader, token, "a file's path in double quotes");
         return NULL;
@@ -164,32 +103,30 @@ const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_
         vy_json_error(reader, token, VY_ERROR_ARGUMENT, "this names a file, but the reader's options have no `assets`");
         return NULL;
     }
-    const char *path = vy_json_read_string(reader, token);
-    if (!path) return NULL;
-    vy_error problem;
-    const void *asset = load(reader->run, type, path, &problem);
-    reader->failed |= !asset;
-    if (problem.status && problem.file[0]) {
-        const char *remedy = strchr(path, '\\') ? "; use / between folders" : "";
-        vy_json_error(reader, token, problem.status, "cannot load `%s`: %s%s", problem.file, problem.message, remedy);
-    } else if (problem.status) {
-        vy_json_error(reader, token, problem.status, "%s", problem.message);
-    }
-    return asset;
+    return vy_json_read_string(reader, token);
 }
 
-vy_status vy_assets_load(vy_assets *assets, const vy_type *type, const char *path, const vy_json_options *options,
-                         const void **asset, vy_error *error) {
-    vy_json_run run = vy_json_begin(options, error);
-    run.options.assets = assets;
-    vy_error problem;
-    const void *loaded = NULL;
-    if (assets && type && path && asset) {
-        loaded = load(&run, type, path, &problem);
-    } else {
-        vy_error_set(&problem, VY_ERROR_ARGUMENT, path, "only the options and the error can be null");
+void vy_json_cannot_load(vy_json_reader *reader, uint32_t token, const char *path, const vy_error *problem) {
+    reader->failed = true;
+    if (problem->status && problem->file[0]) {
+        const char *remedy = strchr(path, '\\') ? "; use / between folders" : "";
+        vy_json_error(reader, token, problem->status, "cannot load `%s`: %s%s", problem->file, problem->message,
+                      remedy);
+    } else if (problem->status) {
+        vy_json_error(reader, token, problem->status, "%s", problem->message);
     }
-    if (problem.status) vy_json_raise(&run, &problem);
-    if (asset) *asset = loaded;
-    return run.status;
+}
+
+bool vy_assets_load_tree(vy_json_run *run, vy_asset_entry *entry, vy_json_tree *tree, vy_error *problem) {
+    if (!vy_json_tree_load(tree, entry->file, run->options.strict, &run->options.assets->allocator, problem)) {
+        problem->status = VY_OK;
+        return true;
+    }
+    *tree = (vy_json_tree){0};
+    if (problem->line) {
+        vy_json_raise(run, problem);
+        problem->status = VY_OK;
+        entry->failed_visit = run->asset_visit;
+    }
+    return false;
 }

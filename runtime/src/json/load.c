@@ -23,7 +23,7 @@ static vy_status parse_or_load(const vy_type *type, const char *path, const char
         vy_json_raise(&run, &problem);
         return status;
     }
-    *value = vy_json_read_tree(&run, &tree, type, &options->allocator);
+    *value = vy_json_read_tree(&run, &tree, type, vy_json_owner_create(&options->allocator, type->size));
     vy_json_tree_free(&tree);
     return run.status;
 }

@@ -200,6 +200,17 @@ static void read_vector(vy_json_reader *reader, uint32_t token, const vy_type *t
     if (flags_of(reader, field) & VY_FIELD_NORMALIZE) normalise(parts, count, type->kind == VY_KIND_QUAT);
 }
 
+void *vy_json_reader_allocate(vy_json_reader *reader, uint32_t token, size_t count, size_t size) {
+    if ((uint64_t)count * size + reader->owner->total_size > VY_JSON_MAX_VALUE_BYTES) {
+        vy_json_error(reader, token, VY_ERROR_LIMIT, "the loaded value would be larger than the limit of %d GiB",
+                      VY_JSON_MAX_VALUE_BYTES >> 30);
+        return NULL;
+    }
+    void *memory = vy_json_owner_allocate(reader->owner, count * size);
+    if (!memory) vy_json_error(reader, token, VY_ERROR_MEMORY, "out of memory");
+    return memory;
+}
+
 const char *vy_json_read_string(vy_json_reader *reader, uint32_t token) {
     const vy_json_token *found = &reader->tree->tokens[token];
     if (found->kind != VY_JSON_STRING) {

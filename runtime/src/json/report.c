@@ -9,7 +9,7 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { NAME_SIZE = sizeof(vy_json_excerpt), ADVICE_SIZE = 320, MOST_NAMES_LISTED = 12 };
+enum { NAME_SIZE = sizeof(vy_json_excerpt), ADVICE_SIZE = 320, MOST_NAMES_LISTED = 12, MOST_ENTITIES_TRIED = 4096 };
 _Static_assert(NAME_SIZE <= VY_SPELLING_MAX_LENGTH + 1, "every name must have a distance");
 
 vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error) {
@@ -59,6 +59,18 @@ void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *want
     } else {
         vy_json_error(reader, token, VY_ERROR_TYPE, "expected %s, but found %s", wanted, found.text);
     }
+}
+
+bool vy_json_has_kind(vy_json_reader *reader, uint32_t token, vy_json_kind kind) {
+    if (reader->tree->tokens[token].kind == kind) return true;
+    vy_json_wrong_type(reader, token, kind == VY_JSON_OBJECT ? "an object in { }" : "an array in [ ]");
+    return false;
+}
+
+void vy_json_field_absent(vy_json_reader *reader, uint32_t object, const vy_type *type, const vy_field *field) {
+    if (!(field->flags & VY_FIELD_REQUIRED) || !vy_json_has_field(field, false)) return;
+    vy_json_error(reader, object, VY_ERROR_MISSING, "the required field `%s` of %s is missing; add it",
+                  field->json_name, type->name);
 }
 
 void vy_json_duplicate(vy_json_reader *reader, uint32_t key, uint32_t earlier_key) {
@@ -189,4 +201,14 @@ void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type 
     }
     vy_json_error(reader, token, VY_ERROR_UNKNOWN, "unknown %s `%s`; %s", is_enum ? type->name : "component",
                   best.given.text, advice);
+}
+
+void vy_json_unknown_entity(vy_json_reader *reader, uint32_t token, vy_entity_list list) {
+    suggestion best = begin_suggestion(reader, token);
+    for (uint32_t i = 0; i < list.count && best.count < MOST_ENTITIES_TRIED; i++) {
+        if (*list.items[i].name) consider(&best, list.items[i].name, "");
+    }
+    char advice[ADVICE_SIZE] = "give one of them that `$name`";
+    if (best.count) advise(&best, advice);
+    vy_json_error(reader, token, VY_ERROR_UNKNOWN, "no entity of the list is named `%s`; %s", best.given.text, advice);
 }

@@ -154,13 +154,46 @@ static void put_items(vy_json_writer *writer, const vy_type *element, const char
 }
 
 static void put_components(vy_json_writer *writer, const vy_components *set) {
-    vy_json_put_open(writer, '{');
     for (uint32_t i = 0; i < set->count; i++) {
         const vy_type *type = set->items[i].component->type;
         vy_json_put_key(writer, type->name);
         put_struct(writer, type, set->items[i].value ? set->items[i].value : type->defaults);
     }
-    vy_json_put_close(writer, '}');
+}
+
+/* Inside a list, an entity is a name. */
+static void put_reference(vy_json_writer *writer, vy_entity entity) {
+    uint64_t index = vy_listed_index(entity);
+    const char *name = index < writer->list.count ? writer->list.items[index].name : NULL;
+    if (name && *name) {
+        put_string(writer, name);
+    } else if (entity) {
+        fail(writer, VY_ERROR_RANGE);
+    } else {
+        put_text(writer, "null");
+    }
+}
+
+static void put_entities(vy_json_writer *writer, const vy_entity_list *list) {
+    writer->list = *list;
+    vy_json_put_open(writer, '[');
+    for (uint32_t i = 0; i < list->count && !writer->status; i++) {
+        const vy_listed_entity *item = &list->items[i];
+        vy_json_put_element(writer);
+        vy_json_put_open(writer, '{');
+        if (item->name && *item->name) {
+            vy_json_put_key(writer, "$name");
+            put_string(writer, item->name);
+        }
+        if (item->parent) {
+            vy_json_put_key(writer, "$parent");
+            put_reference(writer, item->parent);
+        }
+        put_components(writer, &item->components);
+        vy_json_put_close(writer, '}');
+    }
+    vy_json_put_close(writer, ']');
+    writer->list = (vy_entity_list){0};
 }
 
 static void put_asset(vy_json_writer *writer, const void *value) {
@@ -202,7 +235,19 @@ void vy_json_put(vy_json_writer *writer, const vy_type *type, const void *value)
         memcpy(&list, value, sizeof list);
         put_items(writer, type->element, list.items, list.count);
         break;
-    case VY_KIND_COMPONENTS: put_components(writer, value); break;
+    case VY_KIND_COMPONENTS:
+        vy_json_put_open(writer, '{');
+        put_components(writer, value);
+        vy_json_put_close(writer, '}');
+        break;
+    case VY_KIND_ENTITIES: put_entities(writer, value); break;
+    case VY_KIND_ENTITY:
+        if (writer->list.count) {
+            put_reference(writer, *(const vy_entity *)value);
+        } else {
+            put_integer(writer, type, value);
+        }
+        break;
     case VY_KIND_ASSET: put_asset(writer, value); break;
     default: put_integer(writer, type, value);
     }

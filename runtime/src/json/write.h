@@ -12,7 +12,8 @@ typedef struct vy_json_writer {
     vy_status status;
     vy_bytes bytes; /* starts with room for the text's owner */
     uint32_t depth;
-    bool empty; /* the innermost container has no child yet */
+    vy_entity_list list; /* the `entities` that are being written, or none */
+    bool empty;          /* the innermost container has no child yet */
 } vy_json_writer;
 
 void vy_json_put_open(vy_json_writer *writer, char bracket);

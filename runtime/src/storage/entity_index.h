@@ -75,6 +75,13 @@ static inline vy_entity vy_id_take(vy_world *world) {
     return entity;
 }
 
+/* The id that vy_id_take will give after `skipped` others. */
+static inline vy_entity vy_id_coming(const vy_world *world, uint32_t skipped) {
+    const vy_entities *free_ids = &world->entities.free;
+    if (skipped < free_ids->count) return free_ids->items[free_ids->count - 1 - skipped];
+    return UINT64_C(1) << 32 | (world->directory.record_count + skipped - free_ids->count);
+}
+
 static inline void vy_id_release(vy_world *world, vy_entity entity) {
     VY_ASSERT(vy_entity_at(world, vy_index_of(entity)) == entity);
     uint64_t generation = (entity >> 32) + 1;

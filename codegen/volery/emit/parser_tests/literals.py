@@ -50,6 +50,12 @@ def assertions(schema: model.Schema, type_: model.Type, value: model.Value, plac
             yield from assertions(schema, type_.element, value, f"{place}.value")
     elif isinstance(type_, model.AssetOf):
         yield f"vy_test_same(vy_asset_path({place}), {c_string(str(value))})" if value else f"!{place}"
+    elif isinstance(type_, model.EntityList):
+        assert isinstance(value, tuple)
+        yield f"{place}.count == {len(value)}"
+        for index, name in enumerate(value):
+            yield f"vy_test_same({place}.items[{index}].name, {c_string(str(name))})"
+            yield f"{place}.items[{index}].parent == {f'VY_LISTED({index - 1})' if index else 0}"
     elif isinstance(type_, model.ComponentSet):
         members = value if isinstance(value, dict) else {}
         yield f"{place}.count == {len(members)}"

@@ -84,6 +84,10 @@ class Prober:
         elif isinstance(type_, model.AssetOf):
             yield place.wrong("0")
             yield place.probe("OUT_OF_RANGE", "VY_ERROR_IO", '"absent"')
+        elif isinstance(type_, model.EntityList):
+            yield place.wrong("{}")
+            yield place.within('[{"$parent": ', "}]").probe("OUT_OF_RANGE", "VY_ERROR_UNKNOWN", '"nobody"')
+            yield from self._value(model.ComponentSet(), field, place.within("[", "]"))
         else:
             yield place.wrong("0")
             yield from self._names(type_, place)

@@ -87,7 +87,8 @@ class Sampler:
             except Unsatisfiable:
                 if needed:
                     raise
-        empty = {model.ListOf: Sample("[]", ()), model.ComponentSet: Sample("{}", ())}
+        empty = {model.ListOf: Sample("[]", ()), model.EntityList: Sample("[]", ())}
+        empty[model.ComponentSet] = Sample("{}", ())
         return empty.get(type(type_), Sample("null", None))
 
     def _filled(self, type_: model.Type, field: model.Field, start: model.Value) -> Sample:
@@ -100,6 +101,8 @@ class Sampler:
         if isinstance(type_, model.AssetOf):
             path = self._asset(type_.element)
             return Sample(f'"{path}"', path)
+        if isinstance(type_, model.EntityList):  # its value is the names, each a child of the one before
+            return Sample('[{"$name": "a"}, {"$name": "b", "$parent": "a"}]', ("a", "b"))
         if not self._member:
             raise Unsatisfiable
         text, value = self._record(self._member, implicit_value(self._member), Detail.SOUND)

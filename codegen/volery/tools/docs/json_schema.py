@@ -6,10 +6,11 @@ It is draft 7, which editors support best.
 from __future__ import annotations
 
 import json
+from typing import NamedTuple
 
 from ... import model
 from ...model.json_form import PART_NAMES, REAL_LIMITS, Json, as_json, authored_fields, component_keys
-from ...model.types import INTEGER_RANGES
+from ...model.types import INTEGER_RANGES, holds, innermost, spell
 from . import MARK
 
 Rule = dict[str, Json]
@@ -62,62 +63,94 @@ def _enumeration(enumeration: model.Enumeration) -> Rule:
     return {"anyOf": [{"enum": list(enumeration.enumerators)}, any_case]}
 
 
+class _Context(NamedTuple):
+    """Where a value stands, as far as that changes its rule."""
+
+    based: bool = False  # a base may give what is required
+    listed: bool = False  # an entity is a name
+
+
+_PLAIN = _Context()
+_PATH: Rule = {"type": "string", "minLength": 1}
+_REFERENCE: Rule = {"anyOf": [{"type": ["string", "null"], "minLength": 1}, {"const": 0}]}
+
+
+def _requires(type_: model.Type) -> bool:
+    inner = innermost(type_)
+    return isinstance(inner, model.Record) and any(each.required or _requires(each.type) for each in inner.fields)
+
+
 class _Builder:
     def __init__(self, schema: model.Schema) -> None:
         self.schema = schema
         self.definitions: dict[str, Rule] = {}
 
-    def record(self, record: model.Record, extra: Rule) -> Rule:
+    def record(self, record: model.Record, extra: Rule, context: _Context = _PLAIN) -> Rule:
         fields = authored_fields(record)
-        properties = {**extra, **{field.json_name: self.field(field) for field in fields}}
-        rule = _closed_object(properties, [field.json_name for field in fields if field.required])
+        properties = {**extra, **{field.json_name: self.field(field, context) for field in fields}}
+        rule = _closed_object(properties, [field.json_name for field in fields if field.required and not context.based])
         return {"description": record.doc, **rule} if record.doc else rule
 
-    def field(self, field: model.Field) -> Rule:
-        rule = self.value(field.type, field)
+    def field(self, field: model.Field, context: _Context) -> Rule:
+        rule = self.value(field.type, field, context)
         if "$ref" in rule:  # draft 7 ignores the keys beside it
             rule = {"allOf": [rule]}
         if not field.required:
             rule["default"] = as_json(field.type, field.default)
         return {"description": field.doc, **rule} if field.doc else rule
 
-    def value(self, type_: model.Type, field: model.Field) -> Rule:
+    def value(self, type_: model.Type, field: model.Field, context: _Context) -> Rule:
         if isinstance(type_, model.Builtin):
             if type_.name in PART_NAMES:
                 plain = field.minimum is None and field.above is None and field.maximum is None
                 return self.define(f"type.{type_.name}", type_, field) if plain else _vector(type_.name, field)
+            if type_.name == "entity" and context.listed:
+                return dict(_REFERENCE)
             simple = {"bool": "boolean", "string": "string"}.get(type_.name)
             return {"type": simple} if simple else _number(type_.name, field)
         if isinstance(type_, model.OptionalOf):
-            return {"anyOf": [self.value(type_.element, field), {"type": "null"}]}
+            return {"anyOf": [self.value(type_.element, field, context), {"type": "null"}]}
         if isinstance(type_, model.ListOf):
-            return {"type": "array", "items": self.value(type_.element, field)}
+            return {"type": "array", "items": self.value(type_.element, field, context._replace(based=False))}
         if isinstance(type_, model.ArrayOf):
-            items = self.value(type_.element, field)
+            items = self.value(type_.element, field, context)
             return {"type": "array", "items": items, "minItems": type_.length, "maxItems": type_.length}
         if isinstance(type_, model.AssetOf):
             return {"type": "string" if field.required else ["string", "null"], "minLength": 1}
-        return self.define("type.components" if isinstance(type_, model.ComponentSet) else type_.name, type_, field)
+        if isinstance(type_, model.ComponentSet):
+            return self.define(f"type.{spell(type_)}", type_, field)
+        # A record gets a further definition only where the context makes a difference to it.
+        context = _Context(context.based and _requires(type_), context.listed and holds(type_, "entity"))
+        return self.define(type_.name + ".based" * context.based + ".listed" * context.listed, type_, field, context)
 
-    def define(self, name: str, type_: model.Type, field: model.Field) -> Rule:
+    def define(self, name: str, type_: model.Type, field: model.Field, context: _Context = _PLAIN) -> Rule:
         if name not in self.definitions:
             if isinstance(type_, model.Builtin):
                 self.definitions[name] = _vector(type_.name, field)
             elif isinstance(type_, model.Enumeration):
                 self.definitions[name] = _enumeration(type_)
             elif isinstance(type_, model.Record):
-                self.definitions[name] = self.record(type_, {})
+                self.definitions[name] = self.record(type_, {}, context)
+            elif isinstance(type_, model.EntityList):
+                self.definitions[name] = {"type": "array", "items": self.components(field, listed=True)}
             else:
-                self.definitions[name] = self.components(field)
+                self.definitions[name] = self.components(field, listed=False)
         return {"$ref": f"#/definitions/{name}"}
 
-    def components(self, field: model.Field) -> Rule:
-        properties: Rule = {}
+    def components(self, field: model.Field, listed: bool) -> Rule:
+        properties: Rule = {"$base": {"description": "A file of components, which this object changes.", **_PATH}}
+        if listed:
+            properties |= {"$name": {"type": "string"}, "$parent": _REFERENCE}
+        without_base: Rule = {}
         only_once: Rule = {}
         for component in self.schema.components:
             if component.data_driven:
                 keys = component_keys(self.schema, component)
-                properties.update(dict.fromkeys(keys, self.value(component, field)))
+                properties.update(dict.fromkeys(keys, self.value(component, field, _Context(True, listed))))
+                if _requires(component):
+                    without_base.update(dict.fromkeys(keys, self.value(component, field, _Context(False, listed))))
                 only_once.update({key: {"not": {"required": [component.name]}} for key in keys[1:]})
         rule = _closed_object(properties, [])
+        if without_base:
+            rule |= {"if": {"required": ["$base"]}, "else": {"properties": without_base}}
         return {**rule, "dependencies": only_once} if only_once else rule

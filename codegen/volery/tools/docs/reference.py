@@ -52,7 +52,7 @@ def _value(type_: model.Type, value: model.Value) -> str:
         element = type_.element if isinstance(type_, model.ArrayOf) else type_
         if len(value) > 4 and all(item == value[0] for item in value):
             return f"[{_value(element, value[0])}, …]"
-        return "{}" if isinstance(type_, model.ComponentSet) else f"[{', '.join(_value(element, v) for v in value)}]"
+        return "{}" if type_ == model.ComponentSet() else f"[{', '.join(_value(element, v) for v in value)}]"
     if isinstance(value, str):
         return value if isinstance(type_, model.Enumeration) else _quoted(value)
     if isinstance(value, float):

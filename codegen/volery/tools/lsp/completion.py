@@ -122,7 +122,7 @@ def _in_field(scope: Scope, keyword: str, words: list[str]) -> list[Json]:
         return _declarations(scope, model.Document)
     type_words = words[words.index(":") + 1 :]
     if not type_words:
-        return _words(TYPE_WORDS) + _declarations(scope, model.Struct, model.Enumeration)
+        return _words((*TYPE_WORDS, "entities")) + _declarations(scope, model.Struct, model.Enumeration)
     if "=" not in words or words[-1] not in ("=", "[", "{", ",", ":"):
         return []
     type_: object = scope.names.get(type_words[0])

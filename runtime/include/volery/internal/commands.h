@@ -111,6 +111,7 @@ VY_API uint32_t vy_pick_held(const vy_block *block, const uint32_t *orders, uint
                              uint32_t *picked);
 
 VY_API vy_entity vy_command_spawn(const vy_block *block, vy_components components);
+VY_API void vy_command_spawn_list(const vy_block *block, vy_entity_list list, vy_entity parent, vy_entity *entities);
 VY_API void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous);
 /* An add, a set or a remove from a `per table` system. */
 VY_API void vy_command_table(const vy_block *block, vy_command_kind kind, const vy_component *component,

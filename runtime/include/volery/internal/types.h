@@ -50,6 +50,11 @@ struct vy_type {
     const char *const *not_data_driven;    /* of `components`: the names of the rest, then null; or null */
 };
 
+/* The index in VY_LISTED(index). For any other id it is 2^32 or more. */
+static inline uint64_t vy_listed_index(vy_entity entity) {
+    return entity ^ VY_LISTED(0);
+}
+
 /* The types from VY_KIND_BOOL to VY_KIND_OPAQUE, indexed by kind. */
 VY_API extern const vy_type vy_builtin_types[];
 

@@ -1,0 +1,25 @@
+/* What merging a `components` object with its bases needs: the chain of files, and a check of @required over all. */
+#ifndef VOLERY_JSON_BASE_H
+#define VOLERY_JSON_BASE_H
+
+#include "assets.h"
+
+typedef VY_ARRAY(vy_asset_entry *) vy_json_bases;
+
+/* One file's part in a merged value. */
+typedef struct vy_json_layer {
+    vy_json_tree *tree;
+    uint32_t token;
+} vy_json_layer;
+
+typedef VY_ARRAY(vy_json_layer) vy_json_layers;
+
+/* Follows the key `$base` from file to file, and lists the bases, the nearest first. False if the chain is broken. The
+ * list's memory is from the allocator of the reader's owner. */
+bool vy_json_find_bases(vy_json_reader *reader, uint32_t key, vy_json_bases *bases);
+
+/* Reports the @required fields of `type` that none of the layers from `first` on gives. The last layer is the one that
+ * was read last. What lies past them is working memory. */
+void vy_json_check_required(vy_json_reader *reader, const vy_type *type, vy_json_layers *layers, size_t first);
+
+#endif
