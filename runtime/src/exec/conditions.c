@@ -1,3 +1,4 @@
+/* Reads the conditions of `while` from the scene, and keeps the clock that stands still with a phase. */
 #include "conditions.h"
 
 #include "../storage/store.h"
