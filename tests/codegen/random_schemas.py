@@ -158,13 +158,14 @@ class RandomSchema:
         others = [self.pick("struct"), self.pick("struct"), self.pick("enum"), asset, "components", "opaque"]
         others.append("entities")
         base = rng.choice(BUILTINS if rng.random() < 0.65 else others)
-        suffix = rng.choice([*[""] * 10, "?", "?", "[1]", "[3]", "[2][3]", "?[2]", "[2]?", "[]", "[]", "[][]", "[]?"])
+        bounded = ["[..3]", "[..40]", "?[..2]", "[..2][3]", "[2][..1]?"]
+        suffix = rng.choice([*[""] * 12, "?", "?", "[1]", "[3]", "[2][3]", "?[2]", "[2]?", "[]", "[]", "[][]", "[]?", *bounded])
         text = f"{rng.choice(DOCS)}{mark}{rng.choice(FIELD_NAMES)}: {base}{suffix}"
         if mark == "transient ":
             return text + ";"
-        if rng.random() < 0.5 and suffix in ("", "?", "[3]") and self.literal(base):
+        if rng.random() < 0.5 and suffix in ("", "?", "[3]", "[..3]") and self.literal(base):
             values = ", ".join(self.literal(base) for _ in range(3))
-            text += f" = [{values}]" if suffix == "[3]" else f" = {self.literal(base)}"
+            text += f" = [{values}]" if suffix.endswith("3]") else f" = {self.literal(base)}"
         attributes = ["@required", f"@json({rng.choice(STRINGS)})", *["@normalize"] * 2 * (base in VECTORS)]
         if base in (*INTEGERS, "f32", "f64", "vec2", "vec3", "vec4"):
             scalar = "f32" if base in VECTORS else base

@@ -9,6 +9,8 @@ world_tests = {
   'combinations': ['together', 'together_systems.c'],
   'creation_times': ['dated'],
   'large_members': ['large'],
+  'large_scenes': ['vast'],
+  'lists': ['listed'],
   'searches': ['near'],
   'other_rows': ['linked'],
   'finding': ['keyed'],

@@ -5,7 +5,7 @@ from __future__ import annotations
 from .. import model
 from ..lang import syntax
 from ..lang.parser import MAX_NESTING
-from ..model.types import MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_of, shape_of_record, spell
+from ..model.types import MAX_SCENE_BYTES, MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_of, shape_of_record, spell
 from .fields import check_field, string_argument
 from .requirements import check_requirements
 from .scope import KEYWORD_OF, Scope, place
@@ -106,8 +106,8 @@ def _check_record(scope: Scope, record: model.Record, typed: _Typed, shapes: dic
         scope.sizes[field] = shape.size
     scope.fields[record] = {field.name: field for field in record.fields}
     shape = shape_of_record(field_shapes)
-    if shape.size > MAX_VALUE_BYTES:
-        _too_large(scope, record.name, record.span)
+    if shape.size > _most_bytes(record):
+        _too_large(scope, record, record.name, record.span)
     elif len(field_shapes) == len(typed):  # or else each declaration that holds it would repeat the error
         shapes[record] = shape
     keys: dict[str, model.Field] = {}
@@ -118,19 +118,45 @@ def _check_record(scope: Scope, record: model.Record, typed: _Typed, shapes: dic
     _check_old_names(scope, record.fields)
 
 
-def _too_large(scope: Scope, name: str, span: model.Span) -> None:
+def _most_bytes(record: model.Record) -> int:
+    """A struct may be as large as any record that could hold it."""
+    is_scene = isinstance(record, model.Component) and record.storage is model.Storage.SCENE
+    return MAX_SCENE_BYTES if is_scene or isinstance(record, model.Struct) else MAX_VALUE_BYTES
+
+
+def _too_large(scope: Scope, record: model.Record, name: str, span: model.Span) -> None:
     hint = "make it smaller, or keep the data in a document's list and name it with `asset<…>`"
-    scope.error("E022", span, f"`{name}` is larger than 64 KiB", hint)
+    if _most_bytes(record) == MAX_SCENE_BYTES:
+        scope.error("E022", span, f"`{name}` is larger than 16 MiB", hint)
+    else:
+        scope.error("E022", span, f"`{name}` is larger than 64 KiB", f"{hint}; a Scene component may have 16 MiB")
+
+
+def _is_saved(type_: model.Type) -> bool:
+    if isinstance(type_, model.Record):
+        return any(_is_saved(field.type) for field in type_.fields)
+    return _is_saved(type_.element) if isinstance(type_, model.ArrayOf) else type_ != model.Builtin("opaque")
+
+
+def _list_of_nothing(type_: model.Type) -> model.Type | None:
+    while isinstance(type_, model.ArrayOf | model.BoundedListOf | model.OptionalOf):
+        if isinstance(type_, model.BoundedListOf) and not _is_saved(type_.element):
+            return type_
+        type_ = type_.element
+    return None
 
 
 def _fits(scope: Scope, record: model.Record, node: syntax.Field, type_: model.Type, shape: Shape) -> bool:
-    if shape.size > MAX_VALUE_BYTES:
-        _too_large(scope, node.name.text, node.type.span)
+    if shape.size > _most_bytes(record):
+        _too_large(scope, record, node.name.text, node.type.span)
     elif shape.depth >= MAX_NESTING:
         scope.error("E022", node.type.span, "this type is nested too deeply", f"use at most {MAX_NESTING} levels")
+    elif not_saved := _list_of_nothing(type_):
+        hint = "no snapshot could keep it: use an array, or give its items a field that is not `opaque`"
+        scope.error("E020", node.type.span, f"the items of `{spell(not_saved)}` hold nothing to save", hint)
     elif shape.documents_only and isinstance(record, model.Component | model.Event):
         message = f"the {KEYWORD_OF[type(record)]} `{record.name}` cannot hold `{spell(type_)}`"
-        hint = "lists, `components` and `entities` are for documents: use an array `T[N]`, or `asset<…>`"
+        hint = "`T[]`, `components` and `entities` are for documents: use a bounded list `T[..N]`, or `asset<…>`"
         scope.error("E020", node.type.span, message, hint)
     else:
         return True

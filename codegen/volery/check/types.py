@@ -6,7 +6,7 @@ from itertools import groupby
 
 from .. import model
 from ..lang import syntax
-from ..model.types import BUILTINS, INTEGER_RANGES, MAX_VALUE_BYTES, TYPE_WORDS
+from ..model.types import BUILTINS, INTEGER_RANGES, MAX_SCENE_BYTES, TYPE_WORDS
 from .scope import KEYWORD_OF, Scope
 
 # What to suggest to one who writes a type's name in C.
@@ -21,12 +21,13 @@ def resolve_type(scope: Scope, node: syntax.Type) -> model.Type | None:
         return None
     for is_array, run in groupby(node.suffixes, key=lambda suffix: suffix.length is not None):
         # As in C, `T[2][3]` is two arrays of three.
-        for mark, length in reversed(list(run)) if is_array else run:
+        for mark, length, bounded in reversed(list(run)) if is_array else run:
             if length:
-                count = scope.whole_number(length, "an array's length", 1, MAX_VALUE_BYTES)
+                what = "a list's bound" if bounded else "an array's length"
+                count = scope.whole_number(length, what, 1, MAX_SCENE_BYTES)
                 if count is None:
                     return None
-                type_ = model.ArrayOf(type_, count)
+                type_ = model.BoundedListOf(type_, count) if bounded else model.ArrayOf(type_, count)
             elif mark.kind == "[":
                 type_ = model.ListOf(type_)
             elif isinstance(type_, model.OptionalOf):

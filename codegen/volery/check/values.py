@@ -39,7 +39,7 @@ def implicit_value(type_: model.Type) -> model.Value:
         return {field.name: field.default for field in type_.fields}
     if isinstance(type_, model.ArrayOf):
         return (implicit_value(type_.element),) * type_.length
-    return () if isinstance(type_, model.ListOf | model.ComponentSet) else None
+    return () if isinstance(type_, model.BoundedListOf | model.ListOf | model.ComponentSet) else None
 
 
 def as_stored(number: float, scalar: str) -> float:
@@ -78,7 +78,8 @@ def broken_bound(field: model.Field, value: model.Value) -> str | None:
     if field.minimum is None and field.above is None and field.maximum is None:
         return None
     if isinstance(value, tuple):
-        return next(filter(None, (broken_bound(field, part) for part in value)), None)
+        distinct = dict(zip(map(id, value), value, strict=True)).values()  # a long array repeats one object
+        return next(filter(None, (broken_bound(field, part) for part in distinct)), None)
     if not isinstance(value, int | float):
         return None
     scalar = builtin_name(innermost(field.type))
@@ -136,6 +137,10 @@ class _Reader:
         if isinstance(type_, model.ArrayOf):
             if token.kind != "[" or len(node.items) != type_.length:
                 self.refuse(type_, node, f"give exactly {type_.length} values between `[` and `]`")
+            return tuple(self.read(type_.element, item) for item in node.items)
+        if isinstance(type_, model.BoundedListOf):
+            if token.kind != "[" or len(node.items) > type_.bound:
+                self.refuse(type_, node, f"give at most {type_.bound} values between `[` and `]`, or raise the bound")
             return tuple(self.read(type_.element, item) for item in node.items)
         if isinstance(type_, model.AssetOf):
             if token.text != "null":

@@ -6,6 +6,7 @@ import re
 import struct
 import textwrap
 from collections.abc import Iterable
+from itertools import groupby
 
 from .. import model
 from ..model import names
@@ -126,6 +127,21 @@ def initializers(record: model.Record, values: dict[str, model.Value]) -> list[s
     return [f".{names.member(field)} = {literal(field.type, values[field.name])}" for field in kept] or ["0"]
 
 
+def _is_zero(type_: model.Type, value: model.Value) -> bool:
+    """Whether C gives this value to what an initialiser leaves out."""
+    if isinstance(type_, model.Enumeration):
+        return value == type_.enumerators[0]
+    if isinstance(type_, model.Record):
+        assert isinstance(value, dict)
+        return all(_is_zero(field.type, value[field.name]) for field in type_.fields)
+    if isinstance(type_, model.ArrayOf):
+        assert isinstance(value, tuple)
+        return all(_is_zero(type_.element, next(run)) for _, run in groupby(value, key=id))
+    if isinstance(type_, model.Builtin):
+        return bool(re.fullmatch(r"[{} ,]*((0\.0F?|0|false|NULL)[{} ,]*)+", literal(type_, value)))
+    return value is None if isinstance(type_, model.OptionalOf) else not value
+
+
 def literal(type_: model.Type, value: model.Value) -> str:
     """An initialiser."""
     if name := builtin_name(type_):
@@ -139,10 +155,17 @@ def literal(type_: model.Type, value: model.Value) -> str:
         return "{.present = false}" if value is None else f"{{true, {literal(type_.element, value)}}}"
     if isinstance(type_, model.ArrayOf):
         assert isinstance(value, tuple)
-        items = [literal(type_.element, item) for item in value]
-        while len(items) > 1 and re.fullmatch(r"[{} ,]*((0\.0F?|0|false|NULL)[{} ,]*)+", items[-1]):
-            items.pop()
+        # A long array repeats one object, which is spelled once.
+        runs = [list(run) for _, run in groupby(value, key=id)]
+        while runs and _is_zero(type_.element, runs[-1][0]):
+            runs.pop()
+        items = [text for run in runs or [[value[0]]] for text in [literal(type_.element, run[0])] * len(run)]
         return f"{{{', '.join(items)}}}"
+    if isinstance(type_, model.BoundedListOf):
+        assert isinstance(value, tuple)
+        if not value:
+            return "{.count = 0}"
+        return f"{{{len(value)}, {literal(model.ArrayOf(type_.element, len(value)), value)}}}"
     return "NULL" if isinstance(type_, model.AssetOf) else "{NULL, 0}"
 
 

@@ -72,6 +72,8 @@ def type_reference(type_: model.Type, root: str) -> str:
         return "&components"
     kind = type(type_).__name__.removesuffix("Of").upper()
     count = f", .count = {type_.length}" if isinstance(type_, model.ArrayOf) else ""
+    if isinstance(type_, model.BoundedListOf):
+        kind, count = "BOUNDED_LIST", f", .count = {type_.bound}"
     head = f".kind = VY_KIND_{kind}, .name = {c_string(spell(type_))}, {_extent(type_, root)}"
     return f"&(const vy_type){{{head}{count}, .element = {type_reference(type_.element, root)}}}"
 
@@ -193,11 +195,14 @@ def _structs(type_: model.Type, root: str, done: set[model.Type]) -> Iterator[St
             if not field.transient:
                 members += [*comment(field.doc), f"{declare(field.type, names.member(field), root)};"]
         yield StructView(names.c_name(type_), comment(type_.doc), members or ["char empty_;"])
-    elif isinstance(type_, model.ArrayOf | model.OptionalOf | model.ListOf):
+    elif isinstance(type_, model.ArrayOf | model.BoundedListOf | model.OptionalOf | model.ListOf):
         yield from _structs(type_.element, root, done)
         if isinstance(type_, model.OptionalOf):
             members = ["bool present;", f"{declare(type_.element, 'value', root)};"]
             yield StructView(names.wrapper(type_, root), [], members)
+        elif isinstance(type_, model.BoundedListOf):
+            items = declare(model.ArrayOf(type_.element, type_.bound), "items", root)
+            yield StructView(names.wrapper(type_, root), [], ["uint32_t count;", f"{items};"])
         elif isinstance(type_, model.ListOf):
             members = [f"{declare(type_.element, '*items', root, const=True)};", "uint32_t count;"]
             yield StructView(names.wrapper(type_, root), [], members)

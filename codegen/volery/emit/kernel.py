@@ -49,7 +49,7 @@ def _is_one_column(type_: model.Type) -> bool:
     """Whether it is, or holds, a value that is not split into a column for each scalar."""
     if isinstance(type_, model.Record):
         return any(_is_one_column(field.type) for field in type_.fields)
-    return isinstance(type_, model.ArrayOf | model.OptionalOf) and _has_floats(type_)
+    return isinstance(type_, model.ArrayOf | model.BoundedListOf | model.OptionalOf) and _has_floats(type_)
 
 
 def _may_store_floats_together(system: model.System) -> bool:

@@ -89,7 +89,7 @@ class OwnComponent:
             return False
         if self.overlays:
             return all(overlay.bound for overlay in self.overlays.values())
-        return not any(isinstance(field.type, model.ArrayOf) for field in component.fields)
+        return not any(isinstance(field.type, model.ArrayOf | model.BoundedListOf) for field in component.fields)
 
     def laid(self, side: str) -> LaidStruct:
         fields = self.read if side == "in" else self.changed

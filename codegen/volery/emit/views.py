@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import names
+from ..model.types import is_huge
 from ..plan.in_place import is_constant, kept_fields
 from .ctext import Members, declare, indented
 from .loop_builder import LoopBuilder
@@ -67,6 +68,21 @@ def _varying(inner: str | Members, viewed: Viewed) -> list[str]:
     return [name for name in every if name not in constant]
 
 
+def _open(builder: LoopBuilder, side: str, home: str) -> list[str]:
+    spare = f"&{side}_spare, sizeof {side}_spare"
+    return [
+        f"{builder.name}_{side} {side}_spare;",
+        f"const vy_view {side}_view = vy_view_open({'block' if side == 'in' else 'NULL'}, {home}, {spare});",
+    ]
+
+
+def _open_off_stack(builder: LoopBuilder, side: str, home: str) -> list[str]:
+    arguments = f"block, {home}, sizeof({builder.name}_{side}), {'true' if side == 'out' else 'false'}"
+    leave = ["vy_view_close(in_view);"] * (side == "out" and "in" in builder.in_place.views) + ["return;"]
+    opened = f"const vy_view {side}_view = vy_view_open_large({arguments});"
+    return [opened, f"if (!{side}_view.at) {{", *indented(leave), "}"]
+
+
 def add_view(builder: LoopBuilder, side: str, all_viewed: list[Viewed]) -> None:
     """Call it once the struct has all its members."""
     members, type_ = builder.inputs if side == "in" else builder.outputs, f"{builder.name}_{side}"
@@ -79,15 +95,14 @@ def add_view(builder: LoopBuilder, side: str, all_viewed: list[Viewed]) -> None:
     members.items = {**front, **members.items}
 
     home = f"{first.source}, sizeof({names.c_name(first.component)})" if has_home else "NULL, 0"
-    spare = f"&{side}_spare, sizeof {side}_spare"
+    opening = _open_off_stack if any(is_huge(each.component) for each in all_viewed) else _open
     builder.declarations[side] = [
-        f"{type_} {side}_spare;",
-        f"const vy_view {side}_view = vy_view_open({'block' if side == 'in' else 'NULL'}, {home}, {spare});",
+        *opening(builder, side, home),
         f"{type_} *const {side} = VY_CAST({side}_view.at);",
         *(line for number, name in enumerate(large) for line in _fill(side, number, name, large[name])),
     ]
-    if first.stores:
-        builder.closing += [f"if (!{side}_view.in_place) {{", *indented(first.stores), "}"]
+    if stores := [line for each in all_viewed for line in each.stores]:
+        builder.closing += [f"if (!{side}_view.in_place) {{", *indented(stores), "}"]
     last = [*front][-1]
     builder.closing += [
         *(f"memset((void *)&{each}, 0, sizeof {each});" for each in varying),

@@ -253,11 +253,14 @@ class _Parser(_Cursor):
         while self.token.kind in ("?", "["):
             self.limit_nesting(len(suffixes))
             mark = self.advance()
-            length = None
+            length, bounded = None, False
             if mark.kind == "[":
-                length = self.advance() if self.token.kind == "number" else None
-                self.expect("]", hint="an array is written `T[4]`, and a list `T[]`")
-            suffixes.append(syntax.Suffix(mark, length))
+                if bounded := bool(self.accept("..")):
+                    length = self.expect("number", "the list's bound", "write the most that it holds, as in `T[..8]`")
+                elif self.token.kind == "number":
+                    length = self.advance()
+                self.expect("]", hint="an array is written `T[4]`, a list of up to four `T[..4]`, and any list `T[]`")
+            suffixes.append(syntax.Suffix(mark, length, bounded))
         return syntax.Type(name, argument, suffixes, name.through(self.peek(-1)))
 
     def limit_nesting(self, depth: int) -> None:

@@ -27,6 +27,7 @@ class Value(NamedTuple):
 class Suffix(NamedTuple):
     mark: Token  # `?` or `[`
     length: Token | None = None
+    bounded: bool = False  # `[..N]`
 
 
 class Type(NamedTuple):

@@ -33,6 +33,12 @@ class ArrayOf:
 
 
 @dataclass(frozen=True)
+class BoundedListOf:
+    element: Type
+    bound: int
+
+
+@dataclass(frozen=True)
 class OptionalOf:
     element: Type
 
@@ -136,7 +142,7 @@ class Component(Record):
     brings: list[Component] = field(default_factory=list, repr=False)  # those and theirs, less any that is Core
 
 
-Type = Builtin | ArrayOf | OptionalOf | ListOf | AssetOf | ComponentSet | Enumeration | Record
+Type = Builtin | ArrayOf | BoundedListOf | OptionalOf | ListOf | AssetOf | ComponentSet | Enumeration | Record
 
 
 class Resource(Declaration):

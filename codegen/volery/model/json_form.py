@@ -32,6 +32,6 @@ def as_json(type_: model.Type, value: model.Value) -> Json:
         assert isinstance(type_, model.Record)
         return {field.json_name: as_json(field.type, value[field.name]) for field in authored_fields(type_)}
     if isinstance(value, tuple):
-        element = type_.element if isinstance(type_, model.ArrayOf | model.ListOf) else type_
+        element = type_.element if isinstance(type_, model.ArrayOf | model.BoundedListOf | model.ListOf) else type_
         return [as_json(element, item) for item in value]
     return int(value) if isinstance(value, float) and value.is_integer() and abs(value) < 1e15 else value

@@ -114,12 +114,14 @@ def wrapper(type_: model.Type, root: str) -> str:
         return f"{root}_{'entities' if isinstance(type_, model.EntityList) else 'components'}"
     if isinstance(type_, model.ArrayOf):
         return f"{wrapper(type_.element, root)}_x{type_.length}"
+    if isinstance(type_, model.BoundedListOf):
+        return f"{wrapper(type_.element, root)}_list{type_.bound}"
     kind = {model.OptionalOf: "optional", model.ListOf: "list", model.AssetOf: "asset"}[type(type_)]
     return f"{wrapper(type_.element, root)}_{kind}"
 
 
-def wrappers_in(type_: model.Type) -> list[model.OptionalOf | model.ListOf]:
+def wrappers_in(type_: model.Type) -> list[model.OptionalOf | model.BoundedListOf | model.ListOf]:
     """The innermost first."""
-    if isinstance(type_, model.OptionalOf | model.ListOf):
+    if isinstance(type_, model.OptionalOf | model.BoundedListOf | model.ListOf):
         return [*wrappers_in(type_.element), type_]
     return wrappers_in(type_.element) if isinstance(type_, model.ArrayOf) else []

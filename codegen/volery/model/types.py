@@ -7,6 +7,7 @@ from typing import NamedTuple
 from .. import model
 
 MAX_VALUE_BYTES = 64 << 10
+MAX_SCENE_BYTES = 16 << 20
 
 INTEGER_RANGES = {
     **{f"i{bits}": (-(1 << bits - 1), (1 << bits - 1) - 1) for bits in (8, 16, 32, 64)},
@@ -55,7 +56,7 @@ def builtin_size(name: str) -> int:
 
 
 def innermost(type_: model.Type) -> model.Type:
-    while isinstance(type_, model.ArrayOf | model.OptionalOf | model.ListOf):
+    while isinstance(type_, model.ArrayOf | model.BoundedListOf | model.OptionalOf | model.ListOf):
         type_ = type_.element
     return type_
 
@@ -70,8 +71,8 @@ def holds(type_: model.Type, builtin: str) -> bool:
 def spell(type_: model.Type) -> str:
     """As a schema writes it."""
     lengths = ""
-    while isinstance(type_, model.ArrayOf):
-        lengths += f"[{type_.length}]"
+    while isinstance(type_, model.ArrayOf | model.BoundedListOf):
+        lengths += f"[{type_.length}]" if isinstance(type_, model.ArrayOf) else f"[..{type_.bound}]"
         type_ = type_.element
     if isinstance(type_, model.OptionalOf):
         return f"{spell(type_.element)}?{lengths}"
@@ -99,6 +100,10 @@ def shape_of(type_: model.Type, records: dict[model.Record, Shape]) -> Shape:
     if isinstance(type_, model.ListOf):
         # An oversized item is kept in view, so that the caller refuses it.
         return Shape(inner.size if inner.size > MAX_VALUE_BYTES else 16, 8, inner.depth + 1, documents_only=True)
+    if isinstance(type_, model.BoundedListOf):
+        alignment = max(4, inner.alignment)
+        size = alignment + inner.size * type_.bound
+        return inner._replace(size=size + -size % alignment, alignment=alignment, depth=inner.depth + 1)
     size = inner.size * type_.length if isinstance(type_, model.ArrayOf) else inner.size + inner.alignment
     return inner._replace(size=size, depth=inner.depth + 1)
 
@@ -115,3 +120,15 @@ def shape_of_record(fields: list[Shape]) -> Shape:
         any(field.documents_only for field in fields),
         any(field.has_string for field in fields),
     )
+
+
+def shape(type_: model.Type) -> Shape:
+    record = innermost(type_)
+    if not isinstance(record, model.Record):
+        return shape_of(type_, {})
+    return shape_of(type_, {record: shape_of_record([shape(field.type) for field in record.fields if not field.transient])})
+
+
+def is_huge(type_: model.Type) -> bool:
+    """Whether only a Scene component may hold it. Such a value is kept off the stack, and out of generated text."""
+    return shape(type_).size > MAX_VALUE_BYTES

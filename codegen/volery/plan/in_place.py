@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from .. import model
 from ..model import Form, Mode, SeedPolicy, Storage
-from ..model.types import Shape, holds, innermost, shape_of, shape_of_record
+from ..model.types import holds, is_huge, shape
 from .fusion import Kind
 from .layout import Part, leaves
 from .schedule import Schedule, Stage
@@ -38,13 +38,6 @@ class InPlace(NamedTuple):
 
     overlays: dict[str, Overlay]
     views: dict[str, list[model.Component]]
-
-
-def shape(type_: model.Type) -> Shape:
-    record = innermost(type_)
-    if not isinstance(record, model.Record):
-        return shape_of(type_, {})
-    return shape_of(type_, {record: shape_of_record([shape(field.type) for field in kept_fields(record)])})
 
 
 def kept_fields(record: model.Record) -> list[model.Field]:
@@ -121,7 +114,9 @@ class _Planner:
         views: dict[str, list[model.Component]] = {}
         for side in ("out", "in"):
             large = [each for each, fields in self.fields[side].items() if has_large_constants(each, fields)]
-            if overlay := self._overlay(side, overlays.get("out")):
+            if any(map(is_huge, large)):
+                views[side] = large
+            elif overlay := self._overlay(side, overlays.get("out")):
                 overlays[side] = overlay
             elif len(large) == 1 or (large and side == "in"):
                 views[side] = large

@@ -47,7 +47,7 @@ def _split(part: Part) -> Iterator[Part]:
 
 
 def leaves(field: model.Field) -> list[Part]:
-    """Its scalars. An array or an optional counts as one."""
+    """Its scalars. An array, a list or an optional counts as one."""
     return list(_split(whole(field)))
 
 
@@ -57,6 +57,8 @@ def _most_bytes(type_: model.Type) -> int:
         return builtin_size(type_.name)
     if isinstance(type_, model.ArrayOf):
         return type_.length * _most_bytes(type_.element)
+    if isinstance(type_, model.BoundedListOf):
+        return 12 + type_.bound * _most_bytes(type_.element)
     if isinstance(type_, model.OptionalOf):
         return 8 + _most_bytes(type_.element)
     if isinstance(type_, model.Record):

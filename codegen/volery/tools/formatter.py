@@ -18,7 +18,7 @@ WIDTH = 120
 _INDENT = "  "
 _OPENERS, _CLOSERS = ("{", "[", "("), ("}", "]", ")")
 _TIGHT_BEFORE = (";", ",", ":", "?", ".", "(", ")", "]", "<", ">")
-_TIGHT_AFTER = ("(", "[", "<", ".", "@")
+_TIGHT_AFTER = ("(", "[", "<", ".", "..", "@")
 
 
 @dataclass(eq=False)

@@ -40,6 +40,7 @@ typedef enum vy_kind {
     VY_KIND_COMPONENTS, /* vy_components */
     VY_KIND_ASSET,      /* a pointer to a document that a vy_assets owns, or null */
     VY_KIND_ENTITIES,   /* vy_entity_list */
+    VY_KIND_BOUNDED_LIST, /* struct { uint32_t count; element items[N]; } */
 } vy_kind;
 
 typedef struct vy_list {

@@ -1,6 +1,7 @@
 /* Ids that depended on which thread ran first would differ from run to run. So a spawn in a parallel system returns a
  * provisional id. When the threads are done, the real ones are given out by system and row, and replace the provisional
  * ones in the only places where those can be: the rows of the jobs that spawned, events, and commands. */
+#include "../core/bounded_list.h"
 #include "../storage/store.h"
 #include "command.h"
 
@@ -13,8 +14,7 @@ void vy_segment_take_ids(vy_world *world, const vy_segment *segment) {
 }
 
 static bool may_hold_ids(const vy_type *type) {
-    return type->kind == VY_KIND_ENTITY || type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_ARRAY ||
-           type->kind == VY_KIND_OPTIONAL;
+    return type->kind == VY_KIND_ENTITY || type->kind == VY_KIND_STRUCT || vy_type_embeds_element(type);
 }
 
 void vy_resolve_values(const vy_world *world, const vy_type *type, void *values, size_t count) {
@@ -25,6 +25,10 @@ void vy_resolve_values(const vy_world *world, const vy_type *type, void *values,
         return;
     }
     if (type->kind == VY_KIND_ARRAY) vy_resolve_values(world, type->element, values, count * type->count);
+    for (size_t k = 0; k < count && type->kind == VY_KIND_BOUNDED_LIST; k++) {
+        char *list = (char *)values + k * type->size;
+        vy_resolve_values(world, type->element, list + vy_bounded_offset(type, 0), vy_bounded_count(type, list));
+    }
     for (size_t k = 0; k < count && (type->kind == VY_KIND_STRUCT || type->kind == VY_KIND_OPTIONAL); k++) {
         char *value = (char *)values + k * type->size;
         if (type->kind == VY_KIND_OPTIONAL && *value)

@@ -6,6 +6,7 @@
 typedef struct vy_kept {
     struct vy_kept *next;
     bool taken;
+    bool is_out;
     uint64_t run; /* in which `sources` were noted */
     const void *sources[VY_VIEW_SOURCES];
     _Alignas(VY_CACHE_LINE) char bytes[];
@@ -16,35 +17,54 @@ static bool take(bool *flag) {
 }
 
 /* A system's list grows only while all of its copies are taken, and so to about one for each thread. */
-static vy_kept *take_kept(const vy_world *world, const vy_system *system, size_t size) {
+static vy_kept *take_kept(const vy_world *world, const vy_system *system, size_t size, bool is_out) {
     vy_kept **list = &world->views.by_system[system - world->directory.schema->systems];
     vy_kept *head = __atomic_load_n(list, __ATOMIC_ACQUIRE);
     for (vy_kept *kept = head; kept; kept = kept->next) {
-        if (take(&kept->taken)) return kept;
+        if (kept->is_out == is_out && take(&kept->taken)) return kept;
     }
     vy_kept *made = vy_allocate_aligned(VY_MEMORY(world), sizeof *made + size, VY_CACHE_LINE);
     if (!made) return NULL;
     memset(made, 0, sizeof *made + size);
     made->taken = true;
+    made->is_out = is_out;
     do made->next = head;
     while (!__atomic_compare_exchange_n(list, &head, made, true, __ATOMIC_RELEASE, __ATOMIC_ACQUIRE));
     return made;
 }
 
-vy_view vy_view_open(const vy_block *block, const void *home, size_t value_size, void *spare, size_t size) {
+static vy_view in_room(const void *home, size_t value_size, size_t size) {
     size_t flag_at = vy_round_up(value_size, sizeof(uint64_t)) + VY_ROOM - 1;
     if (home && size <= flag_at) {
         char *value = (char *)((const vy_shared *)home + 1);
         if (take((bool *)value + flag_at)) return (vy_view){value, (bool *)value + flag_at, NULL, true};
     }
+    return (vy_view){0};
+}
+
+static vy_view in_copy(const vy_block *block, size_t size, bool is_out) {
+    vy_kept *kept = take_kept(block->world, block->system, size, is_out);
+    if (!kept) return (vy_view){0};
     /* A probe is no run, so the scene may have changed since the last. */
-    vy_kept *kept = block && block->world->activity.running ? take_kept(block->world, block->system, size) : NULL;
-    if (!kept) return (vy_view){memset(spare, 0, size), NULL, NULL, false};
-    if (kept->run != block->world->views.runs) {
+    if (kept->run != block->world->views.runs || !block->world->activity.running || is_out) {
         kept->run = block->world->views.runs;
         for (size_t k = 0; k < VY_VIEW_SOURCES; k++) kept->sources[k] = kept; /* which no source is */
     }
     return (vy_view){kept->bytes, &kept->taken, kept->sources, false};
+}
+
+vy_view vy_view_open(const vy_block *block, const void *home, size_t value_size, void *spare, size_t size) {
+    vy_view view = in_room(home, value_size, size);
+    if (!view.at && block && block->world->activity.running) view = in_copy(block, size, false);
+    return view.at ? view : (vy_view){memset(spare, 0, size), NULL, NULL, false};
+}
+
+vy_view vy_view_open_large(const vy_block *block, const void *home, size_t value_size, size_t size, bool is_out) {
+    vy_view view = in_room(home, value_size, size);
+    if (!view.at) view = in_copy(block, size, is_out);
+    if (!view.at && block->world->activity.running)
+        __atomic_store_n(&((vy_world *)block->world)->activity.failure, VY_ERROR_MEMORY, __ATOMIC_RELAXED);
+    return view;
 }
 
 static bool init(vy_world *world) {

@@ -102,6 +102,26 @@ static void read_list(vy_json_reader *reader, uint32_t token, const vy_type *typ
     }
 }
 
+static void read_bounded_list(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
+                              char *list) {
+    if (!has_kind(reader, token, VY_JSON_ARRAY)) return;
+    uint32_t size = reader->tree->tokens[token].size, count = 0;
+    if (size > type->count) {
+        vy_json_error(reader, token, VY_ERROR_RANGE,
+                      "this list has %u items, but `%s` holds at most %u; remove some, or raise the bound in the schema",
+                      (unsigned)size, type->name, (unsigned)type->count);
+        return;
+    }
+    vy_bounded_resize(type, list, 0);
+    VY_JSON_EACH(reader->tree, token, element) {
+        if (reader->run->stopped) break;
+        char *item = list + vy_bounded_offset(type, count++);
+        vy_json_set_defaults(type->element, item);
+        vy_json_read(reader, element, type->element, field, item);
+    }
+    memcpy(list, &count, sizeof count);
+}
+
 static void read_optional(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
                           void *value) {
     if (reader->tree->tokens[token].kind == VY_JSON_NULL) {
@@ -133,6 +153,7 @@ void vy_json_read(vy_json_reader *reader, uint32_t token, const vy_type *type, c
     case VY_KIND_ARRAY: read_array(reader, token, type, field, value); break;
     case VY_KIND_OPTIONAL: read_optional(reader, token, type, field, value); break;
     case VY_KIND_LIST: read_list(reader, token, type, field, value); break;
+    case VY_KIND_BOUNDED_LIST: read_bounded_list(reader, token, type, field, value); break;
     case VY_KIND_COMPONENTS: vy_json_read_components(reader, token, type, value); break;
     case VY_KIND_ENTITIES: vy_json_read_entities(reader, token, type, value); break;
     case VY_KIND_ENTITY: vy_json_read_entity(reader, token, field, value); break;

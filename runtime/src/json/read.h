@@ -3,6 +3,7 @@
 #ifndef VOLERY_JSON_READ_H
 #define VOLERY_JSON_READ_H
 
+#include "../core/bounded_list.h"
 #include "owner.h"
 #include "tree.h"
 
@@ -47,7 +48,7 @@ vy_json_run vy_json_begin(const vy_json_options *options, vy_error *error);
 /* Whether a field has a JSON form. The writer leaves out just what the reader would ignore. */
 static inline bool vy_json_has_field(const vy_field *field, bool lossless) {
     const vy_type *type = field->type;
-    while (type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL || type->kind == VY_KIND_LIST) {
+    while (vy_type_embeds_element(type) || type->kind == VY_KIND_LIST) {
         type = type->element;
     }
     return type->kind != VY_KIND_OPAQUE && (lossless || !(field->flags & VY_FIELD_STATE));

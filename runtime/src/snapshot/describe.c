@@ -57,7 +57,7 @@ static void get_element(vy_reader *reader, vy_stored *stored, uint32_t depth) {
     stored->parts->parent = stored;
     vy_get_open(reader, "of", VY_OBJECT);
     get_type(reader, stored->parts, depth + 1);
-    if (stored->type.kind == VY_KIND_ARRAY || stored->parts->type.kind == VY_KIND_ARRAY)
+    if (stored->type.kind != VY_KIND_OPTIONAL || stored->parts->type.kind == VY_KIND_ARRAY)
         require_content(reader, stored->parts);
     if (stored->type.kind == VY_KIND_OPTIONAL && stored->parts->type.kind == VY_KIND_OPTIONAL)
         vy_refuse(reader, stored, VY_ERROR_SYNTAX, "the field is optional twice over");
@@ -74,7 +74,7 @@ static void get_type(vy_reader *reader, vy_stored *stored, uint32_t depth) {
     if (kind == VY_KIND_ENUM) stored->type = get_names(reader, "values", "value");
     if (kind == VY_KIND_STRUCT) get_fields(reader, "fields", stored, depth);
     if (kind == VY_KIND_ARRAY) stored->type.count = (uint32_t)vy_get_integer(reader, "length", VY_BUILTIN(U32));
-    if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL) get_element(reader, stored, depth);
+    if (vy_type_embeds_element(&stored->type)) get_element(reader, stored, depth);
 }
 
 static void get_section(vy_reader *reader, vy_stored_section *section) {

@@ -4,6 +4,7 @@
 #ifndef VOLERY_SNAPSHOT_FORMAT_H
 #define VOLERY_SNAPSHOT_FORMAT_H
 
+#include "../core/bounded_list.h"
 #include "../json/tree.h"
 #include "volery/snapshot.h"
 

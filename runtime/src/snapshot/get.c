@@ -146,6 +146,22 @@ static void get_array(vy_reader *reader, const char *key, const vy_stored *eleme
     vy_get_close(reader, VY_FIXED);
 }
 
+static void get_list(vy_reader *reader, const char *key, const vy_stored *stored, char *list) {
+    const vy_type *type = stored->target;
+    size_t count = vy_get_open(reader, key, VY_LIST);
+    if (list && count > type->count) {
+        vy_refuse(reader, stored, VY_ERROR_RANGE,
+                  "the snapshot holds a list of %zu items, but `%s` holds at most %u; raise the bound", count, type->name,
+                  type->count);
+    } else if (list) {
+        vy_bounded_resize(type, list, (uint32_t)count);
+        for (size_t k = 0; k < count; k++) vy_json_set_defaults(type->element, list + vy_bounded_offset(type, k));
+    }
+    for (size_t k = 0; k < count && vy_sound(reader); k++)
+        get_value(reader, NULL, stored->parts, list ? list + vy_bounded_offset(type, k) : NULL);
+    vy_get_close(reader, VY_LIST);
+}
+
 static void get_optional(vy_reader *reader, const char *key, const vy_stored *stored, char *value) {
     if (!reader->input->optional(reader->input, key)) {
         if (value) memset(value, 0, stored->target->size);
@@ -167,6 +183,7 @@ static void get_value(vy_reader *reader, const char *key, const vy_stored *store
     case VY_KIND_STRING: get_string(reader, key, (void *)value); return;
     case VY_KIND_ASSET: get_asset(reader, key, stored, (void *)value); return;
     case VY_KIND_ARRAY: get_array(reader, key, stored->parts, value, stored->type.count); return;
+    case VY_KIND_BOUNDED_LIST: get_list(reader, key, stored, value); return;
     case VY_KIND_OPTIONAL: get_optional(reader, key, stored, value); return;
     case VY_KIND_STRUCT:
         vy_get_open(reader, key, VY_OBJECT);

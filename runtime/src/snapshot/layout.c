@@ -16,13 +16,14 @@ const vy_type vy_section_kinds = ENUM_OF("Table", "Sparse", "Map", "Bitset", "Sc
 
 const vy_type vy_saved_kinds =
     ENUM_OF("bool", "i8", "i16", "i32", "i64", "u8", "u16", "u32", "u64", "f32", "f64", "vec2", "vec3", "vec4", "quat",
-            "color", "entity", "tick", "string", "asset", "enum", "struct", "array", "optional");
+            "color", "entity", "tick", "string", "asset", "enum", "struct", "array", "optional", "list");
 
 const vy_kind vy_kind_by_number[] = {
     VY_KIND_BOOL,   VY_KIND_I8,    VY_KIND_I16,  VY_KIND_I32,    VY_KIND_I64,    VY_KIND_U8,
     VY_KIND_U16,    VY_KIND_U32,   VY_KIND_U64,  VY_KIND_F32,    VY_KIND_F64,    VY_KIND_VEC2,
     VY_KIND_VEC3,   VY_KIND_VEC4,  VY_KIND_QUAT, VY_KIND_COLOR,  VY_KIND_ENTITY, VY_KIND_TICK,
     VY_KIND_STRING, VY_KIND_ASSET, VY_KIND_ENUM, VY_KIND_STRUCT, VY_KIND_ARRAY,  VY_KIND_OPTIONAL,
+    VY_KIND_BOUNDED_LIST,
 };
 
 static const vy_section_kind KIND_BY_STORAGE[] = {
@@ -94,7 +95,7 @@ static void lay_out_creation_time(vy_section *section, vy_field *fields) {
 }
 
 static bool holds_opaque(const vy_type *type) {
-    if (type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL) return holds_opaque(type->element);
+    if (vy_type_embeds_element(type)) return holds_opaque(type->element);
     for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
         if (holds_opaque(type->fields[k].type)) return true;
     }

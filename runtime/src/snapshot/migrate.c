@@ -40,6 +40,9 @@ static spelling spell(const vy_stored *stored) {
     } else if (stored->type.kind == VY_KIND_OPTIONAL) {
         spelling inner = spell(stored->parts);
         (void)snprintf(whole.text, sizeof whole.text, "%.120s?", inner.text);
+    } else if (stored->type.kind == VY_KIND_BOUNDED_LIST) {
+        spelling inner = spell(stored->parts);
+        (void)snprintf(whole.text, sizeof whole.text, "a list of %.110s", inner.text);
     } else {
         uint32_t number = 0;
         while (vy_kind_by_number[number] != stored->type.kind) number++;
@@ -122,8 +125,10 @@ static bool match_type(matcher self, vy_stored *stored, const vy_type *type) {
     if (kind == VY_KIND_STRUCT) {
         fits = (fits || (!stored->type.count && vy_type_is_empty(type))) && match_fields(self, stored, NULL, type);
         if (fits) warn_of_dropped(self, stored);
-    } else if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL) {
-        fits = fits && (kind == VY_KIND_OPTIONAL || stored->type.count == type->count) &&
+    } else if (vy_type_embeds_element(&stored->type)) {
+        /* An index whose copies have grown is built again, so that their new items are the entities' own. */
+        bool has_room = self.quiet ? stored->type.count == type->count : stored->type.count <= type->count;
+        fits = fits && (kind != VY_KIND_ARRAY || has_room) &&
                match_type(self, stored->parts, type->element);
     } else if (kind == VY_KIND_ENUM) {
         fits = fits && match_enum(self.reader, stored, type);

@@ -74,6 +74,15 @@ static void put_array(vy_writer *writer, const char *key, const vy_type *element
     vy_put_close(writer, VY_FIXED);
 }
 
+static void put_list(vy_writer *writer, const char *key, const vy_type *type, const char *list) {
+    size_t count = vy_bounded_count(type, list);
+    vy_put_open(writer, key, VY_LIST, count);
+    for (size_t k = 0; k < count; k++) {
+        vy_put_value(writer, NULL, type->element, list + vy_bounded_offset(type, k));
+    }
+    vy_put_close(writer, VY_LIST);
+}
+
 static void put_optional(vy_writer *writer, const char *key, const vy_type *element, const char *value) {
     writer->sink->optional(writer->sink, key, *value);
     if (*value) vy_put_value(writer, key, element, value + element->alignment);
@@ -88,6 +97,7 @@ void vy_put_value(vy_writer *writer, const char *key, const vy_type *type, const
     case VY_KIND_STRING: put_text(writer, key, *(const char *const *)value, VY_SNAPSHOT_MAX_STRING); break;
     case VY_KIND_ASSET: put_asset(writer, key, type->element, *(const void *const *)value); break;
     case VY_KIND_ARRAY: put_array(writer, key, type->element, value, type->count); break;
+    case VY_KIND_BOUNDED_LIST: put_list(writer, key, type, value); break;
     case VY_KIND_OPTIONAL: put_optional(writer, key, type->element, value); break;
     case VY_KIND_STRUCT:
         vy_put_open(writer, key, VY_OBJECT, 0);
@@ -129,7 +139,7 @@ static void describe_type(vy_writer *writer, const vy_type *type) {
     if (kind == VY_KIND_ENUM) put_names(writer, "values", type);
     if (kind == VY_KIND_STRUCT) describe_fields(writer, "fields", type);
     if (kind == VY_KIND_ARRAY) VY_PUT(writer, "length", U32, uint32_t, type->count);
-    if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL) {
+    if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL || kind == VY_KIND_BOUNDED_LIST) {
         vy_put_open(writer, "of", VY_OBJECT, 0);
         describe_type(writer, type->element);
         vy_put_close(writer, VY_OBJECT);

@@ -8,7 +8,7 @@
 
 enum { FULL_CHANNEL = 255 };
 
-/* Bounds reach through arrays and optionals. */
+/* Bounds reach through arrays, lists and optionals. */
 static const vy_field *bounds_of(const vy_stored *stored) {
     static const vy_field none = {0};
     while (!stored->name) stored = stored->parent;

@@ -17,6 +17,12 @@ bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_lea
         return visit(user, &vy_builtin_types[VY_KIND_BOOL], offset) &&
                (!((const char *)value)[offset] ||
                 vy_value_walk(type->element, value, offset + type->element->alignment, visit, user));
+    case VY_KIND_BOUNDED_LIST:
+        if (!visit(user, type, offset)) return false;
+        for (size_t k = 0, count = vy_bounded_count(type, (const char *)value + offset); k < count; k++) {
+            if (!vy_value_walk(type->element, value, offset + vy_bounded_offset(type, k), visit, user)) return false;
+        }
+        return true;
     default: return visit(user, type, offset);
     }
 }
@@ -29,7 +35,12 @@ typedef struct copy {
 
 static bool copy_leaf(void *user, const vy_type *type, size_t offset) {
     const copy *self = user;
-    vy_copy(self->to + offset, self->from + offset, type->size);
+    if (type->kind == VY_KIND_BOUNDED_LIST) {
+        uint32_t count = vy_bounded_count(type, self->from + offset);
+        memcpy(self->to + offset, &count, sizeof count);
+    } else {
+        vy_copy(self->to + offset, self->from + offset, type->size);
+    }
     return true;
 }
 
@@ -63,8 +74,10 @@ typedef struct interning {
 } interning;
 
 static bool intern_leaf(void *user, const vy_type *type, size_t offset) {
-    if (type->kind != VY_KIND_STRING) return true;
     const interning *self = user;
+    if (type->kind == VY_KIND_BOUNDED_LIST)
+        vy_bounded_resize(type, self->value + offset, vy_bounded_count(type, self->value + offset));
+    if (type->kind != VY_KIND_STRING) return true;
     const char **text = (void *)(self->value + offset);
     *text = vy_intern(self->world, *text);
     return *text != NULL;

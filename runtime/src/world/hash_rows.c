@@ -4,10 +4,13 @@
 
 #include <string.h>
 
+#include "../core/bounded_list.h"
 #include "volery/json.h"
 
 /* An array of this many words or elements is hashed along its length, to 64 bits for each row. */
 enum { LONG_ARRAY = 64 };
+/* So is a bounded list with room for this many items. */
+enum { LONG_LIST = 32 };
 
 #define GATHERS static __attribute__((noinline)) /* to keep its buffer off the stack of the recursion */
 
@@ -190,10 +193,10 @@ static uint64_t hash_numbers(vy_hasher *hasher, const char *array, size_t size, 
     return hash;
 }
 
-static uint64_t hash_elements(vy_hasher *hasher, const vy_type *type, const char *array) {
+static uint64_t hash_elements(vy_hasher *hasher, const vy_type *type, const char *array, size_t length) {
     uint64_t hash = 0;
-    for (size_t at = 0; at < type->count; at += VY_HASH_ROWS) {
-        uint32_t count = block_of(type->count - at);
+    for (size_t at = 0; at < length; at += VY_HASH_ROWS) {
+        uint32_t count = block_of(length - at);
         vy_row_hash elements = {.hasher = hasher, .keys = positions(hasher, count), .count = count};
         vy_hash_values(&elements, type->element, array + at * type->element->size, type->element->size);
         hash = vy_hash_fold(hash, elements.total);
@@ -208,10 +211,46 @@ GATHERS void take_long_array(walk *self, const vy_type *type, content holds, con
     for (size_t row = 0, rows = rows_of(self); row < rows; row++) {
         const char *array = first + row * self->stride;
         values[row] = !counts(self, row) ? 0
-                      : holds == MIXED   ? hash_elements(hasher, type, array)
+                      : holds == MIXED   ? hash_elements(hasher, type, array, type->count)
                                          : hash_numbers(hasher, array, type->size, limit);
     }
     take_gathered(self, values, sizeof *values);
+}
+
+GATHERS void take_long_list(walk *self, const vy_type *type, const char *first) {
+    vy_hasher *hasher = self->hash->hasher;
+    content holds = content_of(type->element);
+    int32_t limit = holds == FLOATS ? VY_FLOAT_LIMIT : VY_NO_LIMIT;
+    uint64_t values[VY_HASH_ROWS];
+    for (size_t row = 0, rows = rows_of(self); row < rows; row++) {
+        const char *list = first + row * self->stride, *items = list + vy_bounded_offset(type, 0);
+        size_t length = counts(self, row) ? vy_bounded_count(type, list) : 0;
+        uint64_t hash = holds == MIXED ? hash_elements(hasher, type, items, length)
+                                       : hash_numbers(hasher, items, length * type->element->size, limit);
+        values[row] = vy_hash_word(hash, length);
+    }
+    take_gathered(self, values, sizeof *values);
+}
+
+/* Each item is taken as an optional is: the rows whose lists end before it lose their keys. */
+GATHERS void take_short_list(walk *self, const vy_type *type, const char *first) {
+    uint32_t lengths[VY_HASH_ROWS], rows = rows_of(self);
+    lengths[0] = 0; /* gcc cannot see that there is always a row */
+    for (size_t row = 0; row < rows; row++) lengths[row] = vy_bounded_count(type, first + row * self->stride);
+    take_gathered(self, lengths, sizeof *lengths);
+    vy_row_keys present;
+    vy_row_hash *hash = self->hash, before = *hash;
+    hash->keys = &present;
+    for (uint32_t k = 0; k < type->count; k++) {
+        for (size_t row = 0; row < rows; row++) {
+            uint32_t mask = -(uint32_t)(k < lengths[row]);
+            present.low[row] = before.keys->low[row] & mask, present.high[row] = before.keys->high[row] & mask;
+        }
+        if (!self->stride && k >= lengths[0]) hash->key_sums = (vy_sums){0};
+        take_value(self, type->element, first + vy_bounded_offset(type, k));
+        finish_strip(self);
+    }
+    hash->keys = before.keys, hash->key_sums = before.key_sums;
 }
 
 static void take_value(walk *self, const vy_type *type, const char *first) {
@@ -228,6 +267,8 @@ static void take_value(walk *self, const vy_type *type, const char *first) {
         for (size_t k = 0; k < type->count; k++) take_value(self, type->element, first + k * type->element->size);
     } else if (type->kind == VY_KIND_OPTIONAL) {
         take_optional(self, type, first);
+    } else if (type->kind == VY_KIND_BOUNDED_LIST) {
+        (type->count < LONG_LIST ? take_short_list : take_long_list)(self, type, first);
     } else if (type->kind == VY_KIND_F64) {
         take_doubles(self, first);
     } else if (type->kind == VY_KIND_STRING || type->kind == VY_KIND_ASSET) {

@@ -20,18 +20,21 @@ static void mark_at(vy_world *world, const char *place) {
     vy_strings_mark(world, text);
 }
 
-static bool mark_leaf(void *user, const vy_type *type, size_t offset) {
-    const marking *self = user;
-    if (type->kind == VY_KIND_STRING) mark_at(self->world, self->value + offset);
-    return true;
-}
-
 static bool holds_strings(const vy_type *type) {
-    if (type->kind == VY_KIND_ARRAY || type->kind == VY_KIND_OPTIONAL) return holds_strings(type->element);
+    if (vy_type_embeds_element(type)) return holds_strings(type->element);
     for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
         if (holds_strings(type->fields[k].type)) return true;
     }
     return type->kind == VY_KIND_STRING;
+}
+
+/* The strings past a list's count may be freed, so they are cleared: a body that raises the count finds none. */
+static bool mark_leaf(void *user, const vy_type *type, size_t offset) {
+    const marking *self = user;
+    if (type->kind == VY_KIND_STRING) mark_at(self->world, self->value + offset);
+    if (type->kind == VY_KIND_BOUNDED_LIST && holds_strings(type))
+        vy_bounded_resize(type, (char *)self->value + offset, vy_bounded_count(type, self->value + offset));
+    return true;
 }
 
 static void mark_values(vy_world *world, const vy_type *type, const void *values, size_t stride, size_t count) {

@@ -66,7 +66,7 @@ def assertions(schema: model.Schema, type_: model.Type, value: model.Value, plac
             yield from assertions(schema, component, member, inner)
     else:
         assert isinstance(value, tuple)
-        if isinstance(type_, model.ListOf):
+        if isinstance(type_, model.BoundedListOf | model.ListOf):
             yield f"{place}.count == {len(value)}"
             place += ".items"
         yield from _items(schema, type_.element, value, place)

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from ... import model
 from ...model.json_form import PART_NAMES, authored_fields, component_keys, is_authored
+from ...model.types import is_huge
 from .numbers import INTEGERS, admitted, neighbour, scalar_of, spell_number
 
 MAX_REPORTS = 100  # the runtime's
@@ -68,7 +69,9 @@ class Prober:
             yield from self._value(field.type, field, place.within(f"{{{json.dumps(field.json_name)}: ", "}"))
 
     def _value(self, type_: model.Type, field: model.Field, place: _Place) -> Iterator[Probe]:
-        if isinstance(type_, model.Builtin):
+        if is_huge(type_):
+            yield place.wrong("0")
+        elif isinstance(type_, model.Builtin):
             yield from _builtin(type_.name, field, place)
         elif isinstance(type_, model.Record):
             yield from self._record(type_, place)
@@ -78,6 +81,11 @@ class Prober:
         elif isinstance(type_, model.ArrayOf):
             yield place.wrong("[]")
             yield from self._value(type_.element, field, place.within("[", ",0" * (type_.length - 1) + "]"))
+        elif isinstance(type_, model.BoundedListOf):
+            yield place.wrong("{}")
+            yield place.probe("OUT_OF_RANGE", "VY_OK", "[]")
+            yield place.probe("OUT_OF_RANGE", "VY_ERROR_RANGE", f"[{'0,' * type_.bound}0]")
+            yield from self._value(type_.element, field, place.within("[", "]"))
         elif isinstance(type_, model.ListOf):
             yield place.wrong("{}")
             yield from self._value(type_.element, field, place.within("[", "]"))

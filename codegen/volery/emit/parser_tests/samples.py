@@ -9,7 +9,7 @@ from typing import NamedTuple
 from ... import model
 from ...check.values import as_stored, implicit_value
 from ...model.json_form import PART_NAMES, authored_fields, component_keys
-from ...model.types import innermost
+from ...model.types import innermost, is_huge
 from .numbers import INTEGERS, admitted, normalised, scalar_of, spell_number
 
 MAX_ASSET_DEPTH = 16  # the runtime's
@@ -64,8 +64,9 @@ class Sampler:
             self._given.add(record)
         members, value = [], dict(start)
         for field in authored_fields(record):
-            if detail is Detail.FULL or (self._is_fragile(field) if detail is Detail.SOUND else field.required):
-                text, value[field.name] = self._value(field.type, field, start[field.name], detail)
+            wanted = Detail.SOUND if detail is Detail.FULL and is_huge(field.type) else detail
+            if wanted is Detail.FULL or (self._is_fragile(field) if wanted is Detail.SOUND else field.required):
+                text, value[field.name] = self._value(field.type, field, start[field.name], wanted)
                 members.append(f"{json.dumps(field.json_name)}: {text}")
         return Sample("{" + ", ".join(members) + "}", value)
 
@@ -87,17 +88,18 @@ class Sampler:
             except Unsatisfiable:
                 if needed:
                     raise
-        empty = {model.ListOf: Sample("[]", ()), model.EntityList: Sample("[]", ())}
-        empty[model.ComponentSet] = Sample("{}", ())
-        return empty.get(type(type_), Sample("null", None))
+        if isinstance(type_, model.BoundedListOf | model.ListOf | model.EntityList):
+            return Sample("[]", ())
+        return Sample("{}", ()) if isinstance(type_, model.ComponentSet) else Sample("null", None)
 
     def _filled(self, type_: model.Type, field: model.Field, start: model.Value) -> Sample:
         """Of a type that could be left empty."""
         if isinstance(type_, model.OptionalOf):
             start = implicit_value(type_.element) if start is None else start
             return self._value(type_.element, field, start, Detail.FULL)
-        if isinstance(type_, model.ListOf):
-            return self._items(type_.element, field, (implicit_value(type_.element),) * 2, Detail.FULL)
+        if isinstance(type_, model.BoundedListOf | model.ListOf):
+            count = min(2, type_.bound) if isinstance(type_, model.BoundedListOf) else 2
+            return self._items(type_.element, field, (implicit_value(type_.element),) * count, Detail.FULL)
         if isinstance(type_, model.AssetOf):
             path = self._asset(type_.element)
             return Sample(f'"{path}"', path)

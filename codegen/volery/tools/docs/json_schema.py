@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from ... import model
 from ...model.json_form import PART_NAMES, REAL_LIMITS, Json, as_json, authored_fields, component_keys
-from ...model.types import INTEGER_RANGES, holds, innermost, spell
+from ...model.types import INTEGER_RANGES, holds, innermost, is_huge, spell
 from . import MARK
 
 Rule = dict[str, Json]
@@ -95,7 +95,7 @@ class _Builder:
         rule = self.value(field.type, field, context)
         if "$ref" in rule:  # draft 7 ignores the keys beside it
             rule = {"allOf": [rule]}
-        if not field.required:
+        if not field.required and not is_huge(field.type):
             rule["default"] = as_json(field.type, field.default)
         return {"description": field.doc, **rule} if field.doc else rule
 
@@ -112,6 +112,9 @@ class _Builder:
             return {"anyOf": [self.value(type_.element, field, context), {"type": "null"}]}
         if isinstance(type_, model.ListOf):
             return {"type": "array", "items": self.value(type_.element, field, context._replace(based=False))}
+        if isinstance(type_, model.BoundedListOf):
+            items = self.value(type_.element, field, context._replace(based=False))
+            return {"type": "array", "items": items, "maxItems": type_.bound}
         if isinstance(type_, model.ArrayOf):
             items = self.value(type_.element, field, context)
             return {"type": "array", "items": items, "minItems": type_.length, "maxItems": type_.length}

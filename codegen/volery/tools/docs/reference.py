@@ -49,8 +49,8 @@ def _value(type_: model.Type, value: model.Value) -> str:
         changed = [field for field in type_.fields if value[field.name] != field.default]
         return "{" + ", ".join(f"{field.name}: {_value(field.type, value[field.name])}" for field in changed) + "}"
     if isinstance(value, tuple):
-        element = type_.element if isinstance(type_, model.ArrayOf) else type_
-        if len(value) > 4 and all(item == value[0] for item in value):
+        element = type_.element if isinstance(type_, model.ArrayOf | model.BoundedListOf) else type_
+        if len(value) > 4 and not isinstance(type_, model.BoundedListOf) and all(item == value[0] for item in value):
             return f"[{_value(element, value[0])}, …]"
         return "{}" if type_ == model.ComponentSet() else f"[{', '.join(_value(element, v) for v in value)}]"
     if isinstance(value, str):

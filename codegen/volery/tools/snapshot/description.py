@@ -69,13 +69,14 @@ def _type(source: Source, depth: int) -> Type:
         return enum_of(map(_name, source.member("values").items()))
     if kind == "struct":
         return _fields(source.member("fields"), depth)
-    if kind not in ("array", "optional"):
+    if kind not in ("array", "optional", "list"):
         return Type(kind)
     length = integer(source.member("length"), Type("u32")) if kind == "array" else 0
     element = _type(source.member("of"), depth + 1)
     if kind == element.kind == "optional":
         raise Unreadable("the snapshot is malformed: a field is optional twice over")
-    return Type(kind, length=length, of=_with_content(element) if "array" in (kind, element.kind) else element)
+    may_be_empty = kind == "optional" and element.kind != "array"
+    return Type(kind, length=length, of=element if may_be_empty else _with_content(element))
 
 
 def _section(source: Source) -> Section:

@@ -31,7 +31,7 @@ SCALARS = {
     "entity": "Q",
     "tick": "I",
 }
-KINDS = (*SCALARS, "string", "asset", "enum", "struct", "array", "optional")
+KINDS = (*SCALARS, "string", "asset", "enum", "struct", "array", "optional", "list")
 BLOBS = ("string", "asset", "bytes")
 
 
@@ -53,7 +53,7 @@ def check_version(version: int) -> None:
 
 @dataclass(frozen=True)
 class Type:
-    kind: str  # one of KINDS, or the format's own `list` or `bytes`
+    kind: str  # one of KINDS, or the format's own `bytes`
     fields: tuple[tuple[str, Type], ...] = ()
     values: tuple[str, ...] = ()
     length: int = 0

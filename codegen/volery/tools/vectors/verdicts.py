@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from ... import model
 from ...model import Form, names
-from ...plan.in_place import LARGE_CELL, shape
+from ...model.types import shape
+from ...plan.in_place import LARGE_CELL
 from .compiler import Function, Remark
 
 

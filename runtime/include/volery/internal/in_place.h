@@ -25,6 +25,10 @@ typedef struct vy_view {
  * running stage, if there is a `block`; or else `spare`. All but its large members is zero, and must be left so. */
 VY_API vy_view vy_view_open(const vy_block *block, const void *home, size_t value_size, void *spare, size_t size);
 
+/* The same for a struct that is too large for the stack, and so has no spare. If memory runs out, `at` is null and the
+ * world has the failure. */
+VY_API vy_view vy_view_open_large(const vy_block *block, const void *home, size_t value_size, size_t size, bool is_out);
+
 /* Whether a large member must be filled from `source`, which may be null. */
 VY_INLINE bool vy_view_lacks(vy_view view, size_t member, const void *source) {
     if (!view.sources || member >= VY_VIEW_SOURCES) return !view.in_place;

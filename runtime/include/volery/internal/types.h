@@ -39,7 +39,7 @@ struct vy_type {
     vy_kind kind;
     const char *name; /* as the schema spells it */
     uint32_t size, alignment;
-    uint32_t count; /* of fields, enumerators, array elements or components */
+    uint32_t count; /* of fields, enumerators, array elements or components; a bounded list's bound */
     const vy_type *element;
     const vy_field *fields; /* transient fields are no part of a value, and are not listed */
     const char *const *enumerators;
