@@ -111,7 +111,7 @@ def test_json_floats_are_rounded_once(tmp_path):
         (b"schema town;", ": error: this is not a snapshot"),
         (STORED.read_bytes()[:-1], ": error: the snapshot is cut short"),
         (STORED.read_bytes().replace(b"Ada", b"Eda"), ": error: the snapshot is damaged: its checksum is wrong"),
-        (framed(b"", version=3), ": error: the snapshot has version 3"),
+        (framed(b"", version=4), ": error: the snapshot has version 4"),
         (b'{\n "a": ?}', ":2:7: error: this is not JSON"),
         (b'{"a": 1}', ": error: this is not an exported world"),
         (b'{"a":' * 100_000, ": error: the JSON nests too deep"),

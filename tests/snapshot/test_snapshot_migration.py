@@ -4,7 +4,7 @@ import ctypes
 import json
 
 import pytest
-from snapshot_support import DATA, FIRST, field, made_up, put, run, section, write
+from snapshot_support import DATA, FIRST, field, made_up, put, run, section, volery_snapshot, write
 
 from volery.tools.snapshot.difference import differences
 from volery.tools.snapshot.reader import read_snapshot
@@ -209,6 +209,40 @@ def test_elements_widen(load):
     assert entity(world)["Kinds"]["grid"] == [[1, 2, 3], [-4, -5, -6]]
 
 
+def test_an_array_that_has_grown_takes_the_rest_from_its_default(load):
+    fields = [field("marks", "array", length=2, of={"type": "i8"}), grid(1, 2, "i16")]
+    world, messages = load(made_up(section("Kinds", fields=fields), {"marks": [1, 2], "grid": [[3, 4]]}))
+    kinds = entity(world)["Kinds"]
+    assert (kinds["marks"], kinds["grid"], messages) == ([1, 2, 9], [[3, 4, 0], [0, 0, 0]], "")
+
+
+def rack(count):
+    described = field("rack", "list", of={"type": "struct", "fields": [field("size", "u8")]})
+    old = made_up(section("Kinds", fields=[described]), {"rack": [{"size": size} for size in range(count)]})
+    return dated_now(old)
+
+
+def dated_now(world):
+    """In the present version, since the first has no lists."""
+    del world["counts"]
+    return world | {"volery_snapshot": VERSION, "inits": [], "sights": []}
+
+
+@pytest.mark.parametrize("count", range(4))
+def test_a_list_opens_under_any_bound_that_holds_its_items(load, tmp_path, count):
+    world, messages = load(rack(count))
+    found = [(coat["size"], coat["lined"]) for coat in entity(world)["Kinds"]["rack"]]
+    assert (found, messages) == ([(size, True) for size in range(count)], "")
+    listing = volery_snapshot(tmp_path / "old.json").stdout
+    assert f"[{', '.join(f'{{ size: {size} }}' for size in range(count))}]" in listing
+
+
+def test_a_list_loses_no_item_to_a_lower_bound(load):
+    world, messages = load(rack(4))
+    assert world is None
+    assert "error: Kinds.rack: the snapshot holds a list of 4 items, but `Coat[..3]` holds at most 3" in messages
+
+
 def coats(size_type):
     return field("coats", "array", length=2, of={"type": "struct", "fields": [field("size", size_type)]})
 
@@ -219,6 +253,10 @@ REFUSALS = [
         "Kinds.grid: the snapshot holds i16[3][2], which cannot become i16[2][3]",
     ),
     (section("Kinds", fields=[grid(2, 3, "i32")]), "Kinds.grid: the snapshot holds i32[2][3]"),
+    (
+        section("Kinds", fields=[field("marks", "array", length=4, of={"type": "i16"})]),
+        "Kinds.marks: the snapshot holds i16[4], which cannot become i16[3]",
+    ),
     (section("Kinds", fields=[field("grid", "i16")]), "Kinds.grid: the snapshot holds i16,"),
     (section("Kinds", fields=[field("a_u8", "optional", of={"type": "u8"})]), "Kinds.a_u8: the snapshot holds u8?"),
     (

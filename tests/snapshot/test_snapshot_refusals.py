@@ -17,7 +17,7 @@ def probe(build_dir):
 @pytest.mark.parametrize(
     ("path", "value", "message"),
     [
-        ("volery_snapshot", 3, "version 3 of the format"),
+        ("volery_snapshot", 4, "version 4 of the format"),
         ("volery_snapshot", "one", "not an exported world"),
         ("schema.name", "city", "of the schema `city`, not of `town`"),
         ("clock.lag", 1.5, "out of range"),

@@ -21,7 +21,7 @@ call s:Words('ecsTrait', 'SeedPolicy Target Storage Cosmetic Outgoing Requires')
 call s:Words('ecsConstant', 'true false null')
 
 syntax match ecsAttribute /@\w\+/
-syntax match ecsNumber /\v\w@1<![-+]?%(0[xX]\x+|%(\d+\.?\d*|\.\d+)%([eE][-+]?\d+)?)/
+syntax match ecsNumber /\v\w@1<![-+]?%(0[xX]\x+|%(\d+\.?\d*|\.@1<!\.\d+)%([eE][-+]?\d+)?)/
 syntax match ecsEscape /\v\\%(["\\\/bfnrt]|u\x{4})/ contained
 syntax region ecsString start=/"/ skip=/\\./ end=/"/ end=/$/ contains=ecsEscape
 syntax match ecsComment +//.*+ contains=@Spell

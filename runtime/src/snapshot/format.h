@@ -10,7 +10,7 @@
 
 /* docs/snapshots.md states these. */
 enum {
-    VY_SNAPSHOT_VERSION = 2,
+    VY_SNAPSHOT_VERSION = 3,
     VY_SNAPSHOT_MAX_GIB = 16,
     VY_SNAPSHOT_MAX_NAME = 4096,
     VY_SNAPSHOT_MAX_NAMES = 1 << 16, /* sections, watchers, hooks, or the values of one enum */

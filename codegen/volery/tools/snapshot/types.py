@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-VERSION = 2
+VERSION = 3
 
 # The letters of the struct module, in the order in which files number the kinds.
 SCALARS = {
