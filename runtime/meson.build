@@ -86,6 +86,7 @@ volery_sources = files(
   'src/change/change.c',
   'src/change/edit.c',
   'src/change/flush.c',
+  'src/change/handles.c',
   'src/change/hooks.c',
   'src/change/lifetime.c',
   'src/change/move.c',

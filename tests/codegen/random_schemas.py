@@ -49,7 +49,10 @@ class RandomSchema:
         self.text += (
             "component Place { at: vec3; flat: vec2; team: u8; link: entity; due: tick; transient sum: f32; }\n"
         )
-        self.names["component"].append("Place")
+        storage = self.rng.choice(["Storage(Table)", "Storage(Sparse)", "Storage(Map)", "Packed"])
+        self.text += f"component Owner : OwnsHandles, {storage} {{ level: u8; handle: opaque; }}\n"
+        self.text += "system Disown on remove Owner { write Owner.handle; }\n"
+        self.names["component"] += ["Owner", "Place"]
         for kind in ["resource", "query", "query", "index", "index", "index", *["system"] * systems]:
             self.declare(kind)
         return self.text

@@ -3,7 +3,7 @@
 
 #include <stdlib.h>
 
-#include "one_world.h"
+#include "harness.h"
 
 enum { WALKERS = 5000, LAST = 1023 };
 
@@ -33,6 +33,7 @@ VAST_SYSTEM(Greet) {
     out->walker.seen = in->ground.grid.cells[LAST][LAST].flow.x;
 }
 
+static vy_world *world;
 static vy_entity walkers[WALKERS];
 
 static void begin(vy_world_options options) {

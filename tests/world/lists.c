@@ -121,10 +121,10 @@ static void spawned_ids_in_a_list_become_real(void) {
         static vy_entity parents[3000];
         world = fresh(1 + 3 * k);
         REQUIRE(vy_spawn_many(world, VY_COMPONENTS(VY_DEFAULT(listed_Bag), VY_DEFAULT(listed_Breeds)), 3000, parents) == VY_OK);
-        for (int tick = 0; tick < 3; tick++) REQUIRE(vy_world_step(world) == VY_OK);
+        step(3);
         for (size_t n = 0; n < 3000; n++) {
-            listed_Bag bag = {0};
-            REQUIRE(listed_Bag_get(world, parents[n], &bag) == VY_OK && bag.items.count == 3);
+            listed_Bag bag = GET(listed_Bag, parents[n]);
+            REQUIRE(bag.items.count == 3);
             for (size_t item = 0; item < 3; item++) REQUIRE(vy_alive(world, bag.items.items[item]));
         }
         hashes[k] = vy_world_hash(world);

@@ -16,6 +16,7 @@ world_tests = {
   'finding': ['keyed'],
   'plans': ['planned'],
   'requirements': ['needy'],
+  'handles': ['owned'],
   'held_commands': ['held'],
   'looking': ['looked', 'looked_systems.c'],
   'watching': ['watched'],

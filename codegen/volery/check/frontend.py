@@ -9,6 +9,7 @@ from .c_names import check_names
 from .conditions import check_phase_conditions, choose_dating_phase
 from .data import check_data
 from .frame_rate import warn_of_frame_dependence
+from .handles import check_handles
 from .hook_conflicts import warn_of_hook_conflicts
 from .ordering import order_steps
 from .phase_sharing import check_phase_sharing
@@ -57,6 +58,7 @@ def analyze_with_scope(
     )
     choose_dating_phase(scope, schema)
     check_phase_sharing(scope, schema)
+    check_handles(scope, schema)
     warn(scope, schema)
     warn_of_frame_dependence(scope, schema)
     warn_of_hook_conflicts(scope, schema, precedence)

@@ -18,6 +18,7 @@ _FLAGS = {
     "HasInitializer": "has_initializer",
     "Packed": "packed",
     "Cosmetic": "cosmetic",
+    "OwnsHandles": "owns_handles",
 }
 TRAIT_ARGUMENTS = {
     "SeedPolicy": tuple(policy.value for policy in SeedPolicy),
@@ -28,7 +29,7 @@ TRAITS = (*_FLAGS, *TRAIT_ARGUMENTS, "Requires")
 EVENT_TRAITS = ("Outgoing",)
 
 _DEFAULTS = (("SeedPolicy", "None"), ("Target", "System"), ("Storage", "Table"))
-_NOT_FOR_SCENE = ("Core", "OneShot", "SyncOnCatchUp", "SeedPolicy", "Storage", "Packed", "Requires")
+_NOT_FOR_SCENE = ("Core", "OneShot", "SyncOnCatchUp", "SeedPolicy", "Storage", "Packed", "Requires", "OwnsHandles")
 
 
 def apply_traits(scope: Scope, component: model.Component, node: syntax.Declaration) -> None:

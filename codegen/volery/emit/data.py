@@ -140,6 +140,7 @@ def component_table(layout: Layout, component: model.Component) -> list[str]:
         "COSMETIC": component.cosmetic,
         "ONE_SHOT": component.one_shot,
         "SYNC_ON_CATCH_UP": component.sync_on_catch_up,
+        "OWNS_HANDLES": component.owns_handles,
         "CREATION_TIME": component.has_creation_time,
         "TIME_IN_KEY": component.has_creation_time and is_tabled and component not in layout.created_column_ids,
         "SHARED": is_tabled and any(field.shared for field in kept),

@@ -178,7 +178,7 @@ class _Tables:
             access.component
             for access in system.accesses
             if access.mode not in (Mode.READ, Mode.LOOKUP) and not access.via
-            if not all(field.transient for field in access.fields)
+            if not all(field.transient for field in access.fields) and not system.handle_owner
         )
         return lines + _ids(".touches", (layout.component_ids[each] for each in written if each in layout.watchers))
 

@@ -135,6 +135,7 @@ class Component(Record):
     has_initializer: bool = False
     packed: bool = False
     cosmetic: bool = False
+    owns_handles: bool = False
     seed_policy: SeedPolicy = SeedPolicy.NONE
     storage: Storage = Storage.TABLE
     was: str | None = None
@@ -310,6 +311,12 @@ class System(Query):
     def output_keywords(self) -> set[str]:
         """The keywords of all its clauses that give commands or send events."""
         return self.bare_commands.union(keyword for keyword, _ in self.named_outputs)
+
+    @property
+    def handle_owner(self) -> Component | None:
+        """The component whose handles this hook makes or releases. Loads and rollbacks run such a hook too."""
+        is_hook = self.trigger in (Trigger.ADD, Trigger.REMOVE)
+        return self.subject if is_hook and isinstance(self.subject, Component) and self.subject.owns_handles else None
 
     @property
     def gives_commands(self) -> bool:

@@ -16,7 +16,7 @@ call s:Words('ecsKeyword', 'fixed flush in per block table once on init via by m
 call s:Words('ecsKeyword', 'rank count changed ticks second seconds ms')
 call s:Words('ecsType', 'bool i8 i16 i32 i64 u8 u16 u32 u64 f32 f64 vec2 vec3 vec4 quat color entity tick')
 call s:Words('ecsType', 'string opaque asset components entities')
-call s:Words('ecsTrait', 'Core DataDriven OneShot SyncOnCatchUp HasCreationTime HasInitializer Packed')
+call s:Words('ecsTrait', 'Core DataDriven OneShot SyncOnCatchUp HasCreationTime HasInitializer Packed OwnsHandles')
 call s:Words('ecsTrait', 'SeedPolicy Target Storage Cosmetic Outgoing Requires')
 call s:Words('ecsConstant', 'true false null')
 

@@ -1,7 +1,7 @@
 /* Decides which hooks a change sets off. Hooks run in the schema's order, each over all of the change's rows. */
 #include "../exec/run.h"
 #include "../storage/hierarchy.h"
-#include "change.h"
+#include "handles.h"
 
 static const vy_edit *edit_of(const vy_edits *edits, uint32_t component) {
     for (size_t k = 0; k < edits->count; k++) {
@@ -43,7 +43,8 @@ void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows) {
         const vy_hook *hook = &schema->hooks[k];
         const vy_system *system = &schema->systems[hook->system];
         const vy_edit *edit = hook->trigger == VY_ON_REMOVE ? edit_of(edits, hook->component) : NULL;
-        if ((edit && !edit->value) || (hook->trigger == VY_ON_STOP && edits_end_match(edits, &system->query))) {
+        bool goes = edit && (!edit->value || (edit->had && vy_edit_renews_handles(edits, edit)));
+        if (goes || (hook->trigger == VY_ON_STOP && edits_end_match(edits, &system->query))) {
             fire(world, system, rows);
         }
     }
@@ -52,11 +53,14 @@ void vy_hooks_leaving(vy_world *world, const vy_edits *edits, vy_rows rows) {
 void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows) {
     const vy_schema *schema = world->directory.schema;
     if (edits->how == VY_GIVE_COPY || !edits_are_watched(edits)) return;
+    for (const vy_edit *edit = edits->items; edit < edits->items + edits->count; edit++) {
+        if (vy_edit_renews_handles(edits, edit)) vy_handles_clear(world, edit->component, rows);
+    }
     for (uint32_t k = 0; k < schema->hook_count; k++) {
         const vy_hook *hook = &schema->hooks[k];
         const vy_edit *edit =
             hook->trigger == VY_ON_ADD || hook->trigger == VY_ON_SET ? edit_of(edits, hook->component) : NULL;
-        if (edit && vy_edit_gives(edits, edit) && (hook->trigger == VY_ON_SET || !edit->had)) {
+        if (edit && vy_edit_gives(edits, edit) && (hook->trigger == VY_ON_SET || !edit->had || vy_edit_renews_handles(edits, edit))) {
             fire(world, &schema->systems[hook->system], rows);
         }
     }

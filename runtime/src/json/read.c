@@ -104,7 +104,7 @@ static void read_list(vy_json_reader *reader, uint32_t token, const vy_type *typ
 
 static void read_bounded_list(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
                               char *list) {
-    if (!has_kind(reader, token, VY_JSON_ARRAY)) return;
+    if (!vy_json_has_kind(reader, token, VY_JSON_ARRAY)) return;
     uint32_t size = reader->tree->tokens[token].size, count = 0;
     if (size > type->count) {
         vy_json_error(reader, token, VY_ERROR_RANGE,

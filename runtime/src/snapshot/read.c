@@ -1,4 +1,5 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
+#include "../change/handles.h"
 #include "../exec/conditions.h"
 #include "../exec/rates.h"
 #include "../exec/watch.h"
@@ -217,12 +218,16 @@ static void read_world(vy_reader *reader) {
     get_turns(reader);
     get_hooks(reader, saved);
     reader->input->finish(reader->input);
+    const vy_system *unready = vy_sound(reader) ? vy_handles_unready_hook(reader->live) : NULL;
+    if (unready) vy_refuse(reader, NULL, VY_ERROR_ARGUMENT, "a load runs %s; bind its resources first", unready->name);
     ask_hooks(reader, saved);
     if (!vy_sound(reader)) return;
+    vy_handles_release_all(reader->live);
     vy_parts_exchange(reader->live, reader->world);
     vy_outboxes_after_load(reader->live);
     for (uint32_t k = 0; k < reader->options.hook_count; k++)
         reader->options.hooks[k].load(reader->options.hooks[k].user, saved[k].bytes, saved[k].size);
+    vy_handles_regain_all(reader->live);
 }
 
 void vy_snapshot_read(vy_world *world, vy_input *input, const vy_snapshot_options *options) {

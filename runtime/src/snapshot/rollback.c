@@ -1,4 +1,5 @@
 /* A vy_snapshot is one block: the world's memory, and then what the hooks saved. */
+#include "../change/handles.h"
 #include "../exec/run.h"
 #include "../world/in_use.h"
 #include "../world/parts.h"
@@ -96,6 +97,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
     if (!snapshot || !world || snapshot->world != world || snapshot->serial != world->serial) return VY_ERROR_ARGUMENT;
     if (vy_snapshot_begin(world, options, &problem) != VY_OK) return problem.status;
     if (world->executor->in_callback) return VY_ERROR_BUSY;
+    if (vy_handles_unready_hook(world)) return VY_ERROR_ARGUMENT;
     uint32_t hook_count = options ? options->hook_count : 0;
 
     vy_pass pass = {.world = world, .purpose = VY_PREPARE, .bytes = snapshot->bytes};
@@ -107,6 +109,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
         if (hook->check) status = hook->check(hook->user, saved.bytes, saved.size);
     }
     if (status == VY_OK) {
+        vy_handles_release_all(world);
         pass.purpose = VY_RESTORE;
         pass.at = 0;
         vy_parts_rollback(&pass);
@@ -117,6 +120,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
         vy_blob saved = saved_by(snapshot, &options->hooks[k]);
         options->hooks[k].load(options->hooks[k].user, saved.bytes, saved.size);
     }
+    if (status == VY_OK) vy_handles_regain_all(world);
     return status;
 }
 

@@ -116,6 +116,7 @@ static vy_status copy_from_peer(vy_world *world, vy_entity entity, const vy_comp
     vy_component_get(world, peer, component, world->changes->value);
     /* Its hooks run, since they may pair with `on remove`; then the peer's value replaces what they made of it. */
     vy_status status = vy_change_entity(world, entity, &change);
+    if (component->traits & VY_TRAIT_OWNS_HANDLES) return status; /* or two entities would own the peer's */
     change.how = VY_GIVE_COPY;
     return status == VY_OK && component->traits & VY_TRAIT_WATCHED ? vy_change_entity(world, entity, &change) : status;
 }

@@ -88,6 +88,7 @@ def _traits(component: model.Component) -> list[str]:
         "Packed": component.packed,
         "Cosmetic": component.cosmetic,
         f"Requires({', '.join(each.name for each in component.requires)})": bool(component.requires),
+        "OwnsHandles": component.owns_handles,
     }
     return [trait for trait, present in traits.items() if present]
 

@@ -38,6 +38,7 @@ GLOSSARY = {
     "Packed": "Kept as one column of structs, for random access.",
     "Cosmetic": "Left out of the hash: for what only shows the game, and never decides it.",
     "Outgoing": "The program drains these events, each with its tick and sender.",
+    "OwnsHandles": "Its `on remove` and `on add` hooks also run on an overwrite, a load and a rollback.",
     "SeedPolicy": "Gives systems a `seed` for each entity that has it.",
     "Target": "`Scene`: one for the world, always present. `System`, the default: on entities.",
     "Storage": "`Table` for what is iterated, `Sparse` for what comes and goes, `Map` for the rare, `Bitset` for tags.",

@@ -75,6 +75,7 @@ enum {
     VY_TRAIT_ROOM = 1 << 10,         /* its Scene or shared value is large, and is followed by VY_ROOM spare bytes */
     VY_TRAIT_WATCHED_AFAR = 1 << 11, /* a system looks it up, and runs `when changed` */
     VY_TRAIT_TRANSIENTS_APART = 1 << 12, /* it is in a store, and internal components hold its transient fields */
+    VY_TRAIT_OWNS_HANDLES = 1 << 16,
 };
 
 /* The offset of a column that is no part of the component's value: a transient field, or a rank. */
