@@ -20,6 +20,8 @@ value value_of(kind which, int number) {
     if (which == FLAT) made.flat.place = (vy_vec3){(float)extra, (float)(2 * extra), (float)(3 * extra)};
     if (which == PACKED) made.packed.wide = extra / 3.0;
     if (which == NAMED) made.named.text = texts[(unsigned)extra % 4];
+    mixed_i32_list3 *marks = which == FLAT ? &made.flat.marks : which == RARE ? &made.rare.marks : NULL;
+    while (marks && marks->count < (unsigned)extra % 4) marks->items[marks->count++] = number;
     return made;
 }
 
