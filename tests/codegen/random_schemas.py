@@ -162,7 +162,9 @@ class RandomSchema:
         others.append("entities")
         base = rng.choice(BUILTINS if rng.random() < 0.65 else others)
         bounded = ["[..3]", "[..40]", "?[..2]", "[..2][3]", "[2][..1]?"]
-        suffix = rng.choice([*[""] * 12, "?", "?", "[1]", "[3]", "[2][3]", "?[2]", "[2]?", "[]", "[]", "[][]", "[]?", *bounded])
+        suffix = rng.choice(
+            [*[""] * 12, "?", "?", "[1]", "[3]", "[2][3]", "?[2]", "[2]?", "[]", "[]", "[][]", "[]?", *bounded]
+        )
         text = f"{rng.choice(DOCS)}{mark}{rng.choice(FIELD_NAMES)}: {base}{suffix}"
         if mark == "transient ":
             return text + ";"

@@ -91,7 +91,9 @@ def test_a_stored_file_has_every_type_and_a_retired_id(build_dir, tmp_path, vers
     found = {kind: entity(world)["Kinds"][f"a_{kind}"] for kind in VALUES}
     assert found | {"f32": as_f32(found["f32"])} == {kind: values[1] for kind, values in VALUES.items()}
     assert world["ids"] == {"count": 2, "free": [], "retired": [1]}
-    assert differences(read_snapshot(str(stored)), read_snapshot(str(exported))) == []
+    changed = [each.path for each in differences(read_snapshot(str(stored)), read_snapshot(str(exported)))]
+    assert changed == ([] if version >= 3 else ["Kinds.marks"])  # the first field that is newer than the file
+    assert entity(world)["Kinds"]["notes"] == ["a", "b"]
 
 
 def test_new_fields_and_core_components_take_their_defaults(load):

@@ -5,7 +5,16 @@ from __future__ import annotations
 from .. import model
 from ..lang import syntax
 from ..lang.parser import MAX_NESTING
-from ..model.types import MAX_SCENE_BYTES, MAX_VALUE_BYTES, TYPE_WORDS, Shape, innermost, shape_of, shape_of_record, spell
+from ..model.types import (
+    MAX_SCENE_BYTES,
+    MAX_VALUE_BYTES,
+    TYPE_WORDS,
+    Shape,
+    innermost,
+    shape_of,
+    shape_of_record,
+    spell,
+)
 from .fields import check_field, string_argument
 from .requirements import check_requirements
 from .scope import KEYWORD_OF, Scope, place

@@ -27,7 +27,9 @@ def _check_owner(scope: Scope, component: model.Component, hooks: list[model.Sys
     name = component.name
     holders = [field for field in component.fields if holds(field.type, "opaque")]
     if not holders:
-        scope.error("E032", component.span, f"`{name}` holds no handle", "add an `opaque` field, or remove `OwnsHandles`")
+        scope.error(
+            "E032", component.span, f"`{name}` holds no handle", "add an `opaque` field, or remove `OwnsHandles`"
+        )
     elif not any(hook.trigger is Trigger.REMOVE for hook in hooks):
         hint = f"release them in a system `on remove {name}`"
         scope.error("E032", component.span, f"nothing releases the handles of `{name}`", hint)
@@ -46,5 +48,7 @@ def _check_hook(scope: Scope, hook: model.System, owner: model.Component) -> Non
         scope.error("E032", hook.span, f"{cause} `{keyword}`", hint)
     for access in hook.accesses:
         changed = [] if access.mode in (Mode.READ, Mode.LOOKUP) else access.fields
-        if field := next((each for each in changed if access.component is not owner or not _is_handle(each.type)), None):
+        if field := next(
+            (each for each in changed if access.component is not owner or not _is_handle(each.type)), None
+        ):
             scope.error("E032", access.span, f"{cause} change `{access.component.name}.{field.name}`", hint)

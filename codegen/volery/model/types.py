@@ -126,7 +126,9 @@ def shape(type_: model.Type) -> Shape:
     record = innermost(type_)
     if not isinstance(record, model.Record):
         return shape_of(type_, {})
-    return shape_of(type_, {record: shape_of_record([shape(field.type) for field in record.fields if not field.transient])})
+    return shape_of(
+        type_, {record: shape_of_record([shape(field.type) for field in record.fields if not field.transient])}
+    )
 
 
 def is_huge(type_: model.Type) -> bool:
