@@ -92,7 +92,7 @@ def test_layout(before, after):
 @pytest.mark.parametrize("seed", range(4))
 def test_any_layout_keeps_its_words_and_comments_and_settles_at_once(seed):
     generator = random.Random(seed)
-    pattern = r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|-?\d[\w.]*|\w+|\S'
+    pattern = r'//[^\n]*|/\*.*?\*/|"(?:\\.|[^"\\])*"|-?\d[\w.]*|\w+|\.\.|\S'
     words = [word for word in re.findall(pattern, EVERYTHING, re.DOTALL) if not word.startswith("/")]
     gaps = ["\n", "\n\n\n", "\t", " // c#\n", "\n/// d#\n", "/* e# */", "\n/* f#\n g */ "]
     for _ in range(20):

@@ -148,7 +148,12 @@ static const sample sample_defaults = {.i32 = 7, .turn = {0, 0, 0, 1}, .pair = {
 static const vy_type pair_type = {.kind = VY_KIND_ARRAY, LAYOUT(uint16_t[2]), .count = 2, .element = BUILTIN(U16)};
 static const vy_type optional_profile = {
     .kind = VY_KIND_OPTIONAL, .size = sizeof sample_defaults.maybe, .alignment = 4, .element = &profile_type};
-static const vy_type words_type = {.kind = VY_KIND_BOUNDED_LIST, .name = "string[..2]", .size = sizeof sample_defaults.words, .alignment = _Alignof(const char *), .count = 2, .element = BUILTIN(STRING)};
+static const vy_type words_type = {.kind = VY_KIND_BOUNDED_LIST,
+                                   .name = "string[..2]",
+                                   .size = sizeof sample_defaults.words,
+                                   .alignment = _Alignof(const char *),
+                                   .count = 2,
+                                   .element = BUILTIN(STRING)};
 static const vy_type sequence_list = {.kind = VY_KIND_LIST, LAYOUT(vy_list), .element = &sequence_type};
 static const vy_type entities_type = {.kind = VY_KIND_ENTITIES, LAYOUT(vy_entity_list), .element = &components_type};
 static const vy_field sample_fields[] = {

@@ -39,8 +39,9 @@ static vy_entity walkers[WALKERS];
 static void begin(vy_world_options options) {
     REQUIRE(vy_world_create(&vast_schema, &options, &world) == VY_OK);
     REQUIRE(vy_world_step(world) == VY_OK);
-    REQUIRE(vy_spawn_many(world, VY_COMPONENTS(VY_WITH(vast_Walker, .cell = LAST), VY_DEFAULT(vast_Trail), VY_DEFAULT(vast_Push)),
-                          WALKERS, walkers) == VY_OK);
+    REQUIRE(vy_spawn_many(
+                world, VY_COMPONENTS(VY_WITH(vast_Walker, .cell = LAST), VY_DEFAULT(vast_Trail), VY_DEFAULT(vast_Push)),
+                WALKERS, walkers) == VY_OK);
 }
 
 static void systems_read_and_write_them(void) {

@@ -49,7 +49,8 @@ static void reload(vy_world *from, vy_world *to) {
 }
 
 /* Gives a component lists of `count` items, which `seed` decides, with `junk` in all bytes past them. */
-static void give(vy_world *to, vy_entity entity, const vy_component *component, uint32_t count, uint32_t seed, int junk) {
+static void give(vy_world *to, vy_entity entity, const vy_component *component, uint32_t count, uint32_t seed,
+                 int junk) {
     static const char *const words[] = {"ash", "elm", "oak"};
     listed_Bag bag;
     listed_Long long_;
@@ -120,7 +121,8 @@ static void spawned_ids_in_a_list_become_real(void) {
     for (uint32_t k = 0; k < 2; k++) {
         static vy_entity parents[3000];
         world = fresh(1 + 3 * k);
-        REQUIRE(vy_spawn_many(world, VY_COMPONENTS(VY_DEFAULT(listed_Bag), VY_DEFAULT(listed_Breeds)), 3000, parents) == VY_OK);
+        REQUIRE(vy_spawn_many(world, VY_COMPONENTS(VY_DEFAULT(listed_Bag), VY_DEFAULT(listed_Breeds)), 3000, parents) ==
+                VY_OK);
         step(3);
         for (size_t n = 0; n < 3000; n++) {
             listed_Bag bag = GET(listed_Bag, parents[n]);
@@ -162,7 +164,8 @@ static void json_gives_a_list_as_an_array(void) {
     listed_Kit *kit = NULL, *again = NULL;
     REQUIRE(listed_Kit_defaults.slots.count == 1 && strcmp(listed_Kit_defaults.slots.items[0].name, "knife") == 0);
     REQUIRE(parse_kit("{\"slots\": [{\"tags\": [7, 8]}, {\"name\": \"rope\"}], \"path\": [[[1, 2], [3, 4]]],"
-                      "\"maybe\": [null, 5], \"tunes\": [null]}", &kit, NULL) == VY_OK);
+                      "\"maybe\": [null, 5], \"tunes\": [null]}",
+                      &kit, NULL) == VY_OK);
     char *text = NULL;
     REQUIRE(listed_Kit_write(kit, NULL, &text) == VY_OK && parse_kit(text, &again, NULL) == VY_OK);
     const listed_Slot *slots = again->slots.items;

@@ -60,7 +60,8 @@ void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows) {
         const vy_hook *hook = &schema->hooks[k];
         const vy_edit *edit =
             hook->trigger == VY_ON_ADD || hook->trigger == VY_ON_SET ? edit_of(edits, hook->component) : NULL;
-        if (edit && vy_edit_gives(edits, edit) && (hook->trigger == VY_ON_SET || !edit->had || vy_edit_renews_handles(edits, edit))) {
+        if (edit && vy_edit_gives(edits, edit) &&
+            (hook->trigger == VY_ON_SET || !edit->had || vy_edit_renews_handles(edits, edit))) {
             fire(world, &schema->systems[hook->system], rows);
         }
     }

@@ -1,5 +1,5 @@
-/* The layout of `T[..N]`. Only the first `count` items are part of the value. A body may write any count, so the runtime
- * reads it only through vy_bounded_count. */
+/* The layout of `T[..N]`. Only the first `count` items are part of the value. A body may write any count, so the
+ * runtime reads it only through vy_bounded_count. */
 #ifndef VOLERY_CORE_BOUNDED_LIST_H
 #define VOLERY_CORE_BOUNDED_LIST_H
 

@@ -107,9 +107,10 @@ static void read_bounded_list(vy_json_reader *reader, uint32_t token, const vy_t
     if (!vy_json_has_kind(reader, token, VY_JSON_ARRAY)) return;
     uint32_t size = reader->tree->tokens[token].size, count = 0;
     if (size > type->count) {
-        vy_json_error(reader, token, VY_ERROR_RANGE,
-                      "this list has %u items, but `%s` holds at most %u; remove some, or raise the bound in the schema",
-                      (unsigned)size, type->name, (unsigned)type->count);
+        vy_json_error(
+            reader, token, VY_ERROR_RANGE,
+            "this list has %u items, but `%s` holds at most %u; remove some, or raise the bound in the schema",
+            (unsigned)size, type->name, (unsigned)type->count);
         return;
     }
     vy_bounded_resize(type, list, 0);

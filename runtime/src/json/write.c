@@ -236,7 +236,8 @@ void vy_json_put(vy_json_writer *writer, const vy_type *type, const void *value)
         put_items(writer, type->element, list.items, list.count);
         break;
     case VY_KIND_BOUNDED_LIST:
-        put_items(writer, type->element, (const char *)value + vy_bounded_offset(type, 0), vy_bounded_count(type, value));
+        put_items(writer, type->element, (const char *)value + vy_bounded_offset(type, 0),
+                  vy_bounded_count(type, value));
         break;
     case VY_KIND_COMPONENTS:
         vy_json_put_open(writer, '{');

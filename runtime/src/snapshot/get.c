@@ -151,8 +151,8 @@ static void get_list(vy_reader *reader, const char *key, const vy_stored *stored
     size_t count = vy_get_open(reader, key, VY_LIST);
     if (list && count > type->count) {
         vy_refuse(reader, stored, VY_ERROR_RANGE,
-                  "the snapshot holds a list of %zu items, but `%s` holds at most %u; raise the bound", count, type->name,
-                  type->count);
+                  "the snapshot holds a list of %zu items, but `%s` holds at most %u; raise the bound", count,
+                  type->name, type->count);
     } else if (list) {
         vy_bounded_resize(type, list, (uint32_t)count);
         for (size_t k = 0; k < count; k++) vy_json_set_defaults(type->element, list + vy_bounded_offset(type, k));

@@ -19,11 +19,10 @@ const vy_type vy_saved_kinds =
             "color", "entity", "tick", "string", "asset", "enum", "struct", "array", "optional", "list");
 
 const vy_kind vy_kind_by_number[] = {
-    VY_KIND_BOOL,   VY_KIND_I8,    VY_KIND_I16,  VY_KIND_I32,    VY_KIND_I64,    VY_KIND_U8,
-    VY_KIND_U16,    VY_KIND_U32,   VY_KIND_U64,  VY_KIND_F32,    VY_KIND_F64,    VY_KIND_VEC2,
-    VY_KIND_VEC3,   VY_KIND_VEC4,  VY_KIND_QUAT, VY_KIND_COLOR,  VY_KIND_ENTITY, VY_KIND_TICK,
-    VY_KIND_STRING, VY_KIND_ASSET, VY_KIND_ENUM, VY_KIND_STRUCT, VY_KIND_ARRAY,  VY_KIND_OPTIONAL,
-    VY_KIND_BOUNDED_LIST,
+    VY_KIND_BOOL,   VY_KIND_I8,    VY_KIND_I16,      VY_KIND_I32,          VY_KIND_I64,    VY_KIND_U8,    VY_KIND_U16,
+    VY_KIND_U32,    VY_KIND_U64,   VY_KIND_F32,      VY_KIND_F64,          VY_KIND_VEC2,   VY_KIND_VEC3,  VY_KIND_VEC4,
+    VY_KIND_QUAT,   VY_KIND_COLOR, VY_KIND_ENTITY,   VY_KIND_TICK,         VY_KIND_STRING, VY_KIND_ASSET, VY_KIND_ENUM,
+    VY_KIND_STRUCT, VY_KIND_ARRAY, VY_KIND_OPTIONAL, VY_KIND_BOUNDED_LIST,
 };
 
 static const vy_section_kind KIND_BY_STORAGE[] = {

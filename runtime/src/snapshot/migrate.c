@@ -128,8 +128,7 @@ static bool match_type(matcher self, vy_stored *stored, const vy_type *type) {
     } else if (vy_type_embeds_element(&stored->type)) {
         /* An index whose copies have grown is built again, so that their new items are the entities' own. */
         bool has_room = self.quiet ? stored->type.count == type->count : stored->type.count <= type->count;
-        fits = fits && (kind != VY_KIND_ARRAY || has_room) &&
-               match_type(self, stored->parts, type->element);
+        fits = fits && (kind != VY_KIND_ARRAY || has_room) && match_type(self, stored->parts, type->element);
     } else if (kind == VY_KIND_ENUM) {
         fits = fits && match_enum(self.reader, stored, type);
     } else {

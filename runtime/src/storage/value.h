@@ -10,7 +10,8 @@
  * before its items. Returns false to stop. */
 typedef bool vy_leaf_visitor(void *user, const vy_type *type, size_t offset);
 
-/* Skips the inside of an optional that is absent in `value`, and the items past a list's count. False if the visitor stopped it. */
+/* Skips the inside of an optional that is absent in `value`, and the items past a list's count. False if the visitor
+ * stopped it. */
 bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_leaf_visitor *visit, void *user);
 
 /* Copies a component's shared fields, and no padding, into a value of zeroes, so that values compare by their bytes. */
