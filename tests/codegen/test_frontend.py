@@ -38,7 +38,7 @@ def test_defaults(schema):
         "trim": ((1, 2, 3), (4, 5, 6)),
     }
     assert named(schema.components, "Body").fields[1].default == (0, 0, 0, 1)
-    assert [field.default for field in schema.documents[0].fields] == ['a "b" */ c\\', (), ()]
+    assert [field.default for field in schema.documents[0].fields] == ['a "b" */ c\\', (), (), (1, 2)]
 
 
 def test_data(schema):

@@ -251,7 +251,7 @@ static void a_new_init_hook_runs_once(void) {
     /* Version 1 has no such list, and another name for one more. */
     char *list = strstr(text, "\"inits\"");
     memset(list, ' ', (size_t)(strstr(list, "\"ids\"") - list));
-    *strchr(text, '2') = '1';
+    *strpbrk(text, "23456789") = '1';
     memcpy(strstr(text, "sights"), (char[]){'c', 'o', 'u', 'n', 't', 's'}, 6);
     OK(vy_world_import(world, text, strlen(text), NULL, NULL));
     CU_ASSERT(a_step_gives(world, 1, 1));

@@ -34,12 +34,12 @@ typedef enum vy_kind {
     VY_KIND_OPAQUE, /* void *; never read from or written to a file */
     VY_KIND_ENUM,   /* four bytes: the number of an enumerator */
     VY_KIND_STRUCT,
-    VY_KIND_ARRAY,      /* a fixed number of elements */
-    VY_KIND_OPTIONAL,   /* struct { bool present; element value; } */
-    VY_KIND_LIST,       /* laid out as vy_list */
-    VY_KIND_COMPONENTS, /* vy_components */
-    VY_KIND_ASSET,      /* a pointer to a document that a vy_assets owns, or null */
-    VY_KIND_ENTITIES,   /* vy_entity_list */
+    VY_KIND_ARRAY,        /* a fixed number of elements */
+    VY_KIND_OPTIONAL,     /* struct { bool present; element value; } */
+    VY_KIND_LIST,         /* laid out as vy_list */
+    VY_KIND_COMPONENTS,   /* vy_components */
+    VY_KIND_ASSET,        /* a pointer to a document that a vy_assets owns, or null */
+    VY_KIND_ENTITIES,     /* vy_entity_list */
     VY_KIND_BOUNDED_LIST, /* struct { uint32_t count; element items[N]; } */
 } vy_kind;
 
