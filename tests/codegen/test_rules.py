@@ -222,3 +222,21 @@ def test_what_lives_for_a_tick_stays_among_phases_that_tick_together(first, seco
 def test_a_chain_of_requirements_has_a_limit(length, expected):
     chain = "".join(f"component C{k} : Requires(C{k + 1},) {{}}" for k in range(length))
     assert codes(f"{HEADER}{chain} component C{length} {{}}") == expected
+
+
+OWNER = "component Voice : OwnsHandles { pitch: u32; handle: opaque; } component Body { at: vec2; }"
+
+
+@pytest.mark.parametrize(
+    ("stop", "carried", "expected"),
+    [("Body?", "Voice.pitch", []), ("Body", "Voice.pitch", ["E032"]), ("Body?", "Voice", ["E032"])],
+)
+def test_no_handle_leaks_or_outlives_its_release(stop, carried, expected):
+    hook = f"system Stop on remove Voice {{ read Voice, {stop}; }}"
+    index = f"index ByPitch in Logic.Update {{ key Voice.pitch; carry {carried}; }}"
+    assert codes(f"{HEADER}{OWNER} {hook} {index}") == expected
+
+
+@pytest.mark.parametrize(("trait", "expected"), [("Cosmetic", []), ("Packed", ["E030"])])
+def test_what_is_cosmetic_brings_nothing_into_the_hash(trait, expected):
+    assert codes(f"{HEADER}component Lit : {trait} {{}} component Glow : Cosmetic, Requires(Lit) {{}}") == expected

@@ -14,8 +14,8 @@ static char folder[64];
 static vy_assets *assets;
 static vy_error error;
 
-void bred_Brain_initialize(bred_Brain *brain) {
-    brain->finished += brain->mind.fear;
+void bred_Brain_initialize(bred_Brain *value) {
+    value->finished += value->mind.fear;
 }
 
 BRED_SYSTEM(See) {

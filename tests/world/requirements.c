@@ -139,14 +139,27 @@ static void many_spawned_by_one_plan_all_get_it(void) {
     check();
 }
 
-/* Renaming the sections that record the requirements makes it a save from before them. */
-static void an_older_save_gains_what_is_now_required(void) {
+static void a_renamed_component_brings_nothing_back(void) {
     begin();
     for (uint32_t key = 0; key < 600; key++) change_one(key);
     char *text = NULL;
     REQUIRE(vy_world_export(world, NULL, &text, NULL) == VY_OK);
+    for (char *name = text; (name = strstr(name, "Hero"));) name[0] = 'S', name[1] = 't', name[2] = 'a', name[3] = 'r';
+    REQUIRE(vy_world_import(world, text, strlen(text), NULL, NULL) == VY_OK);
+    vy_json_free(text);
+    check();
+}
+
+/* Renaming the sections that record the requirements makes it a save from before them. */
+static void an_older_save_gains_what_is_now_required(void) {
+    begin();
+    step(1);
+    for (uint32_t key = 0; key < 600; key++) change_one(key);
+    char *text = NULL;
+    REQUIRE(vy_world_export(world, NULL, &text, NULL) == VY_OK);
     for (char *name = text; (name = strstr(name, "requires("));) name[0] = 'x';
-    uint32_t songs = diary.songs, gained = 0;
+    for (char *name = text; (name = strstr(name, "ByPurse"));) name[0] = 'x';
+    uint32_t songs = diary.songs, gained = 0, purses = 0;
     REQUIRE(vy_world_import(world, text, strlen(text), NULL, NULL) == VY_OK);
     vy_json_free(text);
     for (uint32_t k = 0; k < FEW; k++) {
@@ -154,11 +167,13 @@ static void an_older_save_gains_what_is_now_required(void) {
         for (uint32_t kind = 0; kind < KINDS; kind++) {
             if (values[k][kind]) model_add(values[k], kind, values[k][kind]);
         }
+        purses += values[k][PURSE] == defaults[PURSE];
     }
     check();
+    CU_ASSERT_EQUAL(needy_ByPurse_find(needy_ByPurse_of(world), defaults[PURSE]).count, purses);
     CU_ASSERT(gained && diary.songs == songs);
     vy_world_destroy(world);
 }
 
 TEST_MAIN(TEST(what_is_lacking_comes_with_its_defaults), TEST(many_spawned_by_one_plan_all_get_it),
-          TEST(an_older_save_gains_what_is_now_required))
+          TEST(a_renamed_component_brings_nothing_back), TEST(an_older_save_gains_what_is_now_required))

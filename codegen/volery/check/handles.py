@@ -12,6 +12,11 @@ def check_handles(scope: Scope, schema: model.Schema) -> None:
     for component in schema.components:
         if component.owns_handles:
             _check_owner(scope, component, [hook for hook in schema.hooks if hook.handle_owner is component])
+    for index in schema.indexes:
+        for held in index.carried:
+            if held.component.owns_handles and holds(held.field.type, "opaque"):
+                message = f"`{index.name}` would keep `{held.component.name}.{held.field.name}` after its release"
+                scope.error("E032", index.span, message, "carry the other fields, and `lookup` the handle")
 
 
 def _is_handle(type_: model.Type) -> bool:
@@ -46,6 +51,10 @@ def _check_hook(scope: Scope, hook: model.System, owner: model.Component) -> Non
     hint = f"change only resources and the `opaque` fields of `{owner.name}`, and do the rest in another system"
     for keyword in sorted(hook.output_keywords):
         scope.error("E032", hook.span, f"{cause} `{keyword}`", hint)
+    terms = [each for each in (*hook.required, *hook.excluded) if each is not owner and not each.core]
+    if terms and hook.trigger is Trigger.REMOVE:
+        message = f"`{hook.name}` matches on `{terms[0].name}`, so some handles of `{owner.name}` would leak"
+        scope.error("E032", hook.span, message, f"make it optional, as in `read {terms[0].name}?;`")
     for access in hook.accesses:
         changed = [] if access.mode in (Mode.READ, Mode.LOOKUP) else access.fields
         if field := next(

@@ -35,6 +35,9 @@ def _resolve(scope: Scope, component: model.Component, node: syntax.Declaration)
         elif required and required.storage is Storage.SCENE:
             message = f"`{name.text}` is a Scene component, which no entity can have"
             scope.error("E030", name.span, message, "remove this: the scene always has it")
+        elif required and component.cosmetic and not (required.cosmetic or required.core):
+            message = f"the Cosmetic `{component.name}` would bring `{name.text}`, which the hash covers"
+            scope.error("E030", name.span, message, f"make `{name.text}` Cosmetic too, or remove this")
         elif required and component.storage is not Storage.SCENE:
             found.append(required)
     return found

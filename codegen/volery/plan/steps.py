@@ -90,8 +90,7 @@ class StepMaker:
         for component in schema.components:
             for brought in component.brings:
                 pair = model.Declaration(f"{component.name},{brought.name}", component.span, "", component.layer)
-                tag = self.add_internal("requires", pair, [])
-                tag.owner, tag.brings = component, [brought]
+                self.add_internal("requires", pair, []).brings = [brought]
 
     def add_internal(self, job: str, subject: model.Declaration, fields: list[model.Field]) -> Internal:
         made = Internal(f"{job}({subject.name})", subject.span, "", subject.layer, fields, core=bool(fields))

@@ -213,7 +213,6 @@ static void read_world(vy_reader *reader) {
     get_inits(reader);
     vy_get_entities(reader);
     vy_get_stores(reader);
-    vy_bring_new_requirements(reader);
     reader->input->version == 1 ? get_counts(reader) : get_sights(reader);
     get_turns(reader);
     get_hooks(reader, saved);

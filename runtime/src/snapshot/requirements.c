@@ -3,12 +3,24 @@
 #include "../change/change.h"
 #include "reader.h"
 
-/* The compiler declares a tag for each requirement, so that it has a section. */
+/* What follows the component's name, or its old one, and `end` at the start of `text`; otherwise null. */
+static const char *after_name(const char *text, const vy_component *component, char end) {
+    const char *names[] = {component->type->name, component->was};
+    for (size_t k = 0; text && k < 2 && names[k]; k++) {
+        size_t length = strlen(names[k]);
+        if (strncmp(text, names[k], length) == 0 && text[length] == end) return text + length + 1;
+    }
+    return NULL;
+}
+
+/* The compiler declares a tag for each requirement, so that it has a section: `requires(A,B)`. */
 static bool was_known(const vy_reader *reader, const vy_component *component, const vy_component *brought) {
+    static const char prefix[] = "requires(";
     for (uint32_t k = 0; k < reader->section_names.count; k++) {
-        const vy_section *section = reader->sections[k].target;
-        const vy_component *tag = section ? section->component : NULL;
-        if (tag && tag->owner == component && tag->brings && *tag->brings == brought) return true;
+        const char *name = reader->sections[k].own.name;
+        if (strncmp(name, prefix, strlen(prefix)) == 0 &&
+            after_name(after_name(name + strlen(prefix), component, ','), brought, ')'))
+            return true;
     }
     return false;
 }

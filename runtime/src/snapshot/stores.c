@@ -114,5 +114,6 @@ void vy_get_stores(vy_reader *reader) {
         }
     }
     vy_get_close(reader, VY_OBJECT);
+    vy_bring_new_requirements(reader);
     build_other_indexes(reader);
 }

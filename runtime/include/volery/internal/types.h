@@ -104,7 +104,7 @@ struct vy_component {
     const vy_column *columns;
     uint32_t column_count;
     const char *was;                   /* or null */
-    const vy_component *owner;         /* of an internal one: whose transient field or requirement it stands for */
+    const vy_component *owner;         /* of an internal one that holds a transient field: whose field that is */
     const vy_component *const *brings; /* null, or all that it requires, directly or not, and then a null */
 };
 
