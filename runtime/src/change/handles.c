@@ -40,7 +40,7 @@ static const vy_component *owner_of(const vy_world *world, const vy_hook *hook) 
 
 const vy_system *vy_handles_unready_hook(const vy_world *world) {
     const vy_schema *schema = world->directory.schema;
-    for (const vy_hook *hook = schema->hooks; hook < schema->hooks + schema->hook_count; hook++) {
+    for (const vy_hook *hook = schema->hooks; hook && hook < schema->hooks + schema->hook_count; hook++) {
         const vy_system *system = &schema->systems[hook->system];
         if (owner_of(world, hook) && !vy_has_resources(world, system)) return system;
     }
@@ -65,7 +65,7 @@ static void visit_holders(vy_world *world, const vy_component *component, const 
 
 static void run_hooks(vy_world *world, vy_trigger trigger) {
     const vy_schema *schema = world->directory.schema;
-    for (const vy_hook *hook = schema->hooks; hook < schema->hooks + schema->hook_count; hook++) {
+    for (const vy_hook *hook = schema->hooks; hook && hook < schema->hooks + schema->hook_count; hook++) {
         const vy_component *owner = hook->trigger == trigger ? owner_of(world, hook) : NULL;
         if (owner) visit_holders(world, owner, &schema->systems[hook->system]);
     }

@@ -70,7 +70,7 @@ void vy_hooks_arrived(vy_world *world, const vy_edits *edits, vy_rows rows) {
 /* The answer decides the order of rows, so it must not ask whether a system has started the entity: frames do that. */
 bool vy_hooks_await_death(const vy_world *world, const vy_table *table, vy_entity entity) {
     const vy_schema *schema = world->directory.schema;
-    for (const vy_hook *hook = schema->hooks; hook < schema->hooks + schema->hook_count; hook++) {
+    for (const vy_hook *hook = schema->hooks; hook && hook < schema->hooks + schema->hook_count; hook++) {
         const vy_system *system = &schema->systems[hook->system];
         if ((hook->trigger == VY_ON_REMOVE || hook->trigger == VY_ON_STOP) && !system->marks &&
             vy_table_matches(table, &system->query) &&

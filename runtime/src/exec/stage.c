@@ -40,7 +40,7 @@ static void reset_reductions(const vy_run *run) {
     for (uint32_t task = 0; run->defers && task < run->task_count; task++) {
         const vy_system *system = run->tasks[task].block.system;
         for (const vy_binding *binding = system->bindings;
-             system->defers && run->tasks[task].kernel && binding < system->bindings + system->binding_count;
+             binding && system->defers && run->tasks[task].kernel && binding < system->bindings + system->binding_count;
              binding++) {
             if (!binding->resets) continue;
             char *scene = (char *)(run->world->stores.by_id[binding->place.component].scene + 1);

@@ -178,7 +178,7 @@ uint64_t vy_world_hash(const vy_world *world) {
         if (!(schema->components[id]->traits & UNHASHED)) hash_store(&self, schema->components[id]);
     }
     uint64_t time = vy_hash_word(vy_hash_word(0, world->clock.seed), world->clock.tick);
-    for (const vy_clock *clock = schema->clocks; clock < schema->clocks + schema->clock_count; clock++) {
+    for (const vy_clock *clock = schema->clocks; clock && clock < schema->clocks + schema->clock_count; clock++) {
         /* What waits for the next frame depends on how many ticks the last one had. */
         if (!clock->rate && world->clock.has_fixed_phase) continue;
         hash_inboxes(&self, clock);
