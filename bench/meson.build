@@ -12,6 +12,7 @@ foreach name : ['basics', 'fragmented', 'update']
 endforeach
 executable('ours', bench_sources, dependencies: volery_dep)
 executable('snapshot', 'snapshot.c', c_args: app_args, dependencies: show_dep)
+subdir('crowd')
 subdir('find')
 subdir('hash')
 subdir('workloads')

@@ -11,6 +11,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+import crowding
 import entt
 import finding
 import generator
@@ -36,6 +37,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         **{name: partial(entt.measure, name) for name in entt.NAMES},
         "snapshot": snapshot.measure,
         "hash": snapshot.hashes,
+        "crowd": crowding.measure,
         "find": finding.measure,
         "generator": partial(_in_folder, generator.measure),
         "storage": partial(_in_folder, storages.measure),

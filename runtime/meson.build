@@ -38,6 +38,7 @@ volery_sources = files(
   'src/spatial/entries.c',
   'src/spatial/payload.c',
   'src/spatial/radix_sort.c',
+  'src/spatial/ray.c',
   'src/spatial/search.c',
   'src/spatial/search_avx2.c',
   'src/spatial/search_avx512.c',

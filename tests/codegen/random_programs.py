@@ -139,7 +139,7 @@ def command_lines(system):
 
 
 def search_function(system):
-    order = "in->random & 1 ? VY_NEAREST_FIRST : VY_GRID_ORDER"
+    order = "(vy_search_order)(in->random % 3)"
     search = f".center = {{(float)(in->random % 9), 4, 4}}, .radius = 3, .order = {order}"
     return f"GAME_SEARCH({system.name}) {{ return (vy_search){{{search}}}; }}\n"
 
@@ -147,7 +147,11 @@ def search_function(system):
 def search_lines(system):
     index = system.search.index
     found = f"in->{names.view_member(index)}"
-    lines = [f"STIR({found}.count);"]
+    ray = "(vy_ray){.direction = {1, (float)DRAW(3), 1}, .length = 9, .radius = 1}"
+    lines = [
+        f"STIR({found}.count);",
+        f"{{ vy_hit hit; if (vy_space_cast({found}.space, &{ray}, &hit, 1)) STIR(hit.item); }}",
+    ]
     for held in filter(None, (index.key, index.group, *index.carried)):
         place = f"{found}.items[k].{names.view_member(held.component)}.{names.member(held.field)}"
         lines.append(f"VY_EACH_FOUND(k, {found}) {{ {' '.join(stir(scalars(place, held.field.type)))} }}")

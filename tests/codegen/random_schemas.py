@@ -47,7 +47,8 @@ class RandomSchema:
         for kind in ["enum"] * 2 + ["struct"] * 3 + ["document", *["component"] * 9, "event", "struct", "document"]:
             self.declare(kind)
         self.text += (
-            "component Place { at: vec3; flat: vec2; team: u8; link: entity; due: tick; transient sum: f32; }\n"
+            "component Place { at: vec3; flat: vec2; size: f32 = 1; team: u8;"
+            " link: entity; due: tick; transient sum: f32; }\n"
         )
         storage = self.rng.choice(["Storage(Table)", "Storage(Sparse)", "Storage(Map)", "Packed"])
         self.text += f"component Owner : OwnsHandles, {storage} {{ level: u8; handle: opaque; }}\n"
@@ -112,6 +113,7 @@ class RandomSchema:
         if self.rng.random() < 0.5:
             key = f"key {self.rng.choice(['Place.team', 'Place.link', self.path(whole=0)])};"
         clauses = ["bounds 8;", "carry entity;", "group Place.team;", "every 2 ticks;", "while Switch.on;"]
+        clauses.append("radius Place.size;")
         return self.slot(), [key], 5, lambda: self.rng.choice([*clauses, *[f"carry {self.path()};"] * 4])
 
     def system(self, _):

@@ -8,11 +8,13 @@ runtime_tests = [
   'json_files',
   'json_read',
   'quota',
+  'rays',
   'space',
 ]
 
 foreach name : runtime_tests
-  program = executable(name, name + '.c', dependencies: [harness_dep, volery_internal_dep])
+  sources = [name + '.c'] + (name in ['rays', 'space'] ? ['space_scene.c'] : [])
+  program = executable(name, sources, dependencies: [harness_dep, volery_internal_dep])
   test('runtime-' + name, program, suite: 'runtime', timeout: time_limit)
 endforeach
 

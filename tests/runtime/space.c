@@ -4,136 +4,11 @@
 #include <string.h>
 
 #include "harness.h"
-#include "spatial/index.h"
+#include "space_scene.h"
 #include "volery/internal/batch.h"
 #include "volery/internal/sum.h"
 
-enum { MOST = 140000, USUAL = 9000, MOST_COLUMNS = 10, WIDEST = 12, SOURCES = 4, GUARD = 0x5EEDF00D };
-
-typedef enum shape { CLOUD, CLUMPS, LATTICE, THIN, OUTLIERS, ONE_POINT, LINE, WILD, FAR_AWAY, SHAPES } shape;
-
-typedef struct scene {
-    vy_space_options options;
-    uint32_t sizes[MOST_COLUMNS], count;
-    float at[MOST][3];
-    uint32_t groups[MOST];
-    uint32_t scan_order[MOST];
-    uint32_t items[MOST]; /* by row */
-    _Alignas(8) unsigned char rows[MOST_COLUMNS][MOST * WIDEST];
-    const void *columns[SOURCES][MOST_COLUMNS];
-    vy_space_source sources[SOURCES];
-} scene;
-
-static scene world;
-static uint64_t random_state;
-
-static uint32_t below(uint32_t limit) {
-    random_state = random_state * 6364136223846793005U + 1442695040888963407U;
-    return (uint32_t)((random_state >> 32) * limit >> 32);
-}
-
-static float between(float low, float high) {
-    return low + (high - low) * (float)below(1 << 24) * 0x1p-24F;
-}
-
-#define ONE_OF(type, ...) ((type[]){__VA_ARGS__}[below(sizeof(type[]){__VA_ARGS__} / sizeof(type))])
-
-static float wild_value(void) {
-    return ONE_OF(float, NAN, INFINITY, -INFINITY, 1e38F, -1e38F, 3.4e38F, 1e19F, -2e9F, 1e-30F, -1e-42F, -0.0F, 0);
-}
-
-/* In cells. */
-static float coordinate(shape kind, uint32_t item, uint32_t axis) {
-    switch (kind) {
-    case CLOUD: return between(-6, 6);
-    case CLUMPS: return (float)((item % 3 + axis) % 3) * 0.7F + between(-0.3F, 0.3F) * between(0, 1);
-    case LATTICE: return (float)below(17) * 0.25F - 2;
-    case THIN: return between(-90, 90);
-    case OUTLIERS: return item % 97 ? between(-3, 3) : between(-1e7F, 1e7F);
-    case ONE_POINT: return item == 4000 ? 0.75F : 0.5F;
-    case LINE: return (float)item * 1e-4F * (float)(axis + 1);
-    case WILD: return below(8) ? between(-2, 2) : wild_value();
-    default: return 0x1p24F + between(-12, 12);
-    }
-}
-
-static float cell_of(float position) {
-    float cell = floorf(position / world.options.cell);
-    uint32_t bounds = world.options.bounds, half = bounds / 2;
-    if (bounds) return fminf(fmaxf(cell, -(float)half), (float)(bounds - half - 1));
-    return isnan(cell) ? 0 : cell;
-}
-
-static int by_scan_order(const void *left, const void *right) {
-    uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
-    for (int axis = 2; axis >= 0; axis--) {
-        float first = cell_of(world.at[a][axis]), second = cell_of(world.at[b][axis]);
-        if (first != second) return first < second ? -1 : 1;
-    }
-    return (a > b) - (a < b);
-}
-
-static void value_of(uint32_t column, uint32_t item, unsigned char *value) {
-    uint32_t size = world.sizes[column], group = world.groups[item];
-    uint16_t half = (uint16_t)group;
-    if (column < world.options.dimensions) {
-        memcpy(value, &world.at[item][column], size);
-    } else if ((int32_t)column != world.options.group_column) {
-        for (uint32_t k = 0; k < size; k++)
-            value[k] = (unsigned char)((item * 2654435761U + column * 40503U) >> (k * 2));
-    } else if (size == 1) {
-        *value = (unsigned char)group;
-    } else {
-        memcpy(value, size == 2 ? (void *)&half : (void *)&group, size);
-    }
-}
-
-/* Cuts the rows into sources, of which one is empty, and gives them in reverse. */
-static void make_sources(bool permuted) {
-    uint32_t count = world.count, cut = below(count + 1), starts[SOURCES + 1] = {0, cut / 2, cut, cut, count};
-    for (uint32_t row = 0; row < count; row++) {
-        uint32_t other = permuted && row >= starts[1] ? starts[1] + below(row - starts[1] + 1) : row;
-        world.items[row] = world.items[other];
-        world.items[other] = row;
-    }
-    for (uint32_t c = 0; c < world.options.column_count; c++)
-        for (uint32_t row = 0; row < count; row++) value_of(c, world.items[row], world.rows[c] + row * world.sizes[c]);
-    for (uint32_t k = 0; k < SOURCES; k++) {
-        for (uint32_t c = 0; c < world.options.column_count; c++)
-            world.columns[k][c] = world.rows[c] + starts[k] * world.sizes[c];
-        const uint32_t *items = permuted && k ? world.items + starts[k] : NULL;
-        world.sources[SOURCES - 1 - k] =
-            (vy_space_source){world.columns[k], starts[k + 1] - starts[k], items ? 0 : starts[k], items};
-    }
-}
-
-static void choose_options(uint32_t dimensions, uint32_t bounds) {
-    world.options = (vy_space_options){dimensions,     ONE_OF(float, 100, 1, 0.3F, 41),      bounds,
-                                       world.sizes,    dimensions + below(MOST_COLUMNS - 2), -1,
-                                       VY_ISA_BASELINE};
-    for (uint32_t c = 0; c < MOST_COLUMNS; c++)
-        world.sizes[c] = c < dimensions ? 4 : ONE_OF(uint32_t, 4, 4, 4, 4, 4, 1, 2, 8, 3, WIDEST);
-    if (world.options.column_count > dimensions && below(4)) {
-        world.options.group_column = (int32_t)(dimensions + below(world.options.column_count - dimensions));
-        world.sizes[world.options.group_column] = 1U << below(3);
-    }
-}
-
-static void make_items(shape kind, uint32_t count) {
-    int32_t column = world.options.group_column;
-    uint32_t top = column < 0 ? 0 : UINT32_MAX >> (32 - 8 * world.sizes[column]), style = below(3);
-    world.count = count;
-    for (uint32_t item = 0; item < count; item++) {
-        for (uint32_t axis = 0; axis < 3; axis++)
-            world.at[item][axis] =
-                axis < world.options.dimensions ? coordinate(kind, item, axis) * world.options.cell : 0;
-        uint32_t team = style == 0 ? below(3) : style == 1 ? world.at[item][0] > 0 : item > count - count / 8;
-        world.groups[item] = (top - team) & top;
-        world.scan_order[item] = item;
-    }
-    qsort(world.scan_order, count, sizeof *world.scan_order, by_scan_order);
-    make_sources(below(2));
-}
+enum { GUARD = 0x5EEDF00D };
 
 typedef struct match {
     float distance;
@@ -159,7 +34,8 @@ static uint32_t brute_force(const vy_search *search, match *matches) {
         float distance = distance_squared(search, item);
         bool same = world.groups[item] == search->group;
         if (search->filter != VY_GROUP_ANY && same != (search->filter == VY_GROUP_SAME)) continue;
-        if (distance >= search->min_distance_squared && distance <= search->radius * search->radius)
+        float reach = fabsf(search->radius) + counted_radius(item);
+        if (distance >= search->min_distance_squared && distance <= reach * reach)
             matches[count++] = (match){distance, item};
     }
     return count;
@@ -178,14 +54,34 @@ static vy_search random_search(void) {
                         ONE_OF(vy_group_filter, VY_GROUP_ANY, VY_GROUP_ANY, VY_GROUP_SAME, VY_GROUP_OTHER),
                         below(8) ? world.groups[below(world.count)] : 7,
                         VY_GRID_ORDER};
-    if (!below(4)) search.radius = sqrtf(distance_squared(&search, below(world.count))); /* right on the edge */
+    if (!below(4)) { /* right on the edge */
+        uint32_t edge = below(world.count);
+        search.radius = sqrtf(distance_squared(&search, edge)) - counted_radius(edge);
+    }
     if (!below(8)) search.radius = ONE_OF(float, INFINITY, INFINITY, 1e30F, 1e18F, 1e-30F, NAN, -cell);
     if (!below(30)) search.min_distance_squared = wild_value();
     return search;
 }
 
-static uint32_t answer(const vy_search *search, uint32_t limit, match *matches) {
+/* Any choice of the matches is right, if it is large enough. The one that this index makes replaces them. */
+static void take_sample(const vy_space *space, const vy_search *search, uint32_t limit, match *matches,
+                        uint32_t count) {
+    static uint32_t items[MOST], marks[MOST], mark;
+    mark++;
+    for (uint32_t k = 0; k < count; k++) marks[matches[k].item] = mark;
+    uint32_t found = vy_space_search(space, search, items, limit), wrong = 0;
+    REQUIRE(found == (count < limit ? count : limit));
+    for (uint32_t k = 0; k < found; k++) {
+        wrong += marks[items[k]] != mark;
+        marks[items[k]] = 0;
+        matches[k].item = items[k];
+    }
+    REQUIRE(wrong == 0);
+}
+
+static uint32_t answer(const vy_space *space, const vy_search *search, uint32_t limit, match *matches) {
     uint32_t count = brute_force(search, matches);
+    if (search->order == VY_FAIR_SAMPLE) take_sample(space, search, limit, matches, count);
     if (search->order == VY_NEAREST_FIRST) qsort(matches, count, sizeof *matches, by_distance);
     return count < limit ? count : limit;
 }
@@ -232,8 +128,8 @@ static void check_searches(vy_space *const *spaces, uint32_t space_count, uint32
     while (searches--) {
         vy_search search = random_search();
         uint32_t limit = ONE_OF(uint32_t, 0, 1, 1, 1, 2, 16, 16, 16, 16, 65, 300, USUAL + 1);
-        for (search.order = VY_GRID_ORDER; search.order <= VY_NEAREST_FIRST; search.order++) {
-            uint32_t count = answer(&search, limit, matches);
+        for (search.order = VY_GRID_ORDER; search.order <= VY_FAIR_SAMPLE; search.order++) {
+            uint32_t count = answer(spaces[0], &search, limit, matches);
             for (uint32_t k = 0; k < space_count; k++) expect(spaces[k], &search, limit, matches, count);
         }
         if (!below(4)) check_runs(spaces, space_count, &search, matches);
@@ -267,7 +163,7 @@ static void check_batch(vy_space *const *spaces, uint32_t space_count) {
         searches[row] = random_search();
         if (below(4)) searches[row].filter = VY_GROUP_ANY;
         if (below(2)) searches[row].radius = world.options.cell * between(0, 1.3F);
-        if (!below(8)) searches[row].order = VY_NEAREST_FIRST;
+        if (!below(4)) searches[row].order = below(2) ? VY_NEAREST_FIRST : VY_FAIR_SAMPLE;
     }
     size_t size = 0;
     for (uint32_t c = 0; c < world.options.column_count; c++) size += (size_t)limit * world.sizes[c] * VY_BATCH_LANES;
@@ -276,7 +172,7 @@ static void check_batch(vy_space *const *spaces, uint32_t space_count) {
         vy_batch_begin(&batches[k], spaces[k], rows, limit);
     }
     for (uint32_t row = 0; row < rows; row++) {
-        uint32_t count = answer(&searches[row], limit, matches), lane = row % VY_BATCH_LANES;
+        uint32_t count = answer(spaces[0], &searches[row], limit, matches), lane = row % VY_BATCH_LANES;
         all_full = (all_full || !lane) && count == limit;
         for (uint32_t k = 0; k < space_count; k++) {
             if (!lane) full[k] = vy_batch_fetch(&batches[k], row, memset(found[k], 0xAB, size + 1));
@@ -301,18 +197,6 @@ static void check_copies(const vy_space *space) {
         }
     }
     REQUIRE(wrong == 0);
-}
-
-/* One for each instruction set of this machine. Returns how many, or 0 when one could not be made. */
-static uint32_t create_spaces(vy_space *spaces[3], const vy_allocator *allocator) {
-    uint32_t count = 0;
-    for (vy_isa isa = VY_ISA_BASELINE; isa <= VY_ISA_AVX512; isa++) {
-        world.options.isa = isa;
-        if (!vy_isa_supported(isa)) continue;
-        spaces[count] = vy_space_create(&world.options, allocator);
-        if (!spaces[count++]) return 0;
-    }
-    return count;
 }
 
 static uint32_t rough_builds;
@@ -372,12 +256,6 @@ static void check_grid(uint32_t dimensions, uint32_t bounds) {
     check_options();
 }
 
-/* $VOLERY_SEED tries other scenes. */
-static void seed(uint64_t test) {
-    const char *other = getenv("VOLERY_SEED");
-    random_state = test + (other ? strtoull(other, NULL, 10) << 8 : 0);
-}
-
 static void bounded_grids_match_brute_force(void) {
     seed(1);
     check_grid(3, 20);
@@ -392,13 +270,22 @@ static void unbounded_grids_match_brute_force(void) {
     for (uint32_t k = 0; k < 4; k++) check_grid(2 + k % 2, 0);
 }
 
+static void overlaps_match_brute_force(void) {
+    seed(9);
+    for (uint32_t k = 0; k < 4; k++) {
+        choose_options(2 + k % 2, k / 2 * 20);
+        add_radius_column();
+        check_options();
+    }
+}
+
 /* A position and a velocity are copied and fetched by code of their own. */
 static void boids_match_brute_force(void) {
     seed(6);
     for (uint32_t k = 0; k < 4; k++) {
         uint32_t dimensions = 2 + k % 2;
-        world.options =
-            (vy_space_options){dimensions, 100, k / 2 * 20, world.sizes, 2 * dimensions, -1, VY_ISA_BASELINE};
+        world.options = plain_options(dimensions, 100, k / 2 * 20);
+        world.options.column_count *= 2;
         for (uint32_t c = 0; c < MOST_COLUMNS; c++) world.sizes[c] = 4;
         check_options();
     }
@@ -487,7 +374,7 @@ static void a_small_index_is_small(void) {
     seed(8);
     vy_pool *pool = vy_pool_create(2, NULL);
     for (uint32_t bounds = 0; bounds <= 256; bounds += 128) {
-        world.options = (vy_space_options){2, 1, bounds, world.sizes, 2, -1, VY_ISA_BASELINE};
+        world.options = plain_options(2, 1, bounds);
         world.sizes[0] = world.sizes[1] = 4;
         vy_space *space = vy_space_create(&world.options, NULL);
         REQUIRE(pool && space);
@@ -533,7 +420,7 @@ static void counts_the_searches_of_many_threads(void) {
     vy_pool_destroy(pool);
 }
 
-TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force), TEST(boids_match_brute_force),
-          TEST(a_large_index_matches_brute_force), TEST(failed_allocation_leaves_it_empty_and_usable),
-          TEST(moving_items_cause_no_allocation), TEST(a_small_index_is_small),
-          TEST(counts_the_searches_of_many_threads))
+TEST_MAIN(TEST(bounded_grids_match_brute_force), TEST(unbounded_grids_match_brute_force),
+          TEST(overlaps_match_brute_force), TEST(boids_match_brute_force), TEST(a_large_index_matches_brute_force),
+          TEST(failed_allocation_leaves_it_empty_and_usable), TEST(moving_items_cause_no_allocation),
+          TEST(a_small_index_is_small), TEST(counts_the_searches_of_many_threads))

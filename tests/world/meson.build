@@ -12,6 +12,7 @@ world_tests = {
   'large_scenes': ['vast'],
   'lists': ['listed'],
   'searches': ['near'],
+  'overlaps': ['sized'],
   'other_rows': ['linked'],
   'finding': ['keyed'],
   'plans': ['planned'],

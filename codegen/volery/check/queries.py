@@ -17,7 +17,7 @@ MAX_BOUNDS = 256
 _CELL_RANGE = (1e-30, 1e30)  # a float holds both the size and its inverse
 _GROUP_TYPES = ("bool", "i8", "i16", "i32", "u8", "u16", "u32")
 _VALUE_TYPES = (*INTEGER_RANGES, "bool", "entity", "string")
-_SPATIAL_CLAUSES = ("cell", "bounds", "group")
+_SPATIAL_CLAUSES = ("cell", "bounds", "group", "radius")
 
 
 def check_queries(scope: Scope) -> None:
@@ -49,6 +49,8 @@ class _IndexChecker(Matcher):
             if example and not node.damaged and all(clause.keyword.text != keyword for clause in node.clauses):
                 message = f"the index `{index.name}` has no `{keyword}`"
                 scope.error("E041", index.span, message, f"add one, as in `{keyword} {example};`")
+        if index.radius and index.radius not in index.carried:
+            index.carried.append(index.radius)
         index.carried = [each for each in index.carried if each not in (index.key, index.group)]
         if index.every_ticks > 1:
             self.refuse_one_shots(index, self.required)
@@ -57,7 +59,8 @@ class _IndexChecker(Matcher):
     def refuse_spatial_clauses(self, node: syntax.Declaration) -> None:
         for word in (clause.keyword for clause in node.clauses if clause.keyword.text in _SPATIAL_CLAUSES):
             message = f"`{self.index.name}` finds by value, so it takes no `{word.text}`"
-            hint = "`carry` the field instead" if word.text == "group" else "remove it, or make the key a vec2 or vec3"
+            names_field = word.text in ("group", "radius")
+            hint = "`carry` the field instead" if names_field else "remove it, or make the key a vec2 or vec3"
             self.scope.error("E041", word.span, message, hint)
 
     def clause(self, clause: syntax.Clause) -> None:
@@ -68,6 +71,8 @@ class _IndexChecker(Matcher):
             index.key = self.key(clause.items[0].path)
         elif keyword == "group":
             index.group = self.group(clause.items[0].path)
+        elif keyword == "radius":
+            index.radius = self.radius(clause.items[0].path)
         elif keyword == "carry":
             for item in clause.items:
                 self.carry(item.path)
@@ -123,6 +128,13 @@ class _IndexChecker(Matcher):
                 hint = "use a bool, an enum or an integer of up to 32 bits"
                 self.scope.error("E041", path.span, f"the group `{path.text}` is of type `{spell(type_)}`", hint)
         return group
+
+    def radius(self, path: syntax.Path) -> FieldRef | None:
+        radius = self.held_field(path)
+        if radius and builtin_name(radius.field.type) != "f32":
+            message = f"the radius `{path.text}` is of type `{spell(radius.field.type)}`"
+            self.scope.error("E041", path.span, message, "use an f32, which may be `shared`")
+        return radius
 
     def carry(self, path: syntax.Path) -> None:
         if path.text == "entity":

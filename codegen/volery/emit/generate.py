@@ -18,7 +18,7 @@ from .parser_tests import plan
 from .tables import schedule_view
 from .world import world_view
 
-ABI = 2  # must equal the runtime's VY_ABI
+ABI = 3  # must equal the runtime's VY_ABI
 
 _PACKAGE = Path(__file__).parent.parent
 

@@ -17,7 +17,7 @@ from .ctext import c_string, comment, indented, listed
 from .data import component_table
 from .kernel import Kernel
 from .places import ENTITY_PLACE, Binding, place_of, spell_part
-from .world import index_columns
+from .world import index_columns, radius_column
 
 _FORMS = {Form.ENTITY: "ROWS", Form.BLOCK: "ROWS", Form.TABLE: "TABLE", Form.ONCE: "ONCE"}
 
@@ -128,6 +128,7 @@ class _Tables:
                 f".bounds = {index.bounds},",
                 f".cell = (float){float(index.cell)!r},",
                 f".group_column = {dimensions if index.group else -1},",
+                *[f".radius_column = {radius_column(index)},"] * bool(index.radius),
             ]
         return [
             f".name = {c_string(index.name)},",

@@ -212,6 +212,14 @@ CLAUSES = _by_name(
         single=True,
     ),
     Clause(
+        "radius",
+        "An f32 that gives each item a size: searches then find all that they overlap, and rays all that they touch.",
+        within=("index",),
+        names=("component",),
+        takes=("field",),
+        single=True,
+    ),
+    Clause(
         "cell",
         "The size of the grid's cells.",
         within=("index",),

@@ -198,6 +198,7 @@ class Index(Query):
     slot: Slot | None = None
     key: FieldRef | None = None  # never None in a checked model
     group: FieldRef | None = None
+    radius: FieldRef | None = None  # it is also among those carried
     carried: list[FieldRef] = field(default_factory=list)  # neither the key nor the group
     carries_entity: bool = False
     by_value: bool = False  # its key is no position, and it always carries the entity

@@ -8,7 +8,7 @@
 
 #define VY_VERSION "0.1.0"
 /* Changes whenever code generated for one runtime would not fit another. */
-#define VY_ABI 2
+#define VY_ABI 3
 
 /* In ISO C, gcc also gives up its claim to IEEE arithmetic for -ffp-contract=fast, which is undone below. */
 #if defined(__STRICT_ANSI__) && !defined(__cplusplus)

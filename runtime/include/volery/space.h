@@ -12,10 +12,11 @@ typedef struct vy_space vy_space;
 typedef enum vy_group_filter { VY_GROUP_ANY, VY_GROUP_SAME, VY_GROUP_OTHER } vy_group_filter;
 
 /* Grid order takes cells with z outermost and x innermost, and the items of a cell by number. Of two items that are
- * equally near, the one with the lower number comes first. */
-typedef enum vy_search_order { VY_GRID_ORDER, VY_NEAREST_FIRST } vy_search_order;
+ * equally near, the one with the lower number comes first. A fair sample favours no direction and no age. */
+typedef enum vy_search_order { VY_GRID_ORDER, VY_NEAREST_FIRST, VY_FAIR_SAMPLE } vy_search_order;
 
-/* An item is found when its squared distance from `center` is from `min_distance_squared` to radius * radius. */
+/* An item is found when its squared distance from `center` is from `min_distance_squared` to radius * radius. In an
+ * index with a `radius` clause, the item's own radius is added to the search's. */
 typedef struct vy_search {
     vy_vec3 center; /* a 2D index ignores z */
     float radius;   /* may be infinite */
@@ -27,6 +28,24 @@ typedef struct vy_search {
 
 /* Stores the first `limit` items found, in the search's order, and returns their count. */
 VY_API uint32_t vy_space_search(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit);
+
+/* A ray, or with a `radius` the path of a moving circle or sphere. A 2D index ignores z. */
+typedef struct vy_ray {
+    vy_vec3 origin;
+    vy_vec3 direction; /* of any length */
+    float length;      /* may be infinite */
+    float radius;
+    vy_group_filter filter;
+    uint32_t group;
+} vy_ray;
+
+typedef struct vy_hit {
+    uint32_t item;
+    float distance; /* along the ray to where it first touches the item; 0 if it does at its origin */
+} vy_hit;
+
+/* Stores the first `limit` items that the ray touches, by distance and then by number, and returns their count. */
+VY_API uint32_t vy_space_cast(const vy_space *space, const vy_ray *ray, vy_hit *hits, uint32_t limit);
 
 #define VY_UNROLL _Pragma("GCC unroll 32")
 

@@ -5,8 +5,14 @@ static vy_space *create(const vy_world *world, const vy_index *index) {
     uint32_t *sizes = vy_allocate(VY_MEMORY(world), index->column_count * sizeof *sizes);
     if (!sizes) return NULL;
     for (uint32_t k = 0; k < index->column_count; k++) sizes[k] = index->columns[k].place.size;
-    vy_space_options options = {index->dimensions,   index->cell,         index->bounds,     sizes,
-                                index->column_count, index->group_column, world->options.isa};
+    vy_space_options options = {.dimensions = index->dimensions,
+                                .cell = index->cell,
+                                .bounds = index->bounds,
+                                .column_sizes = sizes,
+                                .column_count = index->column_count,
+                                .group_column = index->group_column,
+                                .isa = world->options.isa,
+                                .radius_column = index->radius_column};
     vy_space *space = vy_space_create(&options, VY_MEMORY(world));
     vy_release(VY_MEMORY(world), sizes);
     return space;

@@ -130,7 +130,7 @@ static uint32_t count_short_range(const vy_batch *batch) {
     uint32_t count = 0;
     for (size_t row = 0; row < batch->count; row++) {
         count += (fabsf(batch->radius[row]) <= most) & (batch->filter[row] == VY_GROUP_ANY) &
-                 (batch->order[row] != VY_NEAREST_FIRST);
+                 (batch->order[row] == VY_GRID_ORDER);
     }
     return count;
 }

@@ -67,7 +67,7 @@ AVX2_INLINE uint32_t locate(const vy_batch *batch, listing *from, size_t first) 
     __m256 radius = (__m256)(load_lanes(batch->radius + first) & INT32_MAX);
     __m256 reach = radius * box_grid->reach_scale + box_grid->slack;
     i32x8 short_range = (reach < 1.25F * SPACE_STEPS) & (load_lanes(batch->filter + first) == VY_GROUP_ANY) &
-                        (load_lanes(batch->order + first) != VY_NEAREST_FIRST);
+                        (load_lanes(batch->order + first) == VY_GRID_ORDER);
     i32x8 margin = ((i32x8)_mm256_cvttps_epi32(reach) & short_range) + (1 - SPACE_STEPS);
     const ptrdiff_t strides[3] = {1, box_grid->row_size, box_grid->plane_size};
     i32x8 strays = {0};

@@ -13,6 +13,9 @@ enum { MAX_ITEMS = 1 << 28 };
 /* A rough index pays from this `crowd` on, and with this many short-range searches for each other one. */
 enum { ROUGH_CROWD = 24, ROUGH_MAJORITY = 8 };
 
+/* Past this many cells, one item's radius would make every search walk more of the grid than the tree costs. */
+enum { GIANT_CELLS = 4 };
+
 static void lay_out_payload(vy_space *space, const uint32_t *wanted_sizes) {
     uint32_t count = space->options.column_count, *sizes = space->offsets + count;
     size_t size = 0, widest = sizeof(float);
@@ -155,6 +158,10 @@ static uint64_t lay_out(const vy_space *space, uint32_t count, const vy_pool *po
     to->items.groups = to->groups = carve(&from, grouped * entries, sizeof(uint32_t));
     to->tree.low_groups = carve(&from, grouped * boxes, sizeof(int32_t));
     to->tree.high_groups = carve(&from, grouped * boxes, sizeof(int32_t));
+    if (space->options.radius_column) {
+        to->radii = carve(&from, entries, sizeof(float));
+        to->tree.radii = carve(&from, boxes, sizeof(float));
+    }
     to->tree.low_items = carve(&from, boxes, sizeof(int32_t));
     for (uint32_t axis = 0; axis < space->options.dimensions; axis++) {
         to->tree.lows[axis] = carve(&from, boxes, sizeof(float));
@@ -194,7 +201,12 @@ static space_detail expected_detail(vy_space *space, uint32_t count) {
     space->searched[true] = short_range;
     if (atomic_exchange(&space->shared->summed, false)) return SPACE_COLUMNS;
     rough = idle ? space->rough : rough && space->crowd >= ROUGH_CROWD;
-    return rough && vy_space_fits_box_grid(space, count) ? SPACE_ROUGH : SPACE_KEYS;
+    return rough && !space->radii && vy_space_fits_box_grid(space, count) ? SPACE_ROUGH : SPACE_KEYS;
+}
+
+static void measure_radii(vy_space *space) {
+    space->cells.largest_radius = space->tree.radii[space->tree.firsts[space->tree.top]];
+    if (space->cells.largest_radius > GIANT_CELLS * space->options.cell) space->cells.starts = NULL;
 }
 
 /* Copies the items from the sources, or with none from `contents`. */
@@ -225,6 +237,7 @@ static vy_status build(vy_space *space, uint64_t total, const vy_space_source *s
     for (uint32_t k = 0; k < SPACE_OVERRUN; k++) space->entry_items[space->entry_count + k] = count;
     atomic_store(&space->shared->detail, SPACE_ROUGH);
     vy_space_add_detail(space, detail, pool);
+    if (space->radii && space->entry_count) measure_radii(space);
     space->items.count = count;
     return VY_OK;
 }

@@ -12,8 +12,9 @@ typedef struct vy_space_options {
     uint32_t bounds; /* cells along each axis, round the origin, with outsiders in the edge cells; 0 for no bounds */
     const uint32_t *column_sizes; /* the key's axes, which are floats, and then the carried columns */
     uint32_t column_count;
-    int32_t group_column; /* a column of 1, 2 or 4 bytes, read as unsigned; or -1 */
-    vy_isa isa;           /* never VY_ISA_BEST */
+    int32_t group_column;   /* a column of 1, 2 or 4 bytes, read as unsigned; or -1 */
+    vy_isa isa;             /* never VY_ISA_BEST */
+    uint32_t radius_column; /* a carried float; or 0 */
 } vy_space_options;
 
 /* Consecutive rows of one table. Together, the sources hold each item from 0 to their total once. */

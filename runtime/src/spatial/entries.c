@@ -52,6 +52,12 @@ static void copy_keys(const vy_space *space, size_t first, size_t end) {
     }
 }
 
+static void copy_radii(const vy_space *space, size_t first, size_t end) {
+    const vy_space_column own = space->columns[space->options.radius_column];
+    for (size_t k = first; k < end; k++)
+        space->radii[k] = vy_item_radius(*(const float *)(const void *)(own.base + space->entry_items[k] * own.stride));
+}
+
 LANES_INLINE f32x4 lanes_min_int(f32x4 a, f32x4 b) {
     return lanes_select((i32x4)a < (i32x4)b, a, b);
 }
@@ -85,6 +91,7 @@ LANES_INLINE void bound(const vy_space *space, uint32_t level, const space_tree 
         fold(tree->highs[axis] + to, from->highs[axis] + below, first, end, width, lanes_max);
     }
     fold(tree->low_items + to, from->low_items + below, first, end, width, lanes_min_int);
+    if (space->radii) fold(tree->radii + to, from->radii + below, first, end, width, lanes_max);
     if (space->options.group_column < 0) return;
     fold(tree->low_groups + to, from->low_groups + below, first, end, width, lanes_min_int);
     fold(tree->high_groups + to, from->high_groups + below, first, end, width, lanes_max_int);
@@ -92,7 +99,8 @@ LANES_INLINE void bound(const vy_space *space, uint32_t level, const space_tree 
 
 LANES_INLINE void fill_chunks(const filling *work, uint32_t job) {
     const vy_space *space = work->space;
-    space_tree entries = {.low_groups = (int32_t *)space->groups,
+    space_tree entries = {.radii = space->radii,
+                          .low_groups = (int32_t *)space->groups,
                           .high_groups = (int32_t *)space->groups,
                           .low_items = (int32_t *)space->entry_items};
     for (int axis = 0; axis < 3; axis++) entries.lows[axis] = entries.highs[axis] = (float *)space->keys[axis];
@@ -102,6 +110,7 @@ LANES_INLINE void fill_chunks(const filling *work, uint32_t job) {
         uint32_t padded = chunk + 1 < work->chunks ? end : end + SPACE_OVERRUN / 2; /* with zeros */
         if (work->from < SPACE_KEYS) {
             copy_keys(space, first, padded);
+            if (space->radii) copy_radii(space, first, padded);
             bound(space, 0, &entries, first, end);
         }
         for (uint32_t k = space->options.dimensions; work->to == SPACE_COLUMNS && k < space->options.column_count; k++)
@@ -121,12 +130,8 @@ VY_TARGET_AVX2 static void fill_avx2(void *user, uint32_t job, uint32_t worker) 
 }
 #endif
 
-static uint32_t boxes_at(const vy_space *space, uint32_t level) {
-    return ((space->entry_count - 1) >> (SPACE_LEAF_BITS + level * SPACE_BRANCH_BITS)) + 1;
-}
-
 static void fill(vy_space *space, space_detail from, space_detail to, vy_pool *pool) {
-    filling work = {space, from, to, boxes_at(space, 1), space_jobs(space->entry_count, 4, pool)};
+    filling work = {space, from, to, space_boxes_at(space, 1), space_jobs(space->entry_count, 4, pool)};
     vy_pool_job *job = fill_baseline;
 #if VY_DISPATCH
     if (space->options.isa >= VY_ISA_AVX2) job = fill_avx2;
@@ -138,9 +143,9 @@ static void fill(vy_space *space, space_detail from, space_detail to, vy_pool *p
     }
     if (from >= SPACE_KEYS) return;
     space_tree *tree = &space->tree;
-    for (tree->top = 0; boxes_at(space, tree->top) > 1; tree->top++) {
-        tree->firsts[tree->top + 1] = tree->firsts[tree->top] + boxes_at(space, tree->top);
-        bound(space, tree->top + 1, tree, 0, boxes_at(space, tree->top));
+    for (tree->top = 0; space_boxes_at(space, tree->top) > 1; tree->top++) {
+        tree->firsts[tree->top + 1] = tree->firsts[tree->top] + space_boxes_at(space, tree->top);
+        bound(space, tree->top + 1, tree, 0, space_boxes_at(space, tree->top));
     }
 }
 

@@ -6,9 +6,12 @@
  * - An entry is an item's place when they are sorted, by cell and then by item. Cells are in scan order: x varies
  *   fastest, then y, then z, so the cells of a row make one run of entries. A grid with few cells for its items is
  *   dense (counting_sort.c), and any other is sparse (radix_sort.c). It covers the bounds, or else what the items span.
- * - Keys and groups are copied into columns by entry, and a tree of bounding boxes stands over those (entries.c).
+ * - Keys, groups and radii are copied into columns by entry, and a tree of bounding boxes stands over those
+ * (entries.c).
  * - A search walks the runs of entries in its reach (internal/grid.h, runs.h), and tests them a vector at a time
- *   (radius_search.h, nearest_search.h). All that is compiled once for each instruction set.
+ *   (radius_search.h, nearest_search.h, sample_search.h). All that is compiled once for each instruction set. Its reach
+ *   includes the largest radius of any item, and a box of the tree knows the largest below it.
+ * - Rays have a file of their own (ray.c), which uses the same grid and tree.
  * - A crowded index that mostly serves short-range batches is built rough: in place of those columns it has positions
  *   of 16 bits an axis (box_grid.c), which cost half as much to sort and to scan (batch_scan.c). The first search that
  *   needs the columns adds them.
@@ -59,6 +62,7 @@ typedef struct space_range {
 /* The boxes of the tree, a level after another. Box k of a level stands over the k-th stretch of entries. */
 typedef struct space_tree {
     float *lows[3], *highs[3];
+    float *radii;                                  /* the largest, if items have them */
     int32_t *low_groups, *high_groups, *low_items; /* groups are compared as signed, like everything in a vector */
     uint32_t firsts[SPACE_LEVELS], top;            /* each level's first box, and the level that has only one */
 } space_tree;
@@ -108,6 +112,7 @@ struct vy_space {
     uint32_t *entry_items; /* by entry, and then the number of the payload of zeros */
     const float *keys[3];  /* by entry */
     uint32_t *groups;      /* by entry, if there is a group column */
+    float *radii;          /* by entry, as they count; null without a radius column */
     space_tree tree;
 
     char *payloads; /* by item, and then one of zeros, which stands for "nothing found" */
@@ -168,6 +173,10 @@ static inline uint32_t space_jobs(uint32_t count, uint32_t jobs_per_thread, cons
 /* Where a job's share of `count` things starts. */
 static inline uint32_t space_share(uint32_t count, uint32_t job, uint32_t jobs) {
     return (uint32_t)((uint64_t)count * job / jobs);
+}
+
+static inline uint32_t space_boxes_at(const vy_space *space, uint32_t level) {
+    return ((space->entry_count - 1) >> (SPACE_LEAF_BITS + level * SPACE_BRANCH_BITS)) + 1;
 }
 
 /* The cell coordinate of a position on one axis, which must not be NaN. Beyond SPACE_WHOLE, where floats skip whole

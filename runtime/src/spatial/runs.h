@@ -1,33 +1,42 @@
 /* Lists the runs of entries that a search must test, in scan order, and tests them. A dense grid gives one for each row
  * of cells in reach. The tree cuts a long one down, and stands in for the rows when they are many or the grid is
  * sparse. Sums are taken run by run, so the runs must not depend on LANES. */
+#ifndef VOLERY_SPATIAL_RUNS_H
+#define VOLERY_SPATIAL_RUNS_H
+
 #include "lanes.h"
 
 /* A list ends when it has taken this many entries from the tree. */
 enum { TREE_ENTRIES = 1024 };
 
-/* The entries whose squared distance from `center` is from `least` to `most`, and that pass the filter. */
+/* The entries whose squared distance from `center` is from `least` to `most`, and that pass the filter. If
+ * `sized`, it must also be at most the square of `radius` plus the entry's own. */
 typedef struct probe {
     float center[3];
     float least, most;
+    float radius;
     float reach;   /* no such entry is further away along an axis */
     int32_t worst; /* of those at just `most`, none with a higher item is wanted */
     int32_t group;
     vy_group_filter filter;
-    bool deep;
+    bool deep, sized;
 } probe;
 
-/* False when the search can find nothing. Without a group column, every item is in group 0. */
-WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep, bool filtered, probe *made) {
-    float most = search->radius * search->radius;
+/* False when the search can find nothing. Without a group column, every item is in group 0. Unless
+ * `general`, the search has no filter and the items no radii. */
+WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep, bool general, probe *made) {
+    float radius = fabsf(search->radius), widest = general ? radius + space->cells.largest_radius : radius;
+    float most = widest * widest;
     *made = (probe){.center = {search->center.x, search->center.y, deep ? search->center.z : 0},
-                    .reach = vy_reach_of(search->radius, most),
+                    .radius = radius,
+                    .reach = vy_reach_of(widest, most),
                     .least = search->min_distance_squared <= 0 ? 0 : search->min_distance_squared,
                     .most = most,
                     .worst = INT32_MAX,
                     .group = (int32_t)search->group,
-                    .filter = filtered ? search->filter : VY_GROUP_ANY,
-                    .deep = deep};
+                    .filter = general ? search->filter : VY_GROUP_ANY,
+                    .deep = deep,
+                    .sized = general && space->radii};
     if (made->filter != VY_GROUP_ANY && space->options.group_column < 0) {
         if ((search->group == 0) != (search->filter == VY_GROUP_SAME)) return false;
         made->filter = VY_GROUP_ANY;
@@ -38,12 +47,12 @@ WIDE_INLINE bool begin(const vy_space *space, const vy_search *search, bool deep
 
 /* The columns by entry. A copy in registers, since a store of results might alias the index's pointers. */
 typedef struct columns {
-    const float *x, *y, *z;
+    const float *x, *y, *z, *radii;
     const uint32_t *groups, *items;
 } columns;
 
 WIDE_INLINE columns columns_of(const vy_space *space) {
-    return (columns){space->keys[0], space->keys[1], space->keys[2], space->groups, space->entry_items};
+    return (columns){space->keys[0], space->keys[1], space->keys[2], space->radii, space->groups, space->entry_items};
 }
 
 /* The exact test of the entries from `entry` on that come before `end`. */
@@ -60,6 +69,10 @@ WIDE_INLINE mask test(columns from, const probe *wanted, size_t entry, uint32_t 
     } else if (wanted->filter != VY_GROUP_ANY) {
         passed &= UNEQUAL(load(from.groups + entry), all(wanted->group));
     }
+    if (wanted->sized) {
+        floats reach = (floats)load(from.radii + entry) + wanted->radius;
+        passed &= AT_MOST(*distances, reach * reach);
+    }
     return between(passed, *distances, bits_of(wanted->least), bits_of(wanted->most));
 }
 
@@ -75,6 +88,10 @@ WIDE_INLINE mask test_boxes(const space_tree *tree, const probe *wanted, size_t 
     }
     mask passed = NOT_ABOVE(near, most) & NOT_ABOVE(all_floats(wanted->least), far);
     passed &= UNEQUAL(near, most) | BELOW(load(tree->low_items + box), all(wanted->worst));
+    if (wanted->sized) {
+        floats reach = (floats)load(tree->radii + box) + wanted->radius;
+        passed &= NOT_ABOVE(near, reach * reach);
+    }
     if (wanted->filter == VY_GROUP_ANY) return passed;
     ints low = load(tree->low_groups + box), high = load(tree->high_groups + box), group = all(wanted->group);
     if (wanted->filter == VY_GROUP_SAME) return passed & (mask) ~(BELOW(group, low) | BELOW(high, group));
@@ -154,3 +171,5 @@ WIDE_INLINE void list_runs(const vy_space *space, const probe *wanted, vy_space_
     runs->count = (uint32_t)count;
     if (cut) cut_runs(space, *wanted, runs);
 }
+
+#endif

@@ -1,8 +1,15 @@
 /* The searches of one instruction set. The file that includes this defines LANES, and SEARCHES as their name. */
 #include "nearest_search.h"
+#include "sample_search.h"
 
 WIDE __attribute__((noinline)) uint32_t nearest(const vy_space *space, probe wanted, uint32_t *items, uint32_t limit) {
     return nearest_many(space, wanted, items, limit);
+}
+
+WIDE __attribute__((noinline)) uint32_t sample(const vy_space *space, const vy_search *search, uint32_t *items,
+                                               uint32_t limit) {
+    probe wanted;
+    return begin(space, search, space->cells.deep, true, &wanted) ? fair_sample(space, &wanted, items, limit) : 0;
 }
 
 WIDE_INLINE uint32_t find(const vy_space *space, const probe *wanted, bool by_distance, found_list found) {
@@ -12,24 +19,26 @@ WIDE_INLINE uint32_t find(const vy_space *space, const probe *wanted, bool by_di
 }
 
 /* Each kind of single search is a function of its own, which keeps all that it needs in registers. */
-#define SINGLE(name, deep, filtered, by_distance)                                                                 \
+#define SINGLE(name, deep, general, by_distance)                                                                  \
     WIDE __attribute__((noinline)) uint32_t name(const vy_space *space, const vy_search *search, uint32_t *items, \
                                                  uint32_t limit) {                                                \
         probe wanted;                                                                                             \
-        if (!begin(space, search, deep, filtered, &wanted)) return 0;                                             \
+        if (!begin(space, search, deep, general, &wanted)) return 0;                                              \
         return find(space, &wanted, by_distance, (found_list){items, 0, limit, limit});                           \
     }
 SINGLE(all_flat, false, false, false)
 SINGLE(all_deep, true, false, false)
-SINGLE(filtered_flat, false, true, false)
-SINGLE(filtered_deep, true, true, false)
+SINGLE(general_flat, false, true, false)
+SINGLE(general_deep, true, true, false)
 SINGLE(nearest_flat, false, true, true)
 SINGLE(nearest_deep, true, true, true)
 
 WIDE uint32_t find_one(const vy_space *space, const vy_search *search, uint32_t *items, uint32_t limit) {
     bool deep = space->axes[2];
     if (search->order == VY_NEAREST_FIRST) return (deep ? nearest_deep : nearest_flat)(space, search, items, limit);
-    if (search->filter != VY_GROUP_ANY) return (deep ? filtered_deep : filtered_flat)(space, search, items, limit);
+    if (search->order == VY_FAIR_SAMPLE) return sample(space, search, items, limit);
+    if (search->filter != VY_GROUP_ANY || space->radii)
+        return (deep ? general_deep : general_flat)(space, search, items, limit);
     return (deep ? all_deep : all_flat)(space, search, items, limit);
 }
 
@@ -41,9 +50,11 @@ WIDE_INLINE void find_rows(vy_batch *batch, bool deep) {
         vy_search search = search_at(batch, row);
         probe wanted;
         uint32_t *list = list_of(batch, row), count = 0;
-        if (begin(space, &search, deep, true, &wanted))
-            count =
-                find(space, &wanted, search.order == VY_NEAREST_FIRST, (found_list){list, 0, limit, limit + 2 * LANES});
+        if (begin(space, &search, deep, true, &wanted)) {
+            found_list found = {list, 0, limit, limit + 2 * LANES};
+            count = search.order == VY_FAIR_SAMPLE ? fair_sample(space, &wanted, list, limit)
+                                                   : find(space, &wanted, search.order == VY_NEAREST_FIRST, found);
+        }
         for (uint32_t k = 0; k < limit; k += LANES) store(list + count + k, all((int32_t)space->items.count));
         batch->counts[row] = count;
     }

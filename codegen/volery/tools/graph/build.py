@@ -125,7 +125,8 @@ def _system_uses(system: model.System) -> Iterator[Use]:
 
 
 def _index_uses(index: model.Index) -> Iterator[Use]:
-    for verb, held in (("key", index.key), ("group", index.group), *(("carry", each) for each in index.carried)):
+    carried = (("radius" if each == index.radius else "carry", each) for each in index.carried)
+    for verb, held in (("key", index.key), ("group", index.group), *carried):
         if held:
             yield held.component, True, f"{verb} {held.field.name}"
 

@@ -18,8 +18,9 @@ typedef int32_t vy_i32x4 __attribute__((vector_size(16)));
 typedef struct vy_grid {
     vy_f32x4 scale, below, above, last;
     bool deep;
+    float largest_radius; /* of any item */
     size_t row_size, plane_size;
-    const uint32_t *starts; /* the first entry of each cell, and then the count; null unless the grid is dense */
+    const uint32_t *starts; /* the first entry of each cell, and then the count; null if only the tree is to be used */
 } vy_grid;
 
 /* Entries that are side by side in the grid's order. */
@@ -39,6 +40,11 @@ VY_INLINE float vy_reach_of(float radius, float squared) {
     return squared < __builtin_inff() ? __builtin_fabsf(radius) * 1.000002F + 1e-18F : __builtin_inff();
 }
 
+/* An item's radius as it counts: one that is negative or NaN is 0. */
+VY_INLINE float vy_item_radius(float radius) {
+    return radius > 0 ? radius : 0;
+}
+
 /* Both give `b` where either is NaN. */
 #ifdef __SSE2__
 #define vy_min_lanes __builtin_ia32_minps
@@ -54,7 +60,7 @@ VY_INLINE vy_f32x4 vy_max_lanes(vy_f32x4 a, vy_f32x4 b) {
 #endif
 
 /* Starts on the cells that hold every position within `reach` along each axis. Where infinities cancel, the order of
- * the clamps gives the whole grid. False when the grid is not dense, or the rows are too many. */
+ * the clamps gives the whole grid. False when the grid is not to be used, or the rows are too many. */
 VY_INLINE bool vy_first_row(vy_row_walk *walk, const vy_grid *grid, vy_vec3 center, float reach, bool deep) {
     if (!grid->starts) return false;
     const vy_f32x4 zero = {0, 0, 0, 0}, position = {center.x, center.y, center.z, 0};

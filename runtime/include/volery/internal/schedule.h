@@ -141,6 +141,7 @@ typedef struct vy_index {
     const vy_condition *condition; /* or null */
     float cell;
     int32_t group_column;
+    uint32_t radius_column; /* 0 for none */
     const vy_binding *columns;
     uint32_t column_count;
 } vy_index;

@@ -36,6 +36,13 @@ VY_INLINE uint32_t vy_in_reach(const vy_search *search, float x, float y, float 
     return (uint32_t)(distance >= search->min_distance_squared) & (distance <= search->radius * search->radius);
 }
 
+/* The same, of an item that has a radius. */
+VY_INLINE uint32_t vy_overlaps(const vy_search *search, float x, float y, float z, float radius) {
+    vy_search wider = *search;
+    wider.radius = __builtin_fabsf(search->radius) + vy_item_radius(radius);
+    return vy_in_reach(&wider, x, y, z);
+}
+
 VY_INLINE uint32_t vy_in_group(const vy_search *search, uint32_t group) {
     return (uint32_t)(search->filter == VY_GROUP_ANY) | ((group == search->group) == (search->filter == VY_GROUP_SAME));
 }
@@ -92,7 +99,8 @@ VY_END_C
         enum { vy_words_ = sizeof vy_total_ / sizeof(float) };                                                     \
         (void)sizeof(char[VY_IS_FLOATS_(vy_total_) ? 1 : -1]); /* a term must be a float, or a struct of floats */ \
         float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(32))) = {{0}};                             \
-        const float vy_reach_ = vy_reach_of(vy_search_.radius, vy_search_.radius * vy_search_.radius);             \
+        const float vy_widest_ = __builtin_fabsf(vy_search_.radius) + vy_grid_->largest_radius;                    \
+        const float vy_reach_ = vy_reach_of(vy_widest_, vy_widest_ * vy_widest_);                                  \
         vy_row_walk vy_walk_;                                                                                      \
         vy_space_run vy_run_ = {0, 0};                                                                             \
         bool vy_short_ = vy_first_row(&vy_walk_, vy_grid_, vy_search_.center, vy_reach_, vy_grid_->deep);          \

@@ -4,7 +4,7 @@
 
 #include <volery.h>
 
-#if VY_ABI != 2
+#if VY_ABI != 3
 #error "This code was generated for another version of libvolery. Run the volery that came with the library."
 #endif
 
