@@ -41,7 +41,7 @@ class IndexView(NamedTuple):
     members: list[str]
     targets: list[str]  # where each of its columns goes in an item
     offsets: list[str]  # of an item from a search's centre, on three axes
-    test: str  # the call that says whether a search reaches `item`, which is at x, y and z from its centre
+    radius: str  # where that is in an item; empty if it has none
     group: str
     key: str  # the parameter of its `_find`; empty for a spatial index
 
@@ -135,12 +135,12 @@ def _index(layout: Layout, index: model.Index) -> IndexView:
     assert index.key
     axes = zip(targets, "xyz"[: len(leaves(index.key.field))], strict=False)
     offsets = [*(f"item->{target} - search->center.{axis}" for target, axis in axes), "0"][:3]
-    test = "vy_in_reach(search, x, y, z)"
-    if index.radius:
-        test = f"vy_overlaps(search, x, y, z, item->{targets[radius_column(index)]})"
+    radius = targets[radius_column(index)] if index.radius else ""
     group = "vy_space_head(space)->groups[entry]" if index.group else "0"
     key = declare(index.key.field.type, "key", layout.schema.name) if index.by_value else ""
-    return IndexView(name, comment(index.doc), layout.declaration_ids[index], lines, targets, offsets, test, group, key)
+    return IndexView(
+        name, comment(index.doc), layout.declaration_ids[index], lines, targets, offsets, radius, group, key
+    )
 
 
 def world_view(layout: Layout) -> WorldView:

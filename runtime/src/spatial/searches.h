@@ -50,10 +50,12 @@ WIDE_INLINE void find_rows(vy_batch *batch, bool deep) {
         vy_search search = search_at(batch, row);
         probe wanted;
         uint32_t *list = list_of(batch, row), count = 0;
-        if (begin(space, &search, deep, true, &wanted)) {
+        if (search.order == VY_FAIR_SAMPLE) {
+            const vy_search copy = search; /* only the copy escapes, so the other orders keep theirs in registers */
+            count = sample(space, &copy, list, limit);
+        } else if (begin(space, &search, deep, true, &wanted)) {
             found_list found = {list, 0, limit, limit + 2 * LANES};
-            count = search.order == VY_FAIR_SAMPLE ? fair_sample(space, &wanted, list, limit)
-                                                   : find(space, &wanted, search.order == VY_NEAREST_FIRST, found);
+            count = find(space, &wanted, search.order == VY_NEAREST_FIRST, found);
         }
         for (uint32_t k = 0; k < limit; k += LANES) store(list + count + k, all((int32_t)space->items.count));
         batch->counts[row] = count;

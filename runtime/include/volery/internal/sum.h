@@ -99,7 +99,8 @@ VY_END_C
         enum { vy_words_ = sizeof vy_total_ / sizeof(float) };                                                     \
         (void)sizeof(char[VY_IS_FLOATS_(vy_total_) ? 1 : -1]); /* a term must be a float, or a struct of floats */ \
         float vy_lanes_[vy_words_][VY_SUM_LANES] __attribute__((aligned(32))) = {{0}};                             \
-        const float vy_widest_ = __builtin_fabsf(vy_search_.radius) + vy_grid_->largest_radius;                    \
+        const float vy_widest_ =                                                                                   \
+            __builtin_fabsf(vy_search_.radius) + (VY_SIZED_##index ? vy_grid_->largest_radius : 0);                \
         const float vy_reach_ = vy_reach_of(vy_widest_, vy_widest_ * vy_widest_);                                  \
         vy_row_walk vy_walk_;                                                                                      \
         vy_space_run vy_run_ = {0, 0};                                                                             \
