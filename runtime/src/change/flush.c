@@ -135,7 +135,7 @@ static bool is_edit(const vy_command *command) {
 }
 
 static bool may_bring(const vy_world *world, const vy_command *command) {
-    return command->kind == VY_COMMAND_ADD && world->stores.by_id[command->subject].brings;
+    return command->kind == VY_COMMAND_ADD && vy_component_by_id(world, command->subject)->brings;
 }
 
 /* An add, a set or a remove of a Table component that no hook waits for. */

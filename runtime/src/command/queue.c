@@ -124,9 +124,8 @@ void vy_commands_begin_round(vy_world *world) {
 }
 
 void vy_report_dropped_set(vy_world *world, const vy_component *component) {
-    uint64_t count = ++world->commands->dropped_sets[component->id], head = count;
-    while (head % 10 == 0) head /= 10;
-    if (head != 1) return;
+    uint64_t count = ++world->commands->dropped_sets[component->id];
+    if (!vy_worth_logging(count)) return;
     const vy_system *giver = world->commands->giver;
     vy_world_log(world, VY_LOG_WARNING,
                  "%s set %s on an entity that lacks it, and the command was dropped (%" PRIu64

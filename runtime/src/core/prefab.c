@@ -21,9 +21,8 @@ const void *vy_components_find(vy_components components, const vy_component *com
 /* Completes the field's own value with the rest of the component, so that no other memory is needed. */
 static vy_component_value complete(const vy_field_change_ *field, vy_components components) {
     const vy_type *type = field->component->type;
-    uint32_t at = index_of(components, field->component);
-    const char *rest =
-        at < components.count && components.items[at].value ? components.items[at].value : type->defaults;
+    const char *rest = vy_components_find(components, field->component);
+    if (!rest) rest = type->defaults;
     size_t end = field->offset + field->size;
     memmove(field->value, rest, field->offset);
     memmove((char *)field->value + end, rest + end, type->size - end);

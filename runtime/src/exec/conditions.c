@@ -1,15 +1,12 @@
 /* Reads the conditions of `while` from the scene, and keeps the clock that stands still with a phase. */
 #include "conditions.h"
 
+#include "../core/bits.h"
 #include "../storage/store.h"
 
+/* A negative value has more bits of sign than a narrow field. */
 static bool has_value(const void *field, uint32_t size, uint64_t value) {
-    switch (size) {
-    case sizeof(uint8_t): return memcmp(field, &(uint8_t){(uint8_t)value}, sizeof(uint8_t)) == 0;
-    case sizeof(uint16_t): return memcmp(field, &(uint16_t){(uint16_t)value}, sizeof(uint16_t)) == 0;
-    case sizeof(uint32_t): return memcmp(field, &(uint32_t){(uint32_t)value}, sizeof(uint32_t)) == 0;
-    default: return memcmp(field, &value, sizeof value) == 0;
-    }
+    return vy_unsigned_at(field, size) == (value & UINT64_MAX >> (64 - 8 * size));
 }
 
 void vy_conditions_read(vy_world *world) {

@@ -5,6 +5,7 @@
 #include <float.h>
 #include <math.h>
 
+#include "../core/bits.h"
 #include "volery/types.h"
 
 /* Correctly rounded; infinite when the number overflows. */
@@ -27,12 +28,8 @@ static inline bool vy_kind_is_signed(vy_kind kind) {
 
 /* The bits of an integer of that type, widened with its sign. */
 static inline uint64_t vy_integer_at(const vy_type *type, const void *value) {
-    uint64_t bits = type->size == 1   ? *(const uint8_t *)value
-                    : type->size == 2 ? *(const uint16_t *)value
-                    : type->size == 4 ? *(const uint32_t *)value
-                                      : *(const uint64_t *)value;
     uint64_t sign = vy_kind_is_signed(type->kind) ? UINT64_C(1) << (8 * type->size - 1) : 0;
-    return (bits ^ sign) - sign;
+    return (vy_unsigned_at(value, type->size) ^ sign) - sign;
 }
 
 /* A bound is rounded as its field is, or else 0.1 would break @max(0.1). */

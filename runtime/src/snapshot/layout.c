@@ -4,6 +4,7 @@
 #include <stdio.h>
 
 #include "../storage/query.h"
+#include "../storage/value.h"
 #define ENUM_OF(...)                                                                                            \
     {                                                                                                           \
         .kind = VY_KIND_ENUM, .name = "kind", .size = sizeof(uint32_t),                                         \
@@ -93,14 +94,6 @@ static void lay_out_creation_time(vy_section *section, vy_field *fields) {
     section->own.count -= section->dated;
 }
 
-static bool holds_opaque(const vy_type *type) {
-    if (vy_type_embeds_element(type)) return holds_opaque(type->element);
-    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
-        if (holds_opaque(type->fields[k].type)) return true;
-    }
-    return type->kind == VY_KIND_OPAQUE;
-}
-
 static void lay_out_stand_in(vy_section *section, vy_field *shared) {
     section->shared.size = section->own.size;
     section->stand_in = extend(&section->shared, shared, "~opaque", VY_BUILTIN(U32));
@@ -126,7 +119,7 @@ static bool lay_out_component(vy_layout *layout, const vy_component *component, 
         bool is_shared = type->fields[k].flags & VY_FIELD_SHARED;
         *(is_shared ? &shared[section->shared.count++] : &own[section->own.count++]) = type->fields[k];
     }
-    if (holds_opaque(&section->shared)) lay_out_stand_in(section, shared);
+    if (vy_type_holds(&section->shared, VY_KIND_OPAQUE)) lay_out_stand_in(section, shared);
     for (uint32_t k = 0; k < component->column_count; k++) {
         const vy_column *column = &component->columns[k];
         offsets[k] = column->offset == VY_CREATED ? section->created : column->offset;

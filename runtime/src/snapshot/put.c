@@ -139,7 +139,7 @@ static void describe_type(vy_writer *writer, const vy_type *type) {
     if (kind == VY_KIND_ENUM) put_names(writer, "values", type);
     if (kind == VY_KIND_STRUCT) describe_fields(writer, "fields", type);
     if (kind == VY_KIND_ARRAY) VY_PUT(writer, "length", U32, uint32_t, type->count);
-    if (kind == VY_KIND_ARRAY || kind == VY_KIND_OPTIONAL || kind == VY_KIND_BOUNDED_LIST) {
+    if (kind != VY_KIND_STRUCT && vy_type_embeds_element(type)) {
         vy_put_open(writer, "of", VY_OBJECT, 0);
         describe_type(writer, type->element);
         vy_put_close(writer, VY_OBJECT);

@@ -15,9 +15,7 @@ static vy_letter *letter_at(const vy_outbox *outbox, size_t at) {
 
 static void drop_oldest(const vy_world *world, vy_outbox *outbox, const vy_type *type) {
     outbox->first += vy_letter_size(type);
-    uint64_t head = ++outbox->dropped;
-    while (head % 10 == 0) head /= 10;
-    if (head != 1) return;
+    if (!vy_worth_logging(++outbox->dropped)) return;
     vy_world_log(world, VY_LOG_WARNING,
                  "too many %s events wait, and the oldest was dropped (%" PRIu64
                  " so far); drain them, or raise outgoing_limit",

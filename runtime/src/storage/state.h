@@ -176,6 +176,12 @@ struct vy_world {
 __attribute__((format(printf, 3, 4))) void vy_world_log(const vy_world *world, vy_log_level level, const char *format,
                                                         ...);
 
+/* A warning that may come on every tick is logged the 1st time, the 10th, the 100th and so on. */
+static inline bool vy_worth_logging(uint64_t times) {
+    while (times >= 10 && times % 10 == 0) times /= 10;
+    return times == 1;
+}
+
 /* Keeps the first failure of a step or a flush, which goes on regardless and returns it at the end. */
 static inline void vy_fail(vy_world *world, vy_status status) {
     if (world->activity.failure == VY_OK) world->activity.failure = status;

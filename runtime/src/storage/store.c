@@ -187,8 +187,6 @@ static bool init(vy_world *world) {
     const vy_schema *schema = world->directory.schema;
     bool fits = VY_ALLOCATE(world, world->stores.by_id, schema->component_count);
     for (uint32_t id = 0; fits && id < schema->component_count; id++) fits = init_store(world, schema->components[id]);
-    for (uint32_t id = 0; fits && id < schema->component_count; id++)
-        world->stores.by_id[id].brings = schema->components[id]->brings != NULL;
     for (uint32_t k = 0; fits && k < schema->hook_count; k++) note_hook(world, &schema->hooks[k]);
     return fits && vy_stores_reserve_marks(world, 0);
 }

@@ -18,7 +18,6 @@ typedef struct vy_store {
     vy_storage storage;
     uint32_t size;          /* of a value */
     bool hooked;            /* of any storage: a hook may run when an entity gains, sets or loses it */
-    bool brings;            /* of any storage: it requires others */
     uint64_t version;       /* changes when an entity comes or goes */
     size_t count;           /* of entities */
     VY_ARRAY(void *) pages; /* Sparse: 1 + each entity's place, or 0. Map: vy_map_page. */

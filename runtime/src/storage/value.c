@@ -1,6 +1,14 @@
 /* Walks a value by its type's table, to copy or intern it. */
 #include "value.h"
 
+bool vy_type_holds(const vy_type *type, vy_kind kind) {
+    if (type->kind == kind) return true;
+    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
+        if (vy_type_holds(type->fields[k].type, kind)) return true;
+    }
+    return vy_type_embeds_element(type) && vy_type_holds(type->element, kind);
+}
+
 bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_leaf_visitor *visit, void *user) {
     switch (type->kind) {
     case VY_KIND_STRUCT:

@@ -14,6 +14,9 @@ typedef bool vy_leaf_visitor(void *user, const vy_type *type, size_t offset);
  * stopped it. */
 bool vy_value_walk(const vy_type *type, const void *value, size_t offset, vy_leaf_visitor *visit, void *user);
 
+/* Whether a value of the type may hold one of that kind inside itself, or is one. */
+bool vy_type_holds(const vy_type *type, vy_kind kind);
+
 /* Copies a component's shared fields, and no padding, into a value of zeroes, so that values compare by their bytes. */
 void vy_value_copy_shared(const vy_type *type, const void *from, void *to);
 

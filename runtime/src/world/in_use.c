@@ -20,25 +20,17 @@ static void mark_at(vy_world *world, const char *place) {
     vy_strings_mark(world, text);
 }
 
-static bool holds_strings(const vy_type *type) {
-    if (vy_type_embeds_element(type)) return holds_strings(type->element);
-    for (uint32_t k = 0; type->kind == VY_KIND_STRUCT && k < type->count; k++) {
-        if (holds_strings(type->fields[k].type)) return true;
-    }
-    return type->kind == VY_KIND_STRING;
-}
-
 /* The strings past a list's count may be freed, so they are cleared: a body that raises the count finds none. */
 static bool mark_leaf(void *user, const vy_type *type, size_t offset) {
     const marking *self = user;
     if (type->kind == VY_KIND_STRING) mark_at(self->world, self->value + offset);
-    if (type->kind == VY_KIND_BOUNDED_LIST && holds_strings(type))
+    if (type->kind == VY_KIND_BOUNDED_LIST && vy_type_holds(type, VY_KIND_STRING))
         vy_bounded_resize(type, (char *)self->value + offset, vy_bounded_count(type, self->value + offset));
     return true;
 }
 
 static void mark_values(vy_world *world, const vy_type *type, const void *values, size_t stride, size_t count) {
-    if (!holds_strings(type)) return;
+    if (!vy_type_holds(type, VY_KIND_STRING)) return;
     for (size_t k = 0; k < count; k++) {
         marking self = {world, (const char *)values + k * stride};
         vy_value_walk(type, self.value, 0, mark_leaf, &self);

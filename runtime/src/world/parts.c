@@ -1,10 +1,10 @@
 /* The one list of a world's parts. A part may use those before it while it is made, freed or rolled back. */
 #include "parts.h"
 
-extern const vy_part vy_activity_part, vy_clock_part, vy_columns_part, vy_strings_part, vy_entities_part,
-    vy_hierarchy_part, vy_stores_part, vy_tables_part, vy_queries_part, vy_inboxes_part, vy_commands_part,
-    vy_executor_part, vy_rates_part, vy_levels_part, vy_calls_part, vy_indexes_part, vy_changes_part, vy_views_part;
-extern const vy_part vy_outboxes_part;
+extern const vy_part vy_activity_part, vy_outboxes_part, vy_clock_part, vy_columns_part, vy_strings_part,
+    vy_entities_part, vy_hierarchy_part, vy_stores_part, vy_tables_part, vy_queries_part, vy_inboxes_part,
+    vy_commands_part, vy_executor_part, vy_rates_part, vy_levels_part, vy_calls_part, vy_indexes_part, vy_changes_part,
+    vy_views_part;
 
 const vy_part *const vy_parts[] = {&vy_activity_part, &vy_outboxes_part, &vy_clock_part,     &vy_columns_part,
                                    &vy_strings_part,  &vy_entities_part, &vy_hierarchy_part, &vy_stores_part,

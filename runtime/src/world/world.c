@@ -3,6 +3,7 @@
 #include "../exec/run.h"
 #include "parts.h"
 
+/* Tells a world from an earlier one at the same address, whose snapshots it must refuse. */
 static size_t worlds_made;
 
 static void release(vy_world *world) {
