@@ -21,6 +21,14 @@ MIXED_SYSTEM(Sum) {
     out->id.sum = (uint32_t)(in->shared.number + 10 * in->quiet.number + (in->has_rare ? 100 * in->rare.number : 1));
 }
 
+MIXED_SYSTEM(Beat) {
+    out->send_report(out, 0, &(mixed_Report){(int32_t)in->tick});
+}
+
+MIXED_SYSTEM(Shine) {
+    out->shiny.visits++;
+}
+
 static void change(mixed_Obey_out *out, vy_entity target, operation op) {
     value given = value_of(op.kind, op.number);
     if (op.verb == REMOVE) {
@@ -28,6 +36,9 @@ static void change(mixed_Obey_out *out, vy_entity target, operation op) {
          : op.kind == SHARED  ? out->remove_shared
          : op.kind == STAMPED ? out->remove_stamped
          : op.kind == NAMED   ? out->remove_named
+         : op.kind == NEEDY   ? out->remove_needy
+         : op.kind == OWNER   ? out->remove_owner
+         : op.kind == GREEDY  ? out->remove_greedy
          : op.kind == LOOSE   ? out->remove_loose
          : op.kind == RARE    ? out->remove_rare
                               : out->remove_flag)(out, target);
@@ -37,6 +48,9 @@ static void change(mixed_Obey_out *out, vy_entity target, operation op) {
     if (op.kind == SHARED) (op.verb == ADD ? out->add_shared : out->set_shared)(out, target, &given.shared);
     if (op.kind == STAMPED) (op.verb == ADD ? out->add_stamped : out->set_stamped)(out, target, &given.stamped);
     if (op.kind == NAMED) (op.verb == ADD ? out->add_named : out->set_named)(out, target, &given.named);
+    if (op.kind == NEEDY) (op.verb == ADD ? out->add_needy : out->set_needy)(out, target, &given.needy);
+    if (op.kind == OWNER) (op.verb == ADD ? out->add_owner : out->set_owner)(out, target, &given.owner);
+    if (op.kind == GREEDY) (op.verb == ADD ? out->add_greedy : out->set_greedy)(out, target, &given.greedy);
     if (op.kind == LOOSE) (op.verb == ADD ? out->add_loose : out->set_loose)(out, target, &given.loose);
     if (op.kind == RARE) (op.verb == ADD ? out->add_rare : out->set_rare)(out, target, &given.rare);
     if (op.kind == FLAG && op.verb == ADD) out->add_flag(out, target, NULL);
@@ -58,6 +72,7 @@ MIXED_SYSTEM(Obey) {
         change(out, entities[op.target].id, op);
     }
     vy_entity target = op.verb == SPAWN ? out->maker.made : entities[op.target].id;
+    out->send_report(out, target, &(mixed_Report){op.number});
     while (op.chain) {
         op = follow_up(op);
         change(out, target, op);
@@ -70,6 +85,17 @@ MIXED_SYSTEM(PackedCame) {
 
 MIXED_SYSTEM(PackedWent) {
     out->ledger->held[PACKED] -= (int64_t)in->entity;
+}
+
+MIXED_SYSTEM(OwnerCame) {
+    out->ledger->handles++;
+    out->ledger->stale_handles += out->owner.handle != NULL;
+    out->owner.handle = (void *)handle_for(in->entity, in->owner.number);
+    out->ledger->held[OWNER] += (int64_t)(uintptr_t)out->owner.handle;
+}
+
+MIXED_SYSTEM(OwnerWent) {
+    out->ledger->held[OWNER] -= (int64_t)(uintptr_t)in->owner.handle;
 }
 
 MIXED_SYSTEM(LooseCame) {

@@ -4,7 +4,8 @@
 
 const vy_component *const components[KINDS] = {
     &mixed_Flat_component,  &mixed_Packed_component, &mixed_Shared_component, &mixed_Stamped_component,
-    &mixed_Named_component, &mixed_Loose_component,  &mixed_Quiet_component,  &mixed_Rare_component,
+    &mixed_Named_component, &mixed_Needy_component,  &mixed_Owner_component,  &mixed_Loose_component,
+    &mixed_Quiet_component, &mixed_Rare_component,   &mixed_Greedy_component, &mixed_Shiny_component,
     &mixed_Flag_component,  &mixed_Tag_component,
 };
 
@@ -20,6 +21,7 @@ value value_of(kind which, int number) {
     if (which == FLAT) made.flat.place = (vy_vec3){(float)extra, (float)(2 * extra), (float)(3 * extra)};
     if (which == PACKED) made.packed.wide = extra / 3.0;
     if (which == NAMED) made.named.text = texts[(unsigned)extra % 4];
+    if (which == OWNER) made.owner.handle = (void *)texts; /* which the world must not keep */
     mixed_i32_list3 *marks = which == FLAT ? &made.flat.marks : which == RARE ? &made.rare.marks : NULL;
     while (marks && marks->count < (unsigned)extra % 4) marks->items[marks->count++] = number;
     return made;
@@ -51,14 +53,26 @@ bool model_matches(const model_entity *entity, int query) {
     return entity->alive && matches[query];
 }
 
-static void give(const model *self, model_entity *entity, unsigned kinds, int number) {
+static void overwrite(model *self, model_entity *entity, unsigned kinds, int number) {
     entity->has |= kinds;
     for (kind k = 0; k < KINDS; k++) {
         if (!(kinds >> k & 1)) continue;
         entity->number[k] = number;
         entity->visits[k] = 0;
         if (k == STAMPED) entity->created = self->tick;
+        if (k == OWNER) self->handles++;
     }
+}
+
+static void bring_required(model *self, model_entity *entity, unsigned kinds) {
+    unsigned required = kinds & 1U << GREEDY ? 1U << NEEDY | 1U << OWNER | 1U << LOOSE : 0;
+    if ((kinds | required) & 1U << NEEDY) required |= 1U << SHARED | 1U << STAMPED;
+    overwrite(self, entity, required & ~entity->has, DEFAULT_NUMBER);
+}
+
+static void give(model *self, model_entity *entity, unsigned kinds, int number) {
+    overwrite(self, entity, kinds, number);
+    bring_required(self, entity, kinds);
 }
 
 static void leave_parent(model *self, model_entity *entity) {
@@ -97,6 +111,22 @@ static void spawn(model *self, int serial, operation op) {
     give(self, entity, op.give, op.number);
 }
 
+static vy_status copy(model *self, operation op) {
+    if (!op.original->alive) return VY_ERROR_STALE;
+    model_entity *entity = &self->entities[op.target];
+    vy_entity id = entity->id;
+    *entity = *op.original;
+    entity->id = id;
+    entity->parent = NOBODY;
+    entity->children = 0;
+    entity->created = self->tick;
+    entity->has &= ~op.give;
+    self->handles += has(entity, OWNER);
+    overwrite(self, entity, op.give, op.number);
+    bring_required(self, entity, entity->has);
+    return VY_OK;
+}
+
 static vy_status change(model *self, model_entity *entity, operation op) {
     vy_tick created = entity->created;
     switch (op.verb) {
@@ -104,7 +134,7 @@ static vy_status change(model *self, model_entity *entity, operation op) {
     case ADD: give(self, entity, 1U << op.kind, op.number); break;
     case SET:
         if (!has(entity, op.kind)) return VY_ERROR_ABSENT;
-        give(self, entity, 1U << op.kind, op.number);
+        overwrite(self, entity, 1U << op.kind, op.number);
         entity->created = created;
         break;
     case REMOVE: entity->has &= ~(1U << op.kind); break;
@@ -116,6 +146,7 @@ static vy_status change(model *self, model_entity *entity, operation op) {
 }
 
 vy_status model_apply(model *self, operation op) {
+    if (op.verb == CLONE) return copy(self, op);
     if (op.verb == SPAWN || op.verb == SPAWN_MANY) {
         for (int k = 0; k < (op.verb == SPAWN ? 1 : op.other); k++) spawn(self, op.target + k, op);
     } else if (op.verb == ASSIGN_QUERY) {
@@ -147,6 +178,10 @@ void model_work(model *self) {
     }
 }
 
+void model_draw(model *self) {
+    for (int k = 0; k < self->count; k++) self->entities[k].visits[SHINY]++;
+}
+
 static const char *compare_component(const model_entity *entity, const vy_world *world, kind which) {
     bool present = entity->alive && has(entity, which);
     if (vy_component_has(world, entity->id, components[which]) != present) return "has";
@@ -161,6 +196,7 @@ static const char *compare_component(const model_entity *entity, const vy_world 
     if (!present || which >= FLAG) return NULL;
     value expected = value_of(which, entity->number[which]);
     expected.head.visits = entity->visits[which];
+    if (which == OWNER) expected.owner.handle = (void *)handle_for(entity->id, entity->number[OWNER]);
     if (which == NAMED && !strcmp(found.named.text, expected.named.text)) found.named.text = expected.named.text;
     return memcmp(&found, &expected, components[which]->type->size) ? components[which]->type->name : NULL;
 }
@@ -246,10 +282,12 @@ static const char *compare_get_many(const model *self, const vy_world *world, ki
 
 const char *model_compare(const model *self, const vy_world *world, const mixed_Ledger *ledger) {
     const char *differs = NULL;
-    mixed_Ledger expected = {0};
+    mixed_Ledger expected = {.handles = self->handles};
     for (int k = 0; k < self->count && !differs; k++) {
         const model_entity *entity = &self->entities[k];
         differs = compare_entity(self, world, k);
+        if (entity->alive && has(entity, OWNER))
+            expected.held[OWNER] += (int64_t)handle_for(entity->id, entity->number[OWNER]);
         const kind hooked[] = {PACKED, LOOSE, RARE};
         for (size_t n = 0; entity->alive && n < 3; n++) expected.held[hooked[n]] += has(entity, hooked[n]) * entity->id;
     }

@@ -4,11 +4,19 @@
 
 #include "mixed.h"
 
-typedef enum kind { FLAT, PACKED, SHARED, STAMPED, NAMED, LOOSE, QUIET, RARE, FLAG, TAG, KINDS } kind;
+// clang-format off
+typedef enum kind {
+    FLAT, PACKED, SHARED, STAMPED, NAMED, NEEDY, OWNER, /* in tables */
+    LOOSE, QUIET, RARE, GREEDY, SHINY,                  /* in stores */
+    FLAG, TAG, KINDS
+} kind;
+
+typedef enum verb {
+    IDLE, SPAWN, DESTROY, ADD, SET, REMOVE, ASSIGN, REPARENT, SPAWN_MANY, ASSIGN_QUERY, CLONE, VERBS
+} verb;
+// clang-format on
 
 enum { MOST_SERIALS = 20000, NOBODY = -1, DEFAULT_NUMBER = 7, QUERIES = 4 };
-
-typedef enum verb { IDLE, SPAWN, DESTROY, ADD, SET, REMOVE, ASSIGN, REPARENT, SPAWN_MANY, ASSIGN_QUERY, VERBS } verb;
 
 /* Entities are named by serial number. */
 typedef struct operation {
@@ -17,7 +25,8 @@ typedef struct operation {
     kind kind;
     unsigned give, take; /* a bit for each kind */
     int number;
-    unsigned chain; /* from a system: five bits for each further edit of the target; see `follow_up` */
+    unsigned chain; /* from a system: six bits for each further edit of the target; see `follow_up` */
+    const struct model_entity *original; /* of CLONE */
 } operation;
 
 typedef struct model_entity {
@@ -35,7 +44,8 @@ typedef struct model {
     int count, joins;
     int newborn; /* while commands are applied: so many of the last serials are spawned by them */
     vy_tick tick;
-    bool resting; /* VisitRare is off */
+    bool resting;    /* VisitRare is off */
+    int64_t handles; /* ever made */
 } model;
 
 struct mixed_Orders {
@@ -44,7 +54,8 @@ struct mixed_Orders {
 };
 
 struct mixed_Ledger {
-    int64_t held[KINDS]; /* the ids that came, less those that went */
+    int64_t held[KINDS];            /* the ids that came, less those that went; for OWNER, the handles */
+    int64_t handles, stale_handles; /* ever made; not null when `on add` began */
 };
 
 typedef union value {
@@ -56,6 +67,9 @@ typedef union value {
     mixed_Shared shared;
     mixed_Stamped stamped;
     mixed_Named named;
+    mixed_Needy needy;
+    mixed_Owner owner;
+    mixed_Greedy greedy;
     mixed_Loose loose;
     mixed_Quiet quiet;
     mixed_Rare rare;
@@ -75,11 +89,17 @@ value value_of(kind which, int number);
 /* With an Id too, unless `serial` is NOBODY. */
 vy_components bundle_of(bundle *room, unsigned kinds, int number, int serial);
 
+/* The handle that an Owner's hook makes. */
+static inline uintptr_t handle_for(vy_entity entity, int number) {
+    return (uintptr_t)(entity * 16 + (unsigned)number);
+}
+
 /* The next edit of the chain, which holds the rest of it. */
 static inline operation follow_up(operation op) {
-    static const kind kinds[] = {FLAT, SHARED, STAMPED, NAMED, FLAT, SHARED, RARE, FLAG};
+    static const kind kinds[] = {FLAT, SHARED, STAMPED, NAMED, FLAT,  SHARED, RARE,  FLAG,
+                                 FLAT, SHARED, STAMPED, NAMED, NEEDY, NEEDY,  OWNER, GREEDY};
     static const verb verbs[] = {ADD, ADD, REMOVE, SET};
-    operation next = {verbs[op.chain % 4], op.target, .kind = kinds[op.chain / 4 % 8], .chain = op.chain / 32};
+    operation next = {verbs[op.chain % 4], op.target, .kind = kinds[op.chain / 4 % 16], .chain = op.chain / 64};
     next.number = DEFAULT_NUMBER + (int)(op.chain % 3);
     if (next.kind == FLAG && next.verb == SET) next.verb = REMOVE;
     return next;
@@ -90,6 +110,8 @@ vy_status model_apply(model *self, operation op);
 bool model_matches(const model_entity *entity, int query);
 /* The systems of the slot Work. */
 void model_work(model *self);
+/* Those of the phase Draw. */
+void model_draw(model *self);
 
 /* Returns what differs, or null. */
 const char *model_compare(const model *self, const vy_world *world, const mixed_Ledger *ledger);

@@ -7,7 +7,14 @@
 #include "volery/random.h"
 #include "world/validate.h"
 
-enum { BATCH = 12, SPARE_SERIALS = 4000 };
+enum { BATCH = 12, SPARE_SERIALS = 4000, MOST_REPORTS = 1 << 15 };
+
+/* An Outgoing event that should be waiting. */
+typedef struct report {
+    vy_envelope envelope;
+    int number;
+    bool target_is_gone; /* it was spawned and destroyed before the model could learn its id */
+} report;
 
 typedef struct trial {
     vy_world *world;
@@ -16,6 +23,10 @@ typedef struct trial {
     mixed_Ledger ledger;
     test_heap heap;
     uint32_t seed, draws;
+    const mixed_Switch *input; /* for the next tick */
+    vy_tick ticks, furthest;   /* stopped ones too; the most that the world has ever finished */
+    report reports[MOST_REPORTS];
+    int sent, drained;
 } trial;
 
 static int below(trial *self, int count) {
@@ -30,6 +41,10 @@ static int somebody(trial *self) {
     return serial;
 }
 
+static bool spawns(verb what) {
+    return what == SPAWN || what == SPAWN_MANY || what == CLONE;
+}
+
 static operation draw(trial *self, verb what) {
     operation op = {.verb = what, .kind = (kind)below(self, KINDS), .number = DEFAULT_NUMBER - 1 + below(self, 4)};
     /* Few make-ups, or no table would hold more than a row. */
@@ -40,7 +55,9 @@ static operation draw(trial *self, verb what) {
     op.other = !self->model.count || below(self, 5) == 0 ? NOBODY : somebody(self);
     if (what == SPAWN_MANY) op.other = below(self, 9);
     if (what == ASSIGN_QUERY) op.other = below(self, QUERIES);
-    op.target = what == SPAWN || what == SPAWN_MANY ? self->model.count : somebody(self);
+    if (what == CLONE) op.original = &self->model.entities[somebody(self)];
+    if (what == CLONE && below(self, 2)) op.give = 0;
+    op.target = spawns(what) ? self->model.count : somebody(self);
     return op;
 }
 
@@ -86,6 +103,13 @@ static vy_status perform(trial *self, operation op) {
         return status;
     }
     case SPAWN_MANY: return spawn_many(self, op);
+    case CLONE: {
+        vy_components changes = bundle_of(&room, op.give, op.number, NOBODY);
+        room.items[changes.count++] = (vy_component_value)VY_FIELD(mixed_Id, serial, op.target);
+        vy_status status = vy_clone(world, op.original->id, changes, &target->id);
+        self->model.count += status == VY_OK;
+        return status;
+    }
     case DESTROY: return vy_destroy(world, target->id);
     case ADD: return add(world, target->id, op.kind, &given);
     case SET: return set(world, target->id, op.kind, &given);
@@ -99,8 +123,8 @@ static vy_status perform(trial *self, operation op) {
 }
 
 static verb some_verb(trial *self) {
-    static const verb verbs[] = {SPAWN, SPAWN,  SPAWN_MANY, DESTROY, DESTROY, DESTROY,  ADD,      ADD,
-                                 ADD,   REMOVE, REMOVE,     SET,     ASSIGN,  REPARENT, REPARENT, ASSIGN_QUERY};
+    static const verb verbs[] = {SPAWN,  SPAWN,  SPAWN_MANY, DESTROY, DESTROY,  DESTROY,  ADD,          ADD,  ADD,
+                                 REMOVE, REMOVE, SET,        ASSIGN,  REPARENT, REPARENT, ASSIGN_QUERY, CLONE};
     return verbs[below(self, sizeof verbs / sizeof *verbs)];
 }
 
@@ -118,23 +142,56 @@ static bool names_nobody(const trial *self, operation op) {
 
 static void direct(trial *self, operation op) {
     if (names_nobody(self, op)) return;
+    bool edits = op.verb == ADD || op.verb == SET || op.verb == REMOVE;
+    const model_entity *target = &self->model.entities[op.target];
+    bool cosmetic = edits && op.kind == SHINY;
+    bool loses = op.verb == REMOVE && target->alive && target->has & 1U << op.kind;
+    uint64_t before = cosmetic || loses ? vy_world_hash(self->world) : 0;
     vy_status status = perform(self, op);
     REQUIRE(status == model_apply(&self->model, op));
+    if (cosmetic || loses) REQUIRE((vy_world_hash(self->world) == before) == cosmetic);
+}
+
+static void frame_alone(trial *self) {
+    uint64_t before = vy_world_hash(self->world);
+    REQUIRE(vy_world_run_frame(self->world, 0.01) == VY_OK && vy_world_hash(self->world) == before);
+    model_draw(&self->model);
+}
+
+static report *expect_report(trial *self, vy_entity sender, vy_entity target, int number) {
+    REQUIRE(self->sent < MOST_REPORTS);
+    self->reports[self->sent] = (report){{self->ticks, self->ticks < self->furthest, sender, target}, number, false};
+    return &self->reports[self->sent++];
+}
+
+static void drain(trial *self, vy_tick before) {
+    mixed_Report got;
+    vy_envelope from;
+    for (; self->drained < self->sent && self->reports[self->drained].envelope.tick < before; self->drained++) {
+        const report *wanted = &self->reports[self->drained];
+        REQUIRE(mixed_Report_drain(self->world, before, &got, &from) && got.number == wanted->number);
+        REQUIRE(from.tick == wanted->envelope.tick && from.replayed == wanted->envelope.replayed);
+        REQUIRE(from.sender == wanted->envelope.sender);
+        REQUIRE(wanted->target_is_gone ? !vy_alive(self->world, from.target) : from.target == wanted->envelope.target);
+    }
+    REQUIRE(!mixed_Report_drain(self->world, before, &got, &from));
 }
 
 static void deferred(trial *self) {
     operation queued[BATCH];
+    model_entity originals[BATCH]; /* a clone takes the values that its original has at the call */
     int count = 0, first_new = self->model.count;
     uint64_t before = vy_world_hash(self->world);
     REQUIRE(vy_defer_begin(self->world) == VY_OK);
     for (int left = below(self, BATCH); left; left--) {
         operation op = draw(self, some_verb(self));
         /* Often an entity that has just been spawned or moved. */
-        if (count && op.verb != SPAWN && op.verb != SPAWN_MANY && below(self, 2)) {
+        if (count && !spawns(op.verb) && below(self, 2)) {
             operation earlier = queued[below(self, 2) ? count - 1 : below(self, count)];
             if (earlier.verb != SPAWN_MANY) op.target = earlier.target;
         }
         if (names_nobody(self, op)) continue;
+        if (op.verb == CLONE) op.original = memcpy(&originals[count], op.original, sizeof *originals);
         vy_status status = perform(self, op);
         REQUIRE(status == VY_OK || status == VY_ERROR_STALE);
         if (status == VY_OK || (op.verb == REPARENT && op.target >= first_new)) queued[count++] = op;
@@ -153,7 +210,7 @@ static void deferred(trial *self) {
 /* Returns how many it gave, with the serial numbers of those that got one in row order. */
 static int give_orders(trial *self, int *givers) {
     static const verb verbs[] = {SPAWN, SPAWN, DESTROY, ADD, ADD, SET, REMOVE, REPARENT};
-    static const kind kinds[] = {FLAT, SHARED, LOOSE, RARE, FLAG};
+    static const kind kinds[] = {FLAT, SHARED, LOOSE, RARE, NEEDY, OWNER, GREEDY, FLAG};
     int count = 0;
     int known = self->model.count;
     int next_serial = known;
@@ -161,11 +218,11 @@ static int give_orders(trial *self, int *givers) {
         for (uint32_t row = 0; row < it.span.count; row++) {
             if (below(self, 8)) continue;
             operation op = draw(self, verbs[below(self, 8)]);
-            op.kind = kinds[below(self, op.verb == SET ? 4 : 5)];
+            op.kind = kinds[below(self, op.verb == SET ? 7 : 8)];
             if (op.other != NOBODY && !self->model.entities[op.other].id) op.other = NOBODY;
             if (count && below(self, 4) == 0) op.target = self->orders.of[givers[below(self, count)]].target % known;
             if (op.verb == SPAWN) op.target = next_serial++;
-            op.chain = below(self, 2) ? (unsigned)below(self, 1 << (5 + 5 * below(self, 4))) : 0;
+            op.chain = below(self, 2) ? (unsigned)below(self, 1 << (6 + 6 * below(self, 4))) : 0;
             givers[count] = mixed_Id_columns_of(it.span).serial[row];
             self->orders.of[givers[count++]] = op;
         }
@@ -200,16 +257,23 @@ static void check_index(const trial *self, int known) {
     }
 }
 
+static void give_input(void *user, vy_world *world, vy_tick tick) {
+    trial *self = user;
+    if (self->input) REQUIRE(tick == self->ticks && mixed_Switch_set(world, self->input) == VY_OK);
+    self->input = NULL;
+}
+
 static void step(trial *self) {
     static int givers[MOST_SERIALS];
     int first_new = self->model.count;
     int count = give_orders(self, givers);
-    if (self->model.count % 3 == 0) { /* a tick in which the phase is stopped, of which the model knows nothing */
-        REQUIRE(mixed_Switch_set(self->world, &(mixed_Switch){.stopped = true}) == VY_OK);
+    if (self->model.count % 3 == 0) { /* a tick in which the phase is stopped, which changes no entity */
+        self->input = &(mixed_Switch){.stopped = true};
         REQUIRE(vy_world_run_tick(self->world) == VY_OK);
+        self->ticks++;
     }
     self->model.resting = self->model.tick % 4 == 3;
-    REQUIRE(mixed_Switch_set(self->world, &(mixed_Switch){.resting = self->model.resting}) == VY_OK);
+    self->input = &(mixed_Switch){.resting = self->model.resting};
     vy_status status = vy_world_step(self->world);
 
     check_index(self, first_new);
@@ -218,7 +282,6 @@ static void step(trial *self) {
     vy_status expected = VY_OK;
     for (int k = 0; k < count; k++) {
         operation op = self->orders.of[givers[k]];
-        self->orders.of[givers[k]].verb = IDLE;
         if (model_apply(&self->model, op) == VY_ERROR_CYCLE) expected = VY_ERROR_CYCLE;
         if (op.verb == SPAWN) {
             self->model.entities[givers[k]].made = op.target;
@@ -230,9 +293,19 @@ static void step(trial *self) {
         }
     }
     self->model.newborn = 0;
-    self->model.tick++;
+    model_draw(&self->model);
     REQUIRE(status == expected);
     learn_ids(self, first_new);
+
+    expect_report(self, 0, 0, (int)self->model.tick);
+    for (int k = 0; k < count; k++) {
+        operation *op = &self->orders.of[givers[k]];
+        vy_entity sender = self->model.entities[givers[k]].id, target = self->model.entities[op->target].id;
+        expect_report(self, sender, target, op->number)->target_is_gone = !target;
+        op->verb = IDLE;
+    }
+    self->model.tick++;
+    self->ticks++;
 }
 
 static trial *begin(uint32_t seed, uint32_t threads, bool counted) {
@@ -240,7 +313,7 @@ static trial *begin(uint32_t seed, uint32_t threads, bool counted) {
     REQUIRE(self);
     self->seed = seed;
     self->orders.model = &self->model;
-    vy_world_options options = {.threads = threads};
+    vy_world_options options = {.threads = threads, .before_tick = give_input, .tick_user = self};
     if (counted) options.allocator = test_allocator(&self->heap);
     REQUIRE(vy_world_create(&mixed_schema, &options, &self->world) == VY_OK);
     mixed_Orders_bind(self->world, &self->orders);
@@ -251,19 +324,21 @@ static trial *begin(uint32_t seed, uint32_t threads, bool counted) {
 
 static void end(trial *self) {
     vy_world_destroy(self->world);
-    CU_ASSERT(!memcmp(&self->ledger, &(mixed_Ledger){0}, sizeof self->ledger));
+    CU_ASSERT(!memcmp(&self->ledger, &(mixed_Ledger){.handles = self->ledger.handles}, sizeof self->ledger));
     CU_ASSERT_EQUAL(self->heap.live_blocks, 0);
     free(self);
 }
 
-/* Takes back a step in which nobody has orders, and so must leave no trace of it. */
+/* Takes back a step in which nobody has orders, and so must leave no trace of it but new handles. */
 static void step_and_roll_back(trial *self) {
     vy_snapshot *saved = NULL;
     REQUIRE(vy_snapshot_take(self->world, NULL, &saved) == VY_OK);
-    mixed_Ledger ledger = self->ledger;
+    REQUIRE(vy_query_remove(self->world, &mixed_Flagged, &mixed_Owner_component) == VY_OK);
     REQUIRE(vy_query_remove(self->world, &mixed_All, &mixed_Flat_component) == VY_OK);
     REQUIRE(vy_world_step(self->world) == VY_OK && vy_snapshot_restore(self->world, NULL, saved) == VY_OK);
-    self->ledger = ledger;
+    for (const model_entity *each = self->model.entities; each < self->model.entities + self->model.count; each++)
+        self->model.handles += each->alive && each->has & 1U << OWNER;
+    self->furthest = self->ticks + 1;
     vy_snapshot_destroy(saved);
 }
 
@@ -279,10 +354,17 @@ static uint64_t play(uint32_t seed, uint32_t threads, int crowd, int moves) {
         if (choice == 0) step(self);
         if (choice == 1) deferred(self);
         if (choice == 2 && below(self, 4) == 0) step_and_roll_back(self);
+        if (choice == 3 && below(self, 4) == 0) frame_alone(self);
+        if (choice == 4 && below(self, 2) == 0) drain(self, (vy_tick)below(self, (int)self->ticks + 2));
+        if (choice == 5 && below(self, 4) == 0) {
+            REQUIRE(mixed_Report_send(self->world, 0, &(mixed_Report){move}) == VY_OK);
+            expect_report(self, 0, 0, move);
+        }
         if (choice > 1) direct(self, draw(self, some_verb(self)));
         if (!crowd || choice == 0) agree(self);
     }
     agree(self);
+    drain(self, VY_ANY_TICK);
     uint64_t hash = vy_world_hash(self->world);
     end(self);
     return hash;
