@@ -1,6 +1,6 @@
 # NAME.c is a libFuzzer target, with the dependencies given here. Its first inputs are in seeds/NAME, which may be a link.
 fuzz_targets = {
-  'json': [volery_dep],
+  'json': [volery_internal_dep, declare_dependency(link_args: '-Wl,--wrap=vy_file_read')],
   'show': [show_dep],
   'snapshot': [town_dep],
 }
