@@ -1,4 +1,4 @@
-"""An index by value: finding by name in a large world against a small one, and a tick that changes no name."""
+"""An index by value: finds against a plain hash table and a smaller world, and a tick that changes no name."""
 
 from __future__ import annotations
 
@@ -6,7 +6,12 @@ from pathlib import Path
 
 from common import Result, output, result
 
-_PEERS = {"name": "1,000 entities in place of a million", "unchanged": "a tick after one name has changed"}
+_PEERS = {
+    "thousand": "a hash table in plain C",
+    "million": "a hash table in plain C",
+    "name": "1,000 entities in place of a million",
+    "unchanged": "a tick after one name has changed",
+}
 
 
 def measure(build: Path, runs: int) -> list[Result]:
