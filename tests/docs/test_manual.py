@@ -44,9 +44,9 @@ def test_every_public_function_is_in_the_manual():
     assert sorted(name for name in functions if not re.search(rf"\b{name}\b", manual)) == []
 
 
-def test_the_readme_schema_and_system_compile(build_dir, tmp_path):
-    readme = PAGES[0].read_text()
-    schema, body = (re.search(rf"```{language}\n(.*?)```", readme, re.DOTALL)[1] for language in ("ecs", "c"))
+@pytest.mark.parametrize("page", ["README.md", "docs/coming-from-flecs-or-entt.md"])
+def test_a_first_schema_and_system_compile(page, build_dir, tmp_path):
+    schema, body = re.search(r"```ecs\n(.*?)```.*?```c\n(.*?)```", (ROOT / page).read_text(), re.DOTALL).groups()
     (tmp_path / "game.ecs").write_text(schema)
     (tmp_path / "systems.c").write_text('#include "game/systems.h"\n' + body)
     generate = [build_dir / "codegen/volery", "gen", "game.ecs", "-o", "."]
