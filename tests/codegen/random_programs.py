@@ -1,7 +1,7 @@
 """A program for any schema named `game`: bodies that stir all they read into all they write, and a world for them.
 
-It prints the world's hash after each of a few frames. Its last argument is the number of threads. With another before
-that, it runs ahead before each frame and comes back, by rollback and by loading.
+It prints the world's hash after each of a few frames, and a hash of what it drains and lists. Its last argument is the
+number of threads. With another before that, it runs ahead before each frame and comes back, by rollback and by loading.
 """
 
 from volery import model
@@ -18,8 +18,9 @@ HEAD = """#include "game/systems.h"
 
 #define STIR(x) (h = vy_hash2(h, (uint32_t)vy_to_i32((float)(x))))
 #define DRAW(n) ((h = vy_hash2(h, 1)) % (n))
-/* A snapshot does not keep what an absent optional holds. */
+/* A snapshot does not keep what an absent optional holds, or a list past its count. */
 #define TIDY(x) if (!(x).present) memset(&(x).value, 0, sizeof(x).value)
+#define TIDY_LIST(x) memset((x).items + (x).count, 0, sizeof(x).items - (x).count * sizeof *(x).items)
 #define MUST(call) if ((call) != VY_OK) return puts(#call), 1
 
 static int take_detour(vy_world *world, int way) {
@@ -55,15 +56,43 @@ MAIN = """int main(int argc, char **argv) {{
         if (i > 0 && DRAW(3) == 0) (void)vy_set_parent(world, all[i], all[DRAW(i)]);
         {populate}
     }}
+    for (uint32_t i = 0; i < 24; i++) (void)vy_clone(world, all[DRAW(COUNT)], VY_NO_COMPONENTS, NULL);
+    {level}
+    {drain}
     for (int frame = 0; frame < 5; frame++) {{
         if (argc > 2 && (take_detour(world, 0) || take_detour(world, frame == 2 ? 2 : 1))) return 1;
-        vy_status status = vy_world_advance(world, 0.025);
-        printf("%d %016llx\\n", (int)status, (unsigned long long)vy_world_hash(world));
+        vy_status status = frame == 3 ? vy_world_run_tick(world) : vy_world_advance(world, 0.025);
+        if (frame == 3 && status == VY_OK) status = vy_world_run_frame(world, 0.01);
+        {drain}
+        {sort}
+        printf("%d %016llx %08x\\n", (int)status, (unsigned long long)vy_world_hash(world), (unsigned)h);
     }}
     vy_world_destroy(world);
     return 0;
 }}
 """
+
+# A level of two variants of one base, which is written beside the program.
+LEVEL = r"""{
+    char path[4096], text[8192];
+    snprintf(path, sizeof path, "%s.json", argv[0]);
+    FILE *base = fopen(path, "w");
+    if (!base || fputs("{\"Place\": {\"team\": 3, \"link\": \"top\"}}", base) < 0 || fclose(base)) return 1;
+    snprintf(text, sizeof text, "{\"things\": [{\"$name\": \"top\", \"$base\": \"%.2000s\"},"
+        "{\"$parent\": \"top\", \"$base\": \"%.2000s\", \"Place\": {\"due\": 2}}]}", path, path);
+    vy_json_options options = {.assets = vy_assets_create(NULL, NULL)};
+    void *level = NULL;
+    MUST(vy_json_parse(&game_Level_type, text, strlen(text), &options, &level, NULL));
+    vy_entity_list things = ((const game_Level *)level)->things;
+    const game_Place *place = VY_FIND(game_Place, things.items[1].components);
+    if (place->team != 3 || place->due != 2 || place->link != VY_LISTED(0)) return puts("bases"), 1;
+    for (uint32_t i = 0; i < 8; i++) {
+        (void)vy_spawn_list(world, things, all[i], NULL);
+        (void)vy_spawn(world, VY_OVERRIDE(things.items[1].components, VY_FIELD(game_Place, link, all[i])), NULL);
+    }
+    vy_json_free(level);
+    vy_assets_destroy(options.assets);
+}"""
 
 
 def scalars(path, type_, row=""):
@@ -74,6 +103,10 @@ def scalars(path, type_, row=""):
     elif isinstance(type_, model.ArrayOf):
         for item in sorted({0, type_.length - 1}):
             yield from scalars(f"{path}{row}[{item}]", type_.element)
+    elif isinstance(type_, model.BoundedListOf):
+        yield f"{path}{row}.count", "length"
+        yield from scalars(f"{path}{row}.items[0]", type_.element)
+        yield path + row, "list"
     elif isinstance(type_, model.OptionalOf):
         yield f"{path}{row}.present", "bool"
         yield from scalars(f"{path}{row}.value", type_.element)
@@ -86,13 +119,14 @@ def scalars(path, type_, row=""):
 
 def stir(places):
     # A spawn's provisional id may differ with the threads.
-    return [f"STIR({place});" for place, kind in places if kind not in ("entity", "optional")]
+    return [f"STIR({place});" for place, kind in places if kind not in ("entity", "optional", "list")]
 
 
 def fill(places, entity, operator="="):
-    values = {"entity": entity, "bool": "DRAW(2)"}
+    values = {"entity": entity, "bool": "DRAW(2)", "length": "DRAW(2)"}
+    tidy = {"optional": "TIDY", "list": "TIDY_LIST"}
     return [
-        f"TIDY({place});" if kind == "optional" else f"{place} {operator} {values.get(kind, 'DRAW(9)')};"
+        f"{tidy[kind]}({place});" if kind in tidy else f"{place} {operator} {values.get(kind, 'DRAW(9)')};"
         for place, kind in places
     ]
 
@@ -215,6 +249,30 @@ def set_scene(component):
     return f"{{ {' '.join(lines)} MUST({name}_set(world, &value)); }}"
 
 
+def drain(event):
+    name = names.c_name(event)
+    lines = ["STIR(from.tick);", "STIR((uint32_t)from.sender);", *stir(scalars("value", event))]
+    loop = f"while ({name}_drain(world, VY_ANY_TICK, &value, &from))"
+    return f"{{ static {name} value; vy_envelope from; {loop} {{ {' '.join(lines)} }} }}"
+
+
+def sort(query):
+    """Lists it by the first number that it requires, if there is one."""
+    numbers = (
+        f"VY_ORDER_BY({names.c_name(component)}, {place[1:]})"
+        for component in query.required
+        if component.storage is not Storage.SCENE
+        for field in component.fields
+        if not field.transient and isinstance(field.type, model.Builtin)
+        for place, kind in scalars(f".{names.member(field)}", field.type)
+        if kind != "entity"
+    )
+    if not (order := next(numbers, None)):
+        return ""
+    call = f"MUST(vy_query_sorted(world, &{names.c_name(query)}, {order}, lowest, 64, &count));"
+    return f"{{ vy_entity lowest[64]; uint32_t count = 0; {call} while (count) STIR((uint32_t)lowest[--count]); }}"
+
+
 def program(schema):
     taken = BUILT_IN | {names.view_member(each) for each in names.declarations(schema)}
     parts = [HEAD, *(body(system, taken) for system in (*schema.systems, *schema.hooks))]
@@ -224,6 +282,9 @@ def program(schema):
     main = MAIN.format(
         scenes="\n    ".join(set_scene(each) for each in schema.components if each.storage is Storage.SCENE),
         bind=" ".join(f"MUST(game_{each.name}_bind(world, (void *)all));" for each in schema.resources),
+        level=LEVEL * any(each.name == "Placed" for each in schema.queries),
+        drain=" ".join(drain(each) for each in schema.events if each.outgoing),
+        sort="\n        ".join(sort(each) for each in schema.queries),
         populate="\n        ".join(populate(*each) for each in enumerate(components)),
     )
     return "\n".join([*parts, main])

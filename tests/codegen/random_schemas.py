@@ -47,12 +47,13 @@ class RandomSchema:
         for kind in ["enum"] * 2 + ["struct"] * 3 + ["document", *["component"] * 9, "event", "struct", "document"]:
             self.declare(kind)
         self.text += (
-            "component Place { at: vec3; flat: vec2; size: f32 = 1; team: u8;"
+            "component Place : DataDriven { at: vec3; flat: vec2; size: f32 = 1; team: u8;"
             " link: entity; due: tick; transient sum: f32; }\n"
         )
         storage = self.rng.choice(["Storage(Table)", "Storage(Sparse)", "Storage(Map)", "Packed"])
         self.text += f"component Owner : OwnsHandles, {storage} {{ level: u8; handle: opaque; }}\n"
         self.text += "system Disown on remove Owner { write Owner.handle; }\n"
+        self.text += "document Level { things: entities; }\nquery Placed { with Place; }\n"
         self.names["component"] += ["Owner", "Place"]
         for kind in ["resource", "query", "query", "index", "index", "index", *["system"] * systems]:
             self.declare(kind)
@@ -188,3 +189,33 @@ class RandomSchema:
         doubles = [*REALS, "1.7976931348623157e308", "5e-324"]
         literals = {"f32": REALS, "f64": doubles, "bool": ["true"], "string": STRINGS, "color": ["[1, 2, 255]"]}
         return choose(literals.get(base, [""]))
+
+
+class GameSchema(RandomSchema):
+    """Always has the forms of a game, which chance alone often leaves out, among random clauses."""
+
+    STARTS = (
+        ("", ["read Place.team, BySize;", "write Pack;", "send Cue;"]),
+        ("", ["read hierarchy, Pack;", "write Glint;", "add Pack;", "while Switch.level != -1;"]),
+        (" once", ["read Placed;", "lookup Pack;", "send Cue;"]),
+    )
+    start = None
+
+    def whole(self, systems):
+        super().whole(systems - len(self.STARTS))
+        self.text += "component Glint : Cosmetic { left: f32; }\n"
+        self.text += "component Pack : Requires(Owner, Glint) { size: u8; items: entity[..4]; weights: u8[..3]; }\n"
+        self.text += "event Cue : Outgoing { notes: u8[..2]; }\n"
+        self.text += f"index BySize in Logic.S{self.rng.randrange(8)} {{ key Pack.size; }}\n"
+        self.names["component"] += ["Glint", "Pack"]
+        for start in self.STARTS:
+            self.start = start
+            self.declare("system")
+        assert len(self.names["system"]) == systems
+        return self.text
+
+    def system(self, name):
+        if not self.start:
+            return super().system(name)
+        form, clauses = self.start
+        return form + self.slot(), clauses, 6, self.clause

@@ -9,20 +9,20 @@ import pytest
 from c_support import Project, output_of
 from front_support import EVERYTHING, analyze_text, damage
 from random_programs import program
-from random_schemas import RandomSchema
+from random_schemas import GameSchema, RandomSchema
 
 from volery.emit.generate import render
 from volery.plan import in_place
 from volery.plan.fusion import Fused
 
 FIRST, LAST = map(int, os.environ.get("VOLERY_SEEDS", "0-2").split("-"))
-SEEDS = range(FIRST, LAST + 1)
+SEEDS = [FIRST, *(pytest.param(seed, marks=pytest.mark.exhaustive) for seed in range(FIRST + 1, LAST + 1))]
 SMALL = ["bool", "u8", "u16", "f32", "tick", "entity", "vec3", "f64", "u8[3]"]
 
 
 @pytest.mark.parametrize("seed", ["everything", *SEEDS])
 def test_output_is_warning_free_and_gives_one_result(seed, tmp_path, build_dir, monkeypatch):
-    text = EVERYTHING.replace("2 ms", "1000 ms") if seed == "everything" else RandomSchema(seed).whole(systems=16)
+    text = EVERYTHING.replace("2 ms", "1000 ms") if seed == "everything" else GameSchema(seed).whole(systems=19)
     fused = Project(tmp_path / "fused", build_dir, text)
     source = program(fused.schema)
     (fused.folder / "main.c").write_text(source)
