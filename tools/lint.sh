@@ -1,16 +1,18 @@
 #!/usr/bin/env bash
-# usage: tools/lint.sh [--fix]
+# usage: tools/lint.sh [--fix | --quick]
 #
 # Runs every linter; clang-tidy needs a finished build. With --fix it first formats the C and Python sources.
+# With --quick, clang-tidy's static analyser leaves out tests/ and bench/; its other checks do not.
 # Unless CI=true, a missing linter is skipped, and one of another version than the project uses only gives advice.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
 answer_help "$@"
-if [[ $# -gt 0 && $* != --fix ]]; then
+if [[ $# -gt 0 && $* != --fix && $* != --quick ]]; then
     say "error: unknown argument; try --help"
     exit 2
 fi
+option=${1:-}
 cd "$root"
 PATH=$PATH:$root/.tools/bin
 
@@ -19,10 +21,12 @@ mapfile -t c_files < <(
         -type f \( -name '*.[ch]' -o -name '*.cpp' \) -print | sort
 )
 
-# The hand-written sources that the build compiles, each with the first command that compiles it.
-tidy() {
+# tidy_files CHECKS FILE... takes those that the build compiles, each with the first command that compiles it.
+tidy_files() {
+    local checks=$1
+    shift
     mkdir -p "$build/tidy" || return
-    "$(python_with json)" - "$build" "${c_files[@]}" <<'PYTHON' |
+    "$(python_with json)" - "$build" "$@" <<'PYTHON' |
 import json, pathlib, sys
 build, ours = pathlib.Path(sys.argv[1]), {pathlib.Path(name).resolve() for name in sys.argv[2:]}
 commands = json.loads((build / "compile_commands.json").read_text())
@@ -30,9 +34,19 @@ first = {pathlib.Path(entry["directory"], entry["file"]).resolve(): entry for en
 (build / "tidy/compile_commands.json").write_text(json.dumps(list(first.values())))
 print(*sorted(ours & first.keys()), sep="\0", end="")
 PYTHON
-        xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build/tidy" --quiet \
+        xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build/tidy" --quiet --checks="$checks" \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
+}
+
+tidy() {
+    local file analysed=() others=() status=0
+    for file in "${c_files[@]}"; do
+        if [[ $option == --quick && $file =~ ^\./(tests|bench)/ ]]; then others+=("$file"); else analysed+=("$file"); fi
+    done
+    tidy_files '' "${analysed[@]}" || status=1
+    ((${#others[@]} == 0)) || tidy_files '-clang-analyzer-*' "${others[@]}" || status=1
+    return $status
 }
 
 ruff_checks() {
@@ -56,7 +70,7 @@ lint() {
     fi
 }
 
-if (($#)); then
+if [[ $option == --fix ]]; then
     ! have clang-format || clang-format -i "${c_files[@]}"
     ! have ruff || ruff check --quiet --fix-only
     ! have ruff || ruff format --quiet

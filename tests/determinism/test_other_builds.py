@@ -62,11 +62,13 @@ def commands(request, generated, build_dir, tmp_path_factory):
     return {name: [*runner, folder / name] for name in sources}
 
 
+@pytest.mark.exhaustive
 @pytest.mark.parametrize("name", golden.ARGUMENTS)
 def test_golden_hash(commands, name):
     golden.check(name, commands[name], FEWER)
 
 
+@pytest.mark.exhaustive
 def test_nothing_is_fused(commands):
     """A hash only sees the code that it runs."""
     if commands["droneshow"][0] != "qemu-aarch64":
