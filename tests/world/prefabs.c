@@ -109,6 +109,43 @@ static void bases_merge_field_by_field(void) {
     end();
 }
 
+static void a_prefab_is_a_base_and_null_drops_a_component(void) {
+    begin(1);
+    save("grunt", "{'weight': 3, 'components': {'Brain': {'kind': 'orc'}, 'Body': {'speed': 7}, 'Team': {'rank': 2}}}");
+    save("statue", "{'components': {'$base': 'grunt', 'Brain': null, 'Lever': null, 'Team': {'side': 1}}}");
+    vy_components statue = prefab("statue");
+    REQUIRE(statue.count == 2 && !VY_FIND(bred_Brain, statue) && VY_FIND(bred_Body, statue)->speed == 7);
+    CU_ASSERT(VY_FIND(bred_Team, statue)->rank == 2 && VY_FIND(bred_Team, statue)->side == 1);
+    CU_ASSERT(prefab("grunt").count == 3);
+    const vy_type *type = &bred_Prefab_type;
+    CU_ASSERT(refused(type, "{'components': {'$base': 'statue', 'Brain': {}}}", VY_ERROR_MISSING, "field `kind`"));
+    CU_ASSERT(refused(type, "{'components': {'$base': 'grunt', 'Body': null, 'Body': {}}}", VY_ERROR_SYNTAX, "dupl"));
+    CU_ASSERT(refused(type, "{'components': {'Body': null}}", VY_ERROR_TYPE, "expected an object"));
+    CU_ASSERT(refused(type, "{'components': {'$Base': 'grunt'}}", VY_ERROR_UNKNOWN, "the special keys are `$base`"));
+    end();
+}
+
+static void keep_message(void *user, vy_log_level level, const vy_error *problem) {
+    if (level == VY_LOG_WARNING) vy_error_format(problem, "warning", user, 1024);
+}
+
+static bool warns(const char *text, const char *wanted) {
+    char heard[1024] = "";
+    bred_Prefab *loaded = NULL;
+    save("odd", text);
+    REQUIRE(bred_Prefab_load("odd", &(vy_json_options){.report = keep_message, .user = heard}, &loaded, NULL) == VY_OK);
+    vy_json_free(loaded);
+    return strstr(heard, wanted) != NULL;
+}
+
+static void likely_mistakes_are_warned_of(void) {
+    begin(1);
+    CU_ASSERT(warns("{'components': {'Pack': {}}}", "odd:1:16: warning: components: `Pack` requires `Brain`"));
+    CU_ASSERT(!warns("{'components': {'Pack': {}, 'Brain': {'kind': ''}}}", "warning"));
+    CU_ASSERT(warns("{'$base': 'grunt'}", "move it into the object that holds the components"));
+    end();
+}
+
 /* Each file of a chain gives some of four numbers, and the last that gives one wins. */
 static void random_chains_agree_with_a_model(void) {
     begin(1);
@@ -337,8 +374,9 @@ static void any_allocation_may_fail(void) {
     end();
 }
 
-TEST_MAIN(TEST(bases_merge_field_by_field), TEST(random_chains_agree_with_a_model), TEST(faults_of_bases_are_located),
-          TEST(hooks_see_overridden_fields), TEST(a_slime_splits_into_itself_and_outlives_its_base),
-          TEST(a_circle_of_assets_fails_whole), TEST(a_list_spawns_any_number_of_times),
-          TEST(bodies_spawn_lists_alike_on_any_threads), TEST(faults_of_references_are_located),
-          TEST(any_allocation_may_fail))
+TEST_MAIN(TEST(bases_merge_field_by_field), TEST(a_prefab_is_a_base_and_null_drops_a_component),
+          TEST(likely_mistakes_are_warned_of), TEST(random_chains_agree_with_a_model),
+          TEST(faults_of_bases_are_located), TEST(hooks_see_overridden_fields),
+          TEST(a_slime_splits_into_itself_and_outlives_its_base), TEST(a_circle_of_assets_fails_whole),
+          TEST(a_list_spawns_any_number_of_times), TEST(bodies_spawn_lists_alike_on_any_threads),
+          TEST(faults_of_references_are_located), TEST(any_allocation_may_fail))

@@ -38,6 +38,7 @@ def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
     elif isinstance(declaration, model.Record) and names.has_json(declaration):
         yield from (name + suffix for suffix in ("_parse", "_load", "_write"))
     elif isinstance(declaration, model.Index) and declaration.by_value:
+        yield name
         yield f"{name}_find"
     elif isinstance(declaration, model.System):
         yield from (f"{name}_{each}" for each in names.HIERARCHY_FUNCTIONS if declaration.reads_hierarchy)

@@ -83,8 +83,25 @@ def _warn_of_separated_phases(scope: Scope, schema: model.Schema, steps: list[_S
             earlier, between = phase, None
 
 
+def _warn_of_timers(scope: Scope, steps: list[_Scheduled]) -> None:
+    systems = [(user.step, user.phase) for user in steps if isinstance(user.step, model.System)]
+    waiters = {system.timer.field: (system, phase) for system, phase in systems if system.timer}
+    for system, phase in systems:
+        for access in (each for each in system.accesses if each.mode is Mode.WRITE):
+            for field in (each for each in access.fields if each in waiters):
+                waiter, waits_in = waiters[field]
+                if phase.condition != waits_in.condition:
+                    message = (
+                        f"`{system.name}` writes the timer `{access.component.name}.{field.name}` of `{waiter.name}`, "
+                        f"but after a pause `{phase.name}` and `{waits_in.name}` are on different ticks"
+                    )
+                    hint = f"set it in a system of `{waits_in.name}`, or write only the other fields here"
+                    scope.diagnostics.warning("W010", access.span, message, hint)
+
+
 def check_phase_sharing(scope: Scope, schema: model.Schema) -> None:
     steps = list(_scheduled_steps(schema))
     _check_one_shots(scope, steps)
     _check_transients(scope, steps)
     _warn_of_separated_phases(scope, schema, steps)
+    _warn_of_timers(scope, steps)

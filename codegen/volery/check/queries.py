@@ -34,6 +34,7 @@ class _IndexChecker(Matcher):
     def __init__(self, scope: Scope, index: model.Index) -> None:
         super().__init__(scope)
         self.index = index
+        self.has_bad_key = False  # so its kind, and what else it needs, is unknown
 
     def check(self) -> None:
         scope, index = self.scope, self.index
@@ -45,7 +46,7 @@ class _IndexChecker(Matcher):
             index.carries_entity = True
             self.refuse_spatial_clauses(node)
         for keyword in KEYWORDS_WITHIN["index"]:
-            example = not index.by_value and CLAUSES[keyword].required_example
+            example = not index.by_value and not self.has_bad_key and CLAUSES[keyword].required_example
             if example and not node.damaged and all(clause.keyword.text != keyword for clause in node.clauses):
                 message = f"the index `{index.name}` has no `{keyword}`"
                 scope.error("E041", index.span, message, f"add one, as in `{keyword} {example};`")
@@ -117,6 +118,7 @@ class _IndexChecker(Matcher):
         elif key.field.shared or name not in ("vec2", "vec3"):
             kind = "shared" if name in ("vec2", "vec3") else f"of type `{spell(key.field.type)}`"
             hint = "use a per-entity vec2 or vec3, or a string, an integer, an enum or an entity"
+            self.has_bad_key = True
             self.scope.error("E041", path.span, f"the key `{path.text}` is {kind}", hint)
         return key
 

@@ -108,6 +108,8 @@ class Scope:
                 self.error("E013", name.span, message, hint)
         elif not self.program.incomplete:
             hint = "declare it, or import the file that does"
+            if name.text.lower() in ("parent", "childof", "children"):
+                hint = "for the built-in hierarchy, write `lookup A.x via parent;` or `read hierarchy;`"
             self._suggestions += 1
             if self._suggestions <= _MAX_SUGGESTIONS:
                 names = [each.name for each in self.nodes if type(each) in kinds]

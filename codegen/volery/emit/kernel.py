@@ -172,7 +172,9 @@ class Kernel(LoopBuilder):
                 add_search(self, system.search, binding.name)
             else:
                 self._input(
-                    f"const {'vy_value_index' if index.by_value else 'vy_space'} *", member, f"VY_CAST({binding.name})"
+                    f"const {names.c_name(index) if index.by_value else 'vy_space'} *",
+                    member,
+                    f"VY_CAST({binding.name})",
                 )
         if event := system.receives:
             member, items = names.view_member(event), f"const {names.c_name(event)} *"

@@ -27,9 +27,10 @@ _TOKEN = re.compile(
 _STRAY_HINTS = {
     "#": 'a comment starts with `//`, a colour is `[255, 128, 0]`, and another file is read by `import "file.ecs";`',
     "'`\u2018\u2019\u201c\u201d": 'a string is written in plain double quotes, `"`',
-    "+*/%|&^": "a schema has no expressions or pointers: write a plain value or type",
+    "&|": "a schema has no expressions; for two conditions, give one `while` to the phase and one to the system",
+    "+*/%^": "a schema has no expressions or pointers: write a plain value or type",
     "-": "a schema has no expressions, and a name is letters, digits and `_`",
-    "!~": "to exclude a component, write `without A;`",
+    "!~": "to exclude a component, write `without A;`; to negate a condition, `== false`",
     "\u00a0\u200b\ufeff": "this invisible character often comes with pasted text: replace it by a space",
 }
 

@@ -34,6 +34,7 @@ _HINTS = {
         r"^\w+ ! ,": "declare each field by itself, as in `x: f32; y: f32;`",
         r"^(\w+) ! \[ (\S+) \]": r"the length follows the type, as in `\1: f32[\2];`",
         r": ! \[": "an array is written `T[4]`, and a list `T[]`",
+        r": \w+ (! )?< (\w+) (! )?, (\d+)": r"a list of at most so many is written `\2[..\4]`",
         r"^(\w+) : (shared|state|transient) ! (\w+)": r"the mark comes first: `\2 \1: \3;`",
         r"^! @": "attributes follow the type, as in `x: f32 @min(0);`",
         r"@ \w+ \( \S+ ! ,": "an attribute takes one argument; a range is written `@min(0) @max(1)`",
@@ -54,7 +55,8 @@ _HINTS = {
         r"(\w+) \. (\w+) ! \.": r"a field is accessed whole: write `\1.\2`",
         r"(\w+) \. ! \{ (\w+)": r"name each field in full: `\1.\2, …`",
         rf"^({'|'.join(BARE_COMMANDS)}) ! \w": r"write `\1;` alone: the body gives the details",
-        r"^when .* ! [<>=]": "`when` takes a timer or `changed(…)`; test other conditions in the body",
+        r"^when .* ! [<>=]": "`when` takes a timer or `changed(…)`; test a Scene field by `while`, others in the body",
+        rf"^radius ! {_NUMBER}": "name the f32 field that holds each item's radius, as in `radius Body.size;`",
     },
 }
 

@@ -51,13 +51,18 @@ static bool add_base(vy_json_reader *reader, uint32_t token, uint64_t chain, vy_
     return false;
 }
 
-bool vy_json_find_bases(vy_json_reader *reader, uint32_t key, vy_json_bases *bases) {
+uint32_t vy_json_base_object(const vy_json_tree *tree, const vy_type *set) {
+    uint32_t key = vy_json_key(tree, 0, "components");
+    return key && !vy_json_find_component(tree, key, set) ? key + 1 : 0;
+}
+
+bool vy_json_find_bases(vy_json_reader *reader, uint32_t key, const vy_type *set, vy_json_bases *bases) {
     vy_assets *assets = reader->run->options.assets;
     uint64_t chain = assets ? ++assets->chains : 0;
     vy_json_reader naming = *reader;
     while (key && add_base(&naming, key + 1, chain, bases)) {
         naming.tree = &bases->items[bases->count - 1]->base;
-        key = vy_json_key(naming.tree, 0, "$base");
+        key = vy_json_key(naming.tree, vy_json_base_object(naming.tree, set), "$base");
     }
     if (!key) return true;
     /* The fault may be mended in any file of the chain, so the next call reads them all again. */

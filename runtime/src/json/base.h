@@ -14,9 +14,12 @@ typedef struct vy_json_layer {
 
 typedef VY_ARRAY(vy_json_layer) vy_json_layers;
 
+/* The object that a base file gives: the whole file, or a prefab's `components`. */
+uint32_t vy_json_base_object(const vy_json_tree *tree, const vy_type *set);
+
 /* Follows the key `$base` from file to file, and lists the bases, the nearest first. False if the chain is broken. The
  * list's memory is from the allocator of the reader's owner. */
-bool vy_json_find_bases(vy_json_reader *reader, uint32_t key, vy_json_bases *bases);
+bool vy_json_find_bases(vy_json_reader *reader, uint32_t key, const vy_type *set, vy_json_bases *bases);
 
 /* Reports the @required fields of `type` that none of the layers from `first` on gives. The last layer is the one that
  * was read last. What lies past them is working memory. */

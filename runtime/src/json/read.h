@@ -95,6 +95,8 @@ void *vy_json_reader_allocate(vy_json_reader *reader, uint32_t token, size_t cou
 /* Errors and warnings, in report.c. */
 void vy_json_raise(vy_json_run *run, const vy_error *error);
 void vy_json_error(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) VY_PRINTF(4, 5);
+/* Only the `report` callback hears a warning. */
+void vy_json_warn(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) VY_PRINTF(4, 5);
 void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *wanted);
 /* Refuses a token that is not the object or the array that `kind` asks for. */
 bool vy_json_has_kind(vy_json_reader *reader, uint32_t token, vy_json_kind kind);

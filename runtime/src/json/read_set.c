@@ -3,6 +3,8 @@
 #include "base.h"
 #include "names.h"
 
+#include <string.h>
+
 /* Where a file gives a component. */
 typedef struct mention {
     const vy_component *component;
@@ -50,16 +52,33 @@ static bool refuse_second(vy_json_reader *reader, uint32_t key, const vy_type *t
     return earlier != key;
 }
 
-static void read_component(vy_json_reader *reader, uint32_t key, const vy_component *component, set_reader *set) {
+static uint32_t place_of(const set_reader *set, const vy_component *component) {
     uint32_t at = 0;
     while (at < set->count && set->items[at].component != component) at++;
+    return at;
+}
+
+/* Forgets all that the bases said of it. */
+static void drop(set_reader *set, const vy_component *component) {
+    uint32_t at = place_of(set, component);
+    if (at < set->count) memmove(set->items + at, set->items + at + 1, (--set->count - at) * sizeof *set->items);
+    for (size_t k = 0; k < set->mentions.count; k++) {
+        if (set->mentions.items[k].component == component) set->mentions.items[k].component = NULL;
+    }
+}
+
+static void read_component(vy_json_reader *reader, uint32_t key, const vy_component *component, set_reader *set) {
+    uint32_t at = place_of(set, component);
+    if ((at < set->count || reader->merging) && refuse_second(reader, key, set->type, component)) return;
+    if (reader->merging && reader->tree->tokens[key + 1].kind == VY_JSON_NULL) {
+        drop(set, component);
+        return;
+    }
     if (at == set->count) {
         void *value = vy_json_reader_allocate(reader, key, 1, component->type->size);
         if (!value) return;
         vy_json_set_defaults(component->type, value);
         set->items[set->count++] = (vy_component_value){.component = component, .value = value};
-    } else if (refuse_second(reader, key, set->type, component)) {
-        return;
     }
     vy_json_read(reader, key + 1, component->type, NULL, (void *)set->items[at].value);
     if (reader->merging &&
@@ -87,7 +106,8 @@ static void read_base(vy_json_reader *reader, vy_asset_entry *entry, set_reader 
     /* However many objects use a base, its warnings are heard once. */
     inner.warnings = entry->warned ? VY_JSON_MAX_REPORTS + 1 : 0;
     entry->warned = true;
-    if (vy_json_has_kind(&inner, 0, VY_JSON_OBJECT)) read_keys(&inner, 0, false, set);
+    uint32_t object = vy_json_base_object(inner.tree, set->type);
+    if (vy_json_has_kind(&inner, object, VY_JSON_OBJECT)) read_keys(&inner, object, false, set);
     if (inner.failed) entry->failed_visit = reader->run->asset_visit;
     reader->failed |= inner.failed;
 }
@@ -128,18 +148,39 @@ static void merge(vy_json_reader *reader, uint32_t object, bool listed, const vy
     vy_release(&reader->owner->allocator, set->mentions.items);
 }
 
+static bool needs_reading(const vy_type *type) {
+    bool needs = type->initialize != NULL;
+    for (uint32_t k = 0; k < type->count; k++) needs |= (type->fields[k].flags & VY_FIELD_REQUIRED) != 0;
+    return needs;
+}
+
+/* What comes by `Requires` has its bare defaults, which for some components are not a finished value. */
+static void warn_of_bare_requirements(vy_json_reader *reader, uint32_t object, const set_reader *set) {
+    for (const vy_component_value *item = set->items; item < set->items + set->count; item++) {
+        for (const vy_component *const *other = item->component->brings; other && *other; other++) {
+            if (place_of(set, *other) < set->count || !needs_reading((*other)->type)) continue;
+            vy_json_warn(
+                reader, object, VY_ERROR_MISSING,
+                "`%s` requires `%s`, which will come without its @required fields or its initialiser; give it here",
+                item->component->type->name, (*other)->type->name);
+        }
+    }
+}
+
 static vy_components read_set(vy_json_reader *reader, uint32_t object, const vy_type *type, bool listed) {
     const vy_json_tree *tree = reader->tree;
     if (!vy_json_has_kind(reader, object, VY_JSON_OBJECT) || !tree->tokens[object].size) return (vy_components){0};
     uint32_t base = vy_json_key(tree, object, "$base");
     vy_json_bases bases = {0};
-    bool whole = !base || vy_json_find_bases(reader, base, &bases);
+    bool whole = !base || vy_json_find_bases(reader, base, type, &bases);
     size_t most = tree->tokens[object].size;
-    for (size_t k = 0; k < bases.count; k++) most += bases.items[k]->base.tokens[0].size;
+    for (size_t k = 0; k < bases.count; k++)
+        most += bases.items[k]->base.tokens[vy_json_base_object(&bases.items[k]->base, type)].size;
     set_reader set = {.type = type};
     set.items = vy_json_reader_allocate(reader, object, most < type->count ? most : type->count, sizeof *set.items);
     if (set.items && base) merge(reader, object, listed, &bases, whole, &set);
     if (set.items && !base) read_keys(reader, object, listed, &set);
+    if (set.items && !reader->failed) warn_of_bare_requirements(reader, object, &set);
     vy_release(&reader->owner->allocator, bases.items);
     return (vy_components){set.items, set.count};
 }

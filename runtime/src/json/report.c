@@ -46,6 +46,25 @@ void vy_json_error(vy_json_reader *reader, uint32_t token, vy_status status, con
     vy_json_raise(reader->run, &error);
 }
 
+static bool hears_warnings(const vy_json_reader *reader) {
+    return reader->run->options.report && reader->warnings <= VY_JSON_MAX_REPORTS;
+}
+
+void vy_json_warn(vy_json_reader *reader, uint32_t token, vy_status status, const char *format, ...) {
+    if (!hears_warnings(reader)) return;
+    vy_error warning;
+    va_list arguments;
+    va_start(arguments, format);
+    vy_error_vset(&warning, status, NULL, format, arguments);
+    va_end(arguments);
+    if (reader->warnings++ == VY_JSON_MAX_REPORTS) {
+        vy_error_set(&warning, VY_ERROR_LIMIT, NULL, "after %d warnings, the rest of this file's are left out",
+                     VY_JSON_MAX_REPORTS);
+    }
+    vy_json_place_token(reader->tree, token, &warning);
+    reader->run->options.report(reader->run->options.user, VY_LOG_WARNING, &warning);
+}
+
 void vy_json_wrong_type(vy_json_reader *reader, uint32_t token, const char *wanted) {
     vy_json_kind kind = reader->tree->tokens[token].kind;
     if (kind >= VY_JSON_ARRAY) {
@@ -147,8 +166,7 @@ static void advise(const suggestion *best, char advice[ADVICE_SIZE]) {
     }
 }
 
-static void describe_ignored(const vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts,
-                             vy_error *warning) {
+static void warn_of_key(vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts) {
     suggestion best = begin_suggestion(reader, key);
     for (size_t i = 0; parts && i < type->size / sizeof(float); i++) consider(&best, parts[i], "");
     for (uint32_t i = 0; !parts && i < type->count; i++) {
@@ -156,30 +174,19 @@ static void describe_ignored(const vy_json_reader *reader, uint32_t key, const v
         if (vy_json_has_field(field, reader->lossless)) {
             consider(&best, field->json_name, "");
         } else if (vy_json_spells(reader->tree, key, field->json_name, "", false)) {
-            vy_error_set(warning, VY_ERROR_UNKNOWN, NULL, "the program sets `%s`, so it is ignored here; remove it",
+            vy_json_warn(reader, key, VY_ERROR_UNKNOWN, "the program sets `%s`, so it is ignored here; remove it",
                          best.given.text);
             return;
         }
     }
-    char advice[ADVICE_SIZE];
-    advise(&best, advice);
-    vy_error_set(warning, VY_ERROR_UNKNOWN, NULL, "unknown field `%s` of %s is ignored; %s", best.given.text,
-                 type->name, advice);
+    char advice[ADVICE_SIZE] = "move it into the object that holds the components";
+    if (strcmp(best.given.text, "$base") != 0) advise(&best, advice);
+    vy_json_warn(reader, key, VY_ERROR_UNKNOWN, "unknown field `%s` of %s is ignored; %s", best.given.text, type->name,
+                 advice);
 }
 
 void vy_json_ignore_key(vy_json_reader *reader, uint32_t key, const vy_type *type, const char *const *parts) {
-    const vy_json_options *options = &reader->run->options;
-    if (options->report && reader->warnings <= VY_JSON_MAX_REPORTS) {
-        vy_error warning;
-        if (reader->warnings++ < VY_JSON_MAX_REPORTS) {
-            describe_ignored(reader, key, type, parts, &warning);
-        } else {
-            vy_error_set(&warning, VY_ERROR_LIMIT, NULL, "after %d warnings, the rest of this file's are left out",
-                         VY_JSON_MAX_REPORTS);
-        }
-        vy_json_place_token(reader->tree, key, &warning);
-        options->report(options->user, VY_LOG_WARNING, &warning);
-    }
+    if (hears_warnings(reader)) warn_of_key(reader, key, type, parts);
     vy_json_skip(reader, key + 1);
 }
 
@@ -193,10 +200,14 @@ void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type 
     }
     char advice[ADVICE_SIZE];
     advise(&best, advice);
+    if (!is_enum && (*best.given.text == '$' || strcmp(best.given.text, "base") == 0))
+        (void)snprintf(advice, sizeof advice, "the special keys are `$base`, and in a list `$name` and `$parent`");
     for (const char *const *name = type->not_data_driven; name && *name; name++) {
         if (strcmp(*name, best.given.text) != 0) continue;
-        vy_json_error(reader, token, VY_ERROR_UNKNOWN, "`%s` cannot be written in JSON, as it is not DataDriven; %s",
-                      *name, advice);
+        vy_json_error(reader, token, VY_ERROR_UNKNOWN,
+                      "`%s` cannot be written in JSON, as it is not DataDriven; "
+                      "remove it, or give it that trait in the schema",
+                      *name);
         return;
     }
     vy_json_error(reader, token, VY_ERROR_UNKNOWN, "unknown %s `%s`; %s", is_enum ? type->name : "component",

@@ -130,10 +130,10 @@ static void get_asset(vy_reader *reader, const char *key, const vy_stored *store
                   path);
     } else if (vy_assets_load(reader->options.assets, stored->target->element, path, &reader->asset_options, value,
                               &problem) != VY_OK) {
-        char line[16] = "";
-        if (problem.line) (void)snprintf(line, sizeof line, ":%u", problem.line);
-        vy_refuse(reader, stored, problem.status, "cannot load `%s%s`: %s", problem.file[0] ? problem.file : path, line,
-                  problem.message);
+        char line[32] = "";
+        if (problem.line) (void)snprintf(line, sizeof line, ":%u:%u", problem.line, problem.column);
+        vy_refuse(reader, stored, problem.status, "cannot load `%s%s`: %s%s%s", problem.file[0] ? problem.file : path,
+                  line, problem.path, problem.path[0] ? ": " : "", problem.message);
     }
 }
 

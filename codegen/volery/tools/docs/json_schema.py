@@ -141,7 +141,9 @@ class _Builder:
         return {"$ref": f"#/definitions/{name}"}
 
     def components(self, field: model.Field, listed: bool) -> Rule:
-        properties: Rule = {"$base": {"description": "A file of components, which this object changes.", **_PATH}}
+        properties: Rule = {
+            "$base": {"description": "A prefab or a file of components, which this object changes.", **_PATH}
+        }
         if listed:
             properties |= {"$name": {"type": "string"}, "$parent": _REFERENCE}
         without_base: Rule = {}
@@ -149,11 +151,13 @@ class _Builder:
         for component in self.schema.components:
             if component.data_driven:
                 keys = component_keys(self.schema, component)
-                properties.update(dict.fromkeys(keys, self.value(component, field, _Context(True, listed))))
+                based = self.value(component, field, _Context(True, listed))
+                properties.update({key: {"anyOf": [based, {"type": "null"}]} for key in keys})
                 if _requires(component):
                     without_base.update(dict.fromkeys(keys, self.value(component, field, _Context(False, listed))))
                 only_once.update({key: {"not": {"required": [component.name]}} for key in keys[1:]})
         rule = _closed_object(properties, [])
-        if without_base:
-            rule |= {"if": {"required": ["$base"]}, "else": {"properties": without_base}}
+        # Without a base, nothing may be null but a parent.
+        alone: Rule = {"properties": {**without_base, "$parent": {}}, "additionalProperties": {"not": {"type": "null"}}}
+        rule |= {"if": {"required": ["$base"]}, "else": alone}
         return {**rule, "dependencies": only_once} if only_once else rule
