@@ -174,5 +174,20 @@ static void a_sample_favours_no_side_and_no_age(void) {
     }
 }
 
-TEST_MAIN(TEST(each_way_of_searching_finds_the_overlaps), TEST(a_converging_crowd_stays_centred),
-          TEST(a_sample_favours_no_side_and_no_age))
+/* A search's random numbers follow from its centre, and the origin is a common one. */
+static void a_sample_round_the_origin_is_no_first_match(void) {
+    uint32_t same = 0;
+    for (uint32_t count = 40; count < 80; count++) {
+        vy_world *world = crowd(count, 1, 1, VY_ISA_BEST);
+        REQUIRE(world && vy_world_step(world) == VY_OK);
+        uint32_t first = 0, sampled = 0;
+        vy_space_search(sized_Walkers_of(world), &(vy_search){.radius = 1}, &first, 1);
+        vy_space_search(sized_Walkers_of(world), &(vy_search){.radius = 1, .order = VY_FAIR_SAMPLE}, &sampled, 1);
+        same += first == sampled;
+        vy_world_destroy(world);
+    }
+    CU_ASSERT(same < 10);
+}
+
+TEST_MAIN(TEST(a_sample_round_the_origin_is_no_first_match), TEST(each_way_of_searching_finds_the_overlaps),
+          TEST(a_converging_crowd_stays_centred), TEST(a_sample_favours_no_side_and_no_age))

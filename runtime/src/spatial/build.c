@@ -14,7 +14,7 @@ enum { MAX_ITEMS = 1 << 28 };
 enum { ROUGH_CROWD = 24, ROUGH_MAJORITY = 8 };
 
 /* Past this many cells, one item's radius would make every search walk more of the grid than the tree costs. */
-enum { GIANT_CELLS = 4 };
+enum { GIANT_CELLS_2D = 3, GIANT_CELLS_3D = 2 };
 
 static void lay_out_payload(vy_space *space, const uint32_t *wanted_sizes) {
     uint32_t count = space->options.column_count, *sizes = space->offsets + count;
@@ -206,7 +206,8 @@ static space_detail expected_detail(vy_space *space, uint32_t count) {
 
 static void measure_radii(vy_space *space) {
     space->cells.largest_radius = space->tree.radii[space->tree.firsts[space->tree.top]];
-    if (space->cells.largest_radius > GIANT_CELLS * space->options.cell) space->cells.starts = NULL;
+    float giant = (space->cells.deep ? GIANT_CELLS_3D : GIANT_CELLS_2D) * space->options.cell;
+    if (space->cells.largest_radius > giant) space->cells.starts = NULL;
 }
 
 /* Copies the items from the sources, or with none from `contents`. */

@@ -4,7 +4,7 @@
 #include "index.h"
 
 /* A job takes whole chunks, which stay in the L1 cache from one column to the next. Each fills one node of the tree. */
-enum { LEAF = 1 << SPACE_LEAF_BITS, BRANCHES = 1 << SPACE_BRANCH_BITS, CHUNK = LEAF * BRANCHES };
+enum { CHUNK = SPACE_LEAF * SPACE_BRANCHES };
 
 typedef struct filling {
     const vy_space *space;
@@ -85,7 +85,8 @@ LANES_INLINE void fold(void *to, const void *from, size_t first, size_t end, siz
 /* Makes the boxes of a level that stand over `from`, which is the level below or the entries. */
 LANES_INLINE void bound(const vy_space *space, uint32_t level, const space_tree *from, size_t first, size_t end) {
     const space_tree *tree = &space->tree;
-    size_t to = tree->firsts[level], below = level ? tree->firsts[level - 1] : 0, width = level ? BRANCHES : LEAF;
+    size_t to = tree->firsts[level], below = level ? tree->firsts[level - 1] : 0,
+           width = level ? SPACE_BRANCHES : SPACE_LEAF;
     for (uint32_t axis = 0; axis < space->options.dimensions; axis++) {
         fold(tree->lows[axis] + to, from->lows[axis] + below, first, end, width, lanes_min);
         fold(tree->highs[axis] + to, from->highs[axis] + below, first, end, width, lanes_max);

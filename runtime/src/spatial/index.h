@@ -41,6 +41,8 @@ enum {
     SPACE_OUTSKIRTS = 64,  /* cells round a rough index in which a centre may lie */
     SPACE_LEAF_BITS = 5,   /* a leaf of the tree has 32 entries */
     SPACE_BRANCH_BITS = 4, /* and a node 16 boxes below it */
+    SPACE_LEAF = 1 << SPACE_LEAF_BITS,
+    SPACE_BRANCHES = 1 << SPACE_BRANCH_BITS,
     SPACE_LEVELS = 7,
     SPACE_OVERRUN = 128, /* entries that may be read past the last */
 };

@@ -40,10 +40,11 @@ WIDE_INLINE float first_guess(const vy_space *space, const probe *wanted, uint32
     return guess * 1.5F < wanted->most ? guess : wanted->most;
 }
 
-/* Later rounds take longer strides, so that a few dozen span all floats. */
-WIDE_INLINE float next_guess(float guess, float factor, uint32_t round, float most) {
+/* Later rounds take longer strides, so that a few dozen span all floats. Past the search's own radius only large items
+ * are found, and the tree leads straight to those. */
+WIDE_INLINE float next_guess(const probe *wanted, float guess, float factor, uint32_t round) {
     guess *= round < 6 ? factor : (float)(1U << space_min(round - 3, 24));
-    return guess * 1.5F < most ? guess : most;
+    return guess * 1.5F < (wanted->sized ? wanted->radius * wanted->radius : wanted->most) ? guess : wanted->most;
 }
 
 /* Each lane keeps the best that it has seen. Whatever the runs hold counts, even beyond the guess. */
@@ -80,7 +81,7 @@ WIDE_INLINE uint32_t nearest_one(const vy_space *space, const probe *wanted, uin
         if (inside || (!runs.resume && best != INT32_MAX)) {
             narrow(&near, distance_of(best), best_item);
         } else if (!runs.resume) {
-            narrow(&near, next_guess(near.most, 4, round++, wanted->most), INT32_MAX);
+            narrow(&near, next_guess(wanted, near.most, 4, round++), INT32_MAX);
         }
     }
 }
@@ -189,7 +190,7 @@ WIDE_INLINE uint32_t nearest_many(const vy_space *space, probe wanted, uint32_t 
             collect(space, &near, page, after, &held, &best);
             if (held.count >= page || guess == wanted.most) break;
             float factor = squared_side(&near, ((float)page * 1.5F + 3) / (float)(held.count + 1));
-            guess = next_guess(guess, factor < 4 ? factor : 4, round, wanted.most);
+            guess = next_guess(&wanted, guess, factor < 4 ? factor : 4, round);
         }
         sort_best(&held, page, near.most, &best);
         memcpy(items + count, best.items, best.count * sizeof *items);

@@ -3,10 +3,8 @@
  * furthest of them. */
 #include "search.h"
 
-enum { LEAF = 1 << SPACE_LEAF_BITS, BRANCHES = 1 << SPACE_BRANCH_BITS };
-
-/* A ray is short if all that it can touch is within this many cells of its middle. */
-enum { SHORT_CELLS = 4 };
+/* A ray is short if the cells round it cost no more than this many entries. A row of them costs ROW_COST more. */
+enum { SHORT_COST = 256, ROW_COST = 12 };
 
 typedef struct cast {
     const vy_space *space;
@@ -50,6 +48,14 @@ static bool passes_filter(const cast *ray, uint32_t entry) {
     if (ray->filter == VY_GROUP_ANY) return true;
     uint32_t group = ray->space->options.group_column < 0 ? 0 : ray->space->groups[entry];
     return (group == ray->group) == (ray->filter == VY_GROUP_SAME);
+}
+
+LANES_INLINE i32x4 may_pass_filter(const cast *ray, size_t box) {
+    if (ray->filter == VY_GROUP_ANY || ray->space->options.group_column < 0) return ~(i32x4){0};
+    i32x4 low = (i32x4)lanes_load(ray->space->tree.low_groups + box);
+    i32x4 high = (i32x4)lanes_load(ray->space->tree.high_groups + box);
+    int32_t group = (int32_t)ray->group;
+    return ray->filter == VY_GROUP_SAME ? (low <= group) & (high >= group) : (low != group) | (high != group);
 }
 
 LANES_INLINE f32x4 radii_at(const cast *ray, const float *radii, size_t first) {
@@ -98,8 +104,12 @@ static bool test_cells(cast *ray) {
     reach = vy_reach_of(reach, reach * reach);
     vy_vec3 middle = {from[0] + way[0] * half, from[1] + way[1] * half, from[2] + way[2] * half};
     vy_row_walk walk;
-    if (!(reach <= SHORT_CELLS * ray->space->options.cell) || !vy_first_row(&walk, grid, middle, reach, grid->deep))
-        return false;
+    if (!(reach < INFINITY) || !vy_first_row(&walk, grid, middle, reach, grid->deep)) return false;
+    vy_row_walk ahead = walk;
+    uint32_t cost = 0;
+    do cost += vy_run_of(&ahead).end - vy_run_of(&ahead).first + ROW_COST;
+    while (cost <= SHORT_COST && vy_next_row(&ahead, grid));
+    if (cost > SHORT_COST) return false;
     do test_run(ray, vy_run_of(&walk));
     while (vy_next_row(&walk, grid));
     return true;
@@ -123,14 +133,15 @@ LANES_INLINE uint32_t test_boxes(const cast *ray, size_t box, float *entries, in
         leaves = lanes_min(ray->inverse[axis] < 0 ? low : high, leaves);
     }
     lanes_store(entries, enters);
-    return lanes_bits(enters <= leaves);
+    return lanes_bits((enters <= leaves) & may_pass_filter(ray, box));
 }
 
 /* Goes into the boxes of a level that lie under box `parent` of the next. */
 static void visit(cast *ray, uint32_t level, uint32_t parent) { /* NOLINT(misc-no-recursion): SPACE_LEVELS deep */
     const bool deep = ray->space->cells.deep;
-    const uint32_t first = parent * BRANCHES, count = space_min(space_boxes_at(ray->space, level) - first, BRANCHES);
-    float entries[BRANCHES];
+    const uint32_t first = parent * SPACE_BRANCHES,
+                   count = space_min(space_boxes_at(ray->space, level) - first, SPACE_BRANCHES);
+    float entries[SPACE_BRANCHES];
     uint32_t bits = 0;
     for (uint32_t k = 0; k < count; k += 4) {
         size_t box = ray->space->tree.firsts[level] + first + k;
@@ -143,8 +154,8 @@ static void visit(cast *ray, uint32_t level, uint32_t parent) { /* NOLINT(misc-n
         if (level) {
             visit(ray, level - 1, first + k);
         } else {
-            uint32_t entry = (first + k) * LEAF;
-            test_run(ray, (vy_space_run){entry, space_min(entry + LEAF, ray->space->entry_count)});
+            uint32_t entry = (first + k) * SPACE_LEAF;
+            test_run(ray, (vy_space_run){entry, space_min(entry + SPACE_LEAF, ray->space->entry_count)});
         }
     }
 }
@@ -176,7 +187,8 @@ uint32_t vy_space_cast(const vy_space *space, const vy_ray *ray, vy_hit *hits, u
                  .group = ray->group,
                  .hits = hits,
                  .limit = limit};
-    if (!limit || !space->entry_count || !(ray->length >= 0) ||
+    bool has_nan = isunordered(work.origin[0], work.origin[1]) || isunordered(work.origin[2], work.radius);
+    if (!limit || !space->entry_count || has_nan || !(ray->length >= 0) ||
         !aim(&work, ray->direction.x, ray->direction.y, space->cells.deep ? ray->direction.z : 0))
         return 0;
     need_detail(space, SPACE_KEYS);
