@@ -24,6 +24,7 @@ phase Last fixed 60 {{ All = 0 }}
 system Ages in Last.All {{ write Born; }}
 system AgesByBlock per block in Last.All {{ write Born; after Ages; }}
 system SkipsScene in Last.All {{ read Grid; write A; }}
+system ReadsScene in Last.All {{ read Grid; write A; after SkipsScene; }}
 system SkipsArray in Last.All {{ read Long; write B; }}
 component C {{ x: f32; }} component Hot {{ x: f32; }} event Shout {{ x: f32; }}
 system Commands in Last.All {{ write C; add Hot; send Shout; destroy; }}
@@ -46,6 +47,7 @@ GAME_SYSTEM(Once) {}
 GAME_SYSTEM(Ages) { out->born.x += (float)in->born.age; }
 GAME_SYSTEM(AgesByBlock) { for (uint32_t row = 0; row < in->count; row++) out->born.x[row] += (float)in->born.age; }
 GAME_SYSTEM(SkipsScene) { out->a.x *= in->grid.scale; }
+GAME_SYSTEM(ReadsScene) { out->a.x += in->grid.cells[vy_to_i32(out->a.x) & 511] * in->dt; }
 GAME_SYSTEM(SkipsArray) { out->b.x *= in->long_.x; }
 GAME_SYSTEM(Commands) {
     out->c.x *= in->dt;
@@ -75,6 +77,7 @@ def test_verdicts(compiler, vectors, tmp_path):
     done = vectors("--compile", command(compiler), "--json", "--require", "Scales", "Copies", "Calls", "Elsewhere")
     report = {item["system"]: item for item in json.loads(done.stdout)}
     assert report.pop("Commands")["verdicts"]["avx2"] == "vector"
+    assert report.pop("ReadsScene")["verdicts"]["avx512"] == "vector"
     assert {name: set(item["verdicts"].values()) for name, item in report.items()} == {
         "Block": {"vector"},
         "Calls": {"scalar"},

@@ -5,6 +5,8 @@ from __future__ import annotations
 import functools
 from collections.abc import Sequence
 
+from ..model import Mode
+from ..model.types import holds
 from .ctext import indented
 from .loop_builder import Around, LoopBuilder
 
@@ -26,13 +28,25 @@ def _call(builder: LoopBuilder, arounds: Sequence[Around] = ()) -> list[str]:
     return [*builder.loads, *call, *builder.stores]
 
 
+def _rows_are_apart(builder: LoopBuilder) -> bool:
+    """Whether `in` is a view, and the body can store nowhere but in its own row."""
+    system = builder.system
+    return (
+        [*builder.in_place.views] == ["in"]
+        and not (system.resources_read or system.resources_written)
+        and "block_" not in builder.outputs
+        and all(access.mode in (Mode.READ, Mode.WRITE) and not access.via for access in system.accesses)
+        and not any(holds(field.type, "opaque") for access in system.accesses for field in access.fields)
+    )
+
+
 def _rows(builder: LoopBuilder, times: list[str]) -> list[str]:
     header, laid = "for (size_t row = 0, rows = block->count; row < rows; row++) {", builder.laid.values()
     any_row = [*times, *_call(builder, [each.checked for each in laid])]
     if not laid:
         # A loop with effects on other entities is not vectorised.
         interleave = ["VY_INTERLEAVE"] * (not builder.sums and "block_" not in builder.outputs)
-        return [*interleave, header, *indented(any_row), "}"]
+        return [*["VY_ROWS_ARE_APART"] * _rows_are_apart(builder), *interleave, header, *indented(any_row), "}"]
     direct = [each.direct for each in laid if each.direct]
     if len(direct) < len(laid):
         return [header, *indented(any_row), "}"]

@@ -23,6 +23,16 @@
 #define VY_INTERLEAVE _Pragma("GCC unroll 2")
 #endif
 
+/* For an `in` that lies outside the kernel. gcc cannot see that the rows' stores leave it alone, and would stay scalar.
+ * The barrier keeps it from carrying the members' values round the loop instead of loading them. */
+#ifdef __clang__
+#define VY_ROWS_ARE_APART
+#else
+#define VY_ROWS_ARE_APART \
+    __asm__ volatile("" ::: "memory"); \
+    _Pragma("GCC ivdep")
+#endif
+
 /* A loop that no instruction set can vectorise is compiled once. */
 #define VY_APART static VY_OPTIONS_COLUMNS __attribute__((noinline, unused))
 
