@@ -16,3 +16,6 @@ subdir('crowd')
 subdir('find')
 subdir('hash')
 subdir('workloads')
+if build_examples
+  subdir('survivors')
+endif

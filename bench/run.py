@@ -14,6 +14,7 @@ from pathlib import Path
 import crowding
 import entt
 import finding
+import game
 import generator
 import show
 import snapshot
@@ -39,6 +40,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         "hash": snapshot.hashes,
         "crowd": crowding.measure,
         "find": finding.measure,
+        "survivors": game.measure,
         "generator": partial(_in_folder, generator.measure),
         "storage": partial(_in_folder, storages.measure),
         "fleet": partial(_in_folder, storages.measure_fleet),

@@ -26,7 +26,7 @@ if add_languages('cpp', native: false, required: false)
   endif
 endif
 
-example_folders = {}
+example_folders = {'survivors': 'survivors'}
 foreach name : windowed_examples + short_examples
   example_folders += {name: name in windowed_examples + ['hello'] ? name : 'features' / name}
 endforeach
@@ -44,6 +44,27 @@ foreach name : windowed_examples
   sources = [name / 'main.c', name / 'systems.c', example_code[name][0], example_code[name][1]]
   example_programs += {name: executable(name, sources, link_with: example_common, dependencies: volery_dep)}
 endforeach
+
+# All of the game but its command line and its view, for the tests and the benchmark too.
+survivors_sources = [example_code['survivors'][0], example_code['survivors'][1]]
+foreach name : ['bot', 'session', 'sounds', 'trial', 'net/link', 'net/peer']
+  survivors_sources += 'survivors' / name + '.c'
+endforeach
+foreach name : ['heroes', 'items', 'map', 'match', 'monsters', 'shots']
+  survivors_sources += 'survivors/rules' / name + '.c'
+endforeach
+survivors_dep = declare_dependency(
+  sources: example_code['survivors'][0],
+  compile_args: '-DSURVIVORS_DATA="@0@"'.format(meson.current_source_dir() / 'survivors/data'),
+  include_directories: 'survivors',
+  link_with: static_library('survivors', survivors_sources, dependencies: volery_dep),
+  dependencies: volery_dep,
+)
+sources = ['survivors/main.c']
+foreach name : build_app ? ['figures', 'hud', 'scene', 'window'] : ['none']
+  sources += 'survivors/view' / name + '.c'
+endforeach
+executable('survivors', sources, link_with: example_common, dependencies: [survivors_dep, build_app ? render_dep : []])
 
 foreach name : short_examples
   sources = [example_folders[name] / (name == 'cpp' ? 'main.cpp' : 'main.c'), example_code[name][0], example_code[name][1]]

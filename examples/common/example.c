@@ -9,23 +9,18 @@
 #include <string.h>
 #include <time.h>
 
-typedef struct options {
-    bool headless, help, version;
-    const char *picture;
-    uint32_t count, ticks; /* no ticks means the default */
-    vy_world_options world;
-} options;
-
 static void print_help(const example *self) {
+    const char *usual =
+        "Opens a window: drag and scroll to look around, Space to pause, Esc to leave. Then it checks the world.";
     printf("usage: %s [--headless | --picture FILE] [--ticks N] [--count N] [--threads N] [--isa NAME]\n\n"
-           "Opens a window: drag and scroll to look around, Space to pause, Esc to leave. Then it checks the world.\n\n"
+           "%s\n\n"
            "  --headless      run as fast as possible, with no window\n"
            "  --picture FILE  the same, and save the last tick as a PNG\n"
            "  --ticks N       stop after N ticks (default: %" PRIu32 ", or never in a window)\n"
            "  --count N       the number of %s (default: %" PRIu32 ")\n"
            "  --threads N     default: one for each processor\n"
            "  --isa NAME      baseline, avx2 or avx512 (default: the best that the processor has)\n",
-           self->name, self->ticks, self->counted, self->count);
+           self->name, self->about ? self->about : usual, self->ticks, self->counted, self->count);
 }
 
 static bool parse_number(const example *self, const char *flag, const char *text, uint32_t limit, uint32_t *number) {
@@ -45,7 +40,7 @@ static bool parse_isa(const example *self, const char *text, vy_isa *isa) {
     return false;
 }
 
-static bool parse_value(const example *self, const char *flag, const char *text, options *chosen) {
+static bool parse_value(const example *self, const char *flag, const char *text, example_options *chosen) {
     if (!strcmp(flag, "--ticks")) return parse_number(self, flag, text, INT32_MAX, &chosen->ticks);
     if (!strcmp(flag, "--count")) return parse_number(self, flag, text, self->max_count, &chosen->count);
     if (!strcmp(flag, "--threads")) return parse_number(self, flag, text, VY_MAX_THREADS, &chosen->world.threads);
@@ -59,7 +54,7 @@ static bool parse_value(const example *self, const char *flag, const char *text,
     return false;
 }
 
-static bool parse(const example *self, int argc, char **argv, options *chosen) {
+static bool parse(const example *self, int argc, char **argv, example_options *chosen) {
     for (int at = 1; at < argc; at++) {
         const char *flag = argv[at];
         if (!strcmp(flag, "--headless")) {
@@ -77,7 +72,11 @@ static bool parse(const example *self, int argc, char **argv, options *chosen) {
 
 double example_now(void) {
     struct timespec now;
+#ifdef CLOCK_MONOTONIC
     clock_gettime(CLOCK_MONOTONIC, &now);
+#else
+    timespec_get(&now, TIME_UTC);
+#endif
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
 }
 
@@ -95,7 +94,7 @@ static bool run_headless(const example *self, vy_world *world, uint32_t ticks) {
     return true;
 }
 
-static bool run(const example *self, vy_world *world, const options *chosen) {
+static bool run(const example *self, vy_world *world, const example_options *chosen) {
     uint32_t ticks = chosen->ticks ? chosen->ticks : self->ticks;
     if (chosen->headless && !chosen->picture) return run_headless(self, world, ticks);
 #ifdef EXAMPLE_WINDOW
@@ -107,23 +106,28 @@ static bool run(const example *self, vy_world *world, const options *chosen) {
 #endif
 }
 
-static bool report(const example *self, vy_world *world, uint32_t count) {
+void example_print_world(const vy_world *world) {
     printf("ticks: %" PRIu32 "\nentities: %" PRIu32 "\nthreads: %" PRIu32 "\nisa: %s\nhash: %016" PRIx64 "\n",
            vy_world_tick(world), vy_world_entities(world), vy_world_threads(world), vy_isa_name(vy_world_isa(world)),
            vy_world_hash(world));
+}
+
+static bool report(const example *self, vy_world *world, uint32_t count) {
+    example_print_world(world);
     bool passed = self->check(world, count);
     printf("check: %s\n", passed ? "passed" : "FAILED");
     return passed;
 }
 
 int example_main(const example *self, int argc, char **argv) {
-    options chosen = {.count = self->count};
+    example_options chosen = {.count = self->count};
     if (!parse(self, argc, argv, &chosen)) return 2;
     if (chosen.help) {
         print_help(self);
         return 0;
     }
     if (chosen.version) return printf("%s " VY_VERSION "\n", self->name) < 0;
+    if (self->run) return self->run(self, &chosen) ? 0 : 1;
     vy_world *world = NULL;
     if (!succeeded(self, vy_world_create(self->schema, &chosen.world, &world))) return 1;
     bool passed = succeeded(self, self->populate(world, chosen.count)) && run(self, world, &chosen) &&

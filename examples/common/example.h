@@ -1,4 +1,4 @@
-/* What balls, nbody, hierarchy and fleet share: a command line, a headless run and a window. */
+/* What the larger examples share: a command line, a headless run and a window. */
 #ifndef EXAMPLE_H
 #define EXAMPLE_H
 
@@ -28,8 +28,16 @@ typedef struct example_view {
     float flat_height; /* above zero, it looks down on this much of the XY plane instead */
 } example_view;
 
+typedef struct example_options {
+    bool headless, help, version;
+    const char *picture;
+    uint32_t count, ticks; /* no ticks means the default */
+    vy_world_options world;
+} example_options;
+
 typedef struct example {
     const char *name;
+    const char *about;   /* for --help; null for the usual window */
     const char *counted; /* what --count counts */
     const vy_schema *schema;
     uint32_t count, max_count, ticks;
@@ -37,10 +45,15 @@ typedef struct example {
     bool (*check)(vy_world *world, uint32_t count); /* prints its figures, as `name: value` */
     example_view (*view)(uint32_t count);
     void (*draw)(const vy_world *world, example_canvas *canvas);
+    /* For one that makes its own worlds and window, in place of the schema and the functions above. */
+    bool (*run)(const struct example *self, const example_options *chosen);
 } example;
 
 /* Returns the exit status. */
 int example_main(const example *self, int argc, char **argv);
+
+/* Its tick, size and hash, as `name: value`. */
+void example_print_world(const vy_world *world);
 
 /* In window.c, which needs OpenGL. Each says what went wrong before it returns false. */
 bool example_play(const example *self, vy_world *world, uint32_t count, uint32_t last_tick);

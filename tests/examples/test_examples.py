@@ -1,4 +1,4 @@
-"""The four windowed examples: their command line, their pictures, and that their checks can fail."""
+"""The windowed examples: their command line, their pictures, and that their checks can fail."""
 
 import os
 import subprocess
@@ -149,3 +149,21 @@ def test_the_window_runs_the_same_world(drawing_programs, xvfb):
     assert result.returncode == 0
     headless = compare.figures([drawing_programs / "fleet", "--headless", "--ticks", "21"])
     assert f"hash: {headless['hash']}" in result.stdout
+
+
+def test_bots_play_survivors_to_one_hash(programs):
+    command = [programs / "survivors", "--headless", "--ticks", "900"]
+    usual, other = compare.figures(command), compare.figures([*command, "--threads", "3", "--isa", "baseline"])
+    assert (usual["check"], usual["hash"]) == ("passed", other["hash"])
+    assert all(int(usual[name]) > 0 for name in ("kills", "sounds", "rollbacks"))
+
+
+def test_survivors_draws(drawing_programs, tmp_path, xvfb):
+    program, path = drawing_programs / "survivors", tmp_path / "picture.png"
+    assert run(program, "--ticks", "5", "--count", "300", "--picture", path).returncode == 0
+    red, green, _ = np.asarray(Image.open(path).convert("RGB")).astype(int).transpose(2, 0, 1)
+    assert (green > red + 80).mean() > 0.01, "the slimes"
+    assert run(program, "--ticks", "5", env={**NO_DISPLAY, "DISPLAY": xvfb}).returncode == 0
+    result = run(program)
+    assert result.returncode == 1
+    assert "--headless" in result.stderr

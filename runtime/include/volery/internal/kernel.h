@@ -28,7 +28,7 @@
 #ifdef __clang__
 #define VY_ROWS_ARE_APART
 #else
-#define VY_ROWS_ARE_APART \
+#define VY_ROWS_ARE_APART              \
     __asm__ volatile("" ::: "memory"); \
     _Pragma("GCC ivdep")
 #endif
