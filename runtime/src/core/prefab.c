@@ -24,6 +24,7 @@ static vy_component_value complete(const vy_field_change_ *field, vy_components 
     const char *rest = vy_components_find(components, field->component);
     if (!rest) rest = type->defaults;
     size_t end = field->offset + field->size;
+    /* NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): every component has defaults */
     memmove(field->value, rest, field->offset);
     memmove((char *)field->value + end, rest + end, type->size - end);
     return (vy_component_value){field->component, field->value};
