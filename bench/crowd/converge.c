@@ -12,7 +12,7 @@
 enum { TICKS = 600 };
 
 CROWD_SEARCH(Press) {
-    return (vy_search){.center = {out->body.position.x, out->body.position.y},
+    return (vy_search){.center = {out->body.position.x, out->body.position.y, 0},
                        .radius = 1,
                        .min_distance_squared = 1e-9F,
                        .order = (vy_search_order)in->rules.order};

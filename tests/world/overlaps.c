@@ -22,12 +22,12 @@ SIZED_SYSTEM(Look) {
     out->seen.listed = in->balls.count;
     out->seen.nearest = in->balls.items[0].entity;
     vy_hit hit;
-    vy_ray ray = {.origin = {-100, in->ball.at.y}, .direction = {3, 0}, .length = INFINITY};
+    vy_ray ray = {.origin = {-100, in->ball.at.y, 0}, .direction = {3, 0, 0}, .length = INFINITY};
     out->seen.in_line = vy_space_cast(in->kinds, &ray, &hit, 1) ? sized_Kinds_get(in->kinds, hit.item).entity : 0;
 }
 
 SIZED_SEARCH(Walk) {
-    return (vy_search){.center = {out->walker.at.x, out->walker.at.y},
+    return (vy_search){.center = {out->walker.at.x, out->walker.at.y, 0},
                        .radius = 1,
                        .min_distance_squared = 1e-9F,
                        .order = VY_FAIR_SAMPLE};
@@ -97,7 +97,7 @@ static void check_overlaps(float largest) {
     REQUIRE(loaded && vy_world_encode(world, NULL, &bytes, &size, NULL) == VY_OK);
     CU_ASSERT_EQUAL(vy_world_decode(loaded, bytes, size, NULL, NULL), VY_OK);
     free(bytes);
-    vy_search edge = {.center = {balls[0].at.x + largest * 0.99F, balls[0].at.y}};
+    vy_search edge = {.center = {balls[0].at.x + largest * 0.99F, balls[0].at.y, 0}};
     uint32_t items[BALLS], count = vy_space_search(sized_Balls_of(loaded), &edge, items, BALLS), has_first = 0;
     while (count) has_first += items[--count] == 0;
     CU_ASSERT_EQUAL(has_first, 1);
@@ -145,7 +145,7 @@ static void check_fairness(const vy_space *space, uint32_t limit) {
     vy_vec3 excess = {0, 0, 0};
     for (uint32_t round = 0; round < SEARCHES; round++) {
         vy_vec2 center = scattered(WALKERS + round, 3);
-        vy_search search = {.center = {center.x, center.y}, .radius = 1};
+        vy_search search = {.center = {center.x, center.y, 0}, .radius = 1};
         for (int fair = 0; fair < 2; fair++) {
             search.order = fair ? VY_FAIR_SAMPLE : VY_GRID_ORDER;
             uint32_t count = vy_space_search(space, &search, items, fair ? limit : WALKERS);

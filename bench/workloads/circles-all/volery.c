@@ -8,7 +8,7 @@ VY_INLINE vy_vec2 push(vy_vec2 to) {
 
 GAME_SYSTEM(Push) {
     vy_vec2 self = in->body.position;
-    vy_search near = {.center = {self.x, self.y}, .radius = 1};
+    vy_search near = {.center = {self.x, self.y, 0}, .radius = 1};
     out->body.move = VY_SUM_FOUND(game_Space, in->space, &near, other, push(vy_sub2(other.body.position, self)));
 }
 
