@@ -118,7 +118,8 @@ def test_a_game_need_not_receive_what_its_engine_sends():
 
 
 def test_the_show_and_the_examples_draw_no_warning():
-    for path in [ROOT / "schema/show.ecs", *(ROOT / "examples").rglob("*.ecs")]:
+    roots = [path for path in (ROOT / "examples").rglob("*.ecs") if "\nschema " in f"\n{path.read_text()}"]
+    for path in [ROOT / "schema/show.ecs", *roots]:
         diagnostics = Diagnostics()
         analyze(str(path), diagnostics)
         assert diagnostics.render() == ""

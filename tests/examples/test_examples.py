@@ -43,7 +43,7 @@ def test_hello_is_under_60_lines():
 
 def test_the_manual_lists_every_example():
     manual = (ROOT / "docs/examples.md").read_text()
-    folders = {schema.parent.relative_to(ROOT) for schema in (ROOT / "examples").rglob("*.ecs")}
+    folders = {main.parent.relative_to(ROOT) for main in (ROOT / "examples").rglob("main.c*")}
     assert len(folders) > 4
     assert [folder for folder in folders if f"(../{folder})" not in manual] == []
 

@@ -73,7 +73,9 @@ vy_status peer_frame(peer *self, double seconds, vy_tick end, net_link *in, net_
         status = vy_snapshot_restore(self->world, NULL, self->snapshots[wrong % MOST_GUESSES]);
         while (status == VY_OK && vy_world_tick(self->world) < present) status = run_tick(self);
     }
-    for (self->lag += seconds; status == VY_OK && self->lag >= tick_seconds; self->lag -= tick_seconds) {
+    self->lag += seconds;
+    while (status == VY_OK && self->lag >= tick_seconds) {
+        self->lag -= tick_seconds;
         if (vy_world_tick(self->world) < end && !must_wait(self)) status = run_tick(self);
     }
     send_keys(self, out);
