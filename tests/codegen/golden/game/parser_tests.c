@@ -3,14 +3,23 @@
 #ifndef _POSIX_C_SOURCE
 #define _POSIX_C_SOURCE 200809L
 #endif
+#if defined(_WIN32) && !defined(_CRT_SECURE_NO_WARNINGS)
+#define _CRT_SECURE_NO_WARNINGS
+#endif
 
 #include "types.h"
 
 #include <CUnit/Basic.h>
+#include <errno.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef _WIN32
+#include <direct.h>
+#else
+#include <sys/stat.h>
 #include <unistd.h>
+#endif
 
 #pragma GCC diagnostic ignored "-Woverlength-strings"
 
@@ -200,22 +209,46 @@ static bool vy_test_put(const char *folder, const char *name, const char *text) 
     char path[2048];
     if (snprintf(path, sizeof path, "%s/%s", folder, name) >= (int)sizeof path) return false;
     if (!text) return remove(path) == 0;
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     bool written = file && fputs(text, file) != EOF;
     written = file && fclose(file) == 0 && written;
     if (!written) perror(path);
     return written;
 }
 
+#ifdef _WIN32
+/* Its name need not fit the code page of fopen, so we go there. */
+static const char *vy_test_temporary(void) {
+    const wchar_t *parent = _wgetenv(L"TEMP");
+    if (parent && _wchdir(parent) != 0) perror("TEMP");
+    return ".";
+}
+#define VY_TEST_MKDIR(path) _mkdir(path)
+#define VY_TEST_RMDIR(path) _rmdir(path)
+#else
+static const char *vy_test_temporary(void) {
+    const char *parent = getenv("TMPDIR");
+    return parent && *parent ? parent : "/tmp";
+}
+#define VY_TEST_MKDIR(path) mkdir(path, 0700)
+#define VY_TEST_RMDIR(path) rmdir(path)
+#endif
+
+static bool vy_test_make_folder(char *folder, size_t size) {
+    const char *parent = vy_test_temporary();
+    for (int number = 0; number < 100000; number++) {
+        (void)snprintf(folder, size, "%s/volery-%d", parent, number);
+        if (VY_TEST_MKDIR(folder) == 0) return true;
+        if (errno != EEXIST) break;
+    }
+    perror(folder);
+    return false;
+}
+
 /* The assets that the texts name lie in a temporary folder meanwhile. */
 static bool vy_test_run(const vy_test_subject *subjects, const vy_test_file *files) {
     char folder[1024];
-    const char *parent = getenv("TMPDIR");
-    (void)snprintf(folder, sizeof folder, "%s/volery-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (!mkdtemp(folder)) {
-        perror(folder);
-        return false;
-    }
+    if (!vy_test_make_folder(folder, sizeof folder)) return false;
     vy_test_assets = vy_assets_create(folder, NULL);
     bool passed = vy_test_assets != NULL;
     for (const vy_test_file *file = files; passed && file->name; file++) {
@@ -224,7 +257,7 @@ static bool vy_test_run(const vy_test_subject *subjects, const vy_test_file *fil
     passed = passed && vy_test_run_suites(subjects);
     vy_assets_destroy(vy_test_assets);
     for (; files->name; files++) vy_test_put(folder, files->name, NULL);
-    rmdir(folder);
+    VY_TEST_RMDIR(folder);
     return passed;
 }
 
