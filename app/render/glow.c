@@ -21,7 +21,7 @@ vy_status rd_glow_apply(rd_glow *glow, const rd_target *picture, vy_error *error
     if (!glow->no_attributes) glGenVertexArrays(1, &glow->no_attributes);
     glBindVertexArray(glow->no_attributes);
 
-    rd_target_desc desc = {(picture->width + 3) / 4, (picture->height + 3) / 4, .format = GL_RGBA16F};
+    rd_target_desc desc = {(picture->width + 3) / 4, (picture->height + 3) / 4, .format = glow->format};
     vy_status status = rd_target_fit(&glow->levels[0], desc, error);
     if (!status) status = pass(&glow->extract, "#define EXTRACT\n", picture, &glow->levels[0], error);
     int last = 0;

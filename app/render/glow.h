@@ -6,7 +6,9 @@
 
 enum { RD_GLOW_MAX_LEVELS = 9 };
 
+/* Starts as all zero but for `format`. */
 typedef struct rd_glow {
+    GLenum format; /* of the levels */
     rd_target levels[RD_GLOW_MAX_LEVELS];
     GLuint extract, down, up, composite; /* programs */
     GLuint no_attributes;

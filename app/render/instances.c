@@ -40,6 +40,8 @@ void rd_instances_free(rd_instances *instances) {
     for (int bin = 0; bin < RD_BIN_COUNT; bin++) glDeleteProgram(instances->programs[bin]);
     free(instances->written.batch.runs);
     free(instances->added.batch.runs);
+    free(instances->written.staging);
+    free(instances->added.staging);
     free(instances->pending.items);
 }
 
@@ -47,12 +49,14 @@ static GLsizeiptr bytes_of(uint32_t rows) {
     return (GLsizeiptr)rows * (GLsizeiptr)sizeof(rd_packed);
 }
 
-static void unmap(rd_stream *stream) {
-    if (!stream->batch.instances) return;
+/* False if the contents were lost. */
+static bool unmap(rd_stream *stream) {
+    if (!stream->batch.instances) return true;
     glBindBuffer(GL_ARRAY_BUFFER, stream->buffer);
-    glUnmapBuffer(GL_ARRAY_BUFFER);
+    bool kept = rd_gl_unmap(stream->batch.instances, bytes_of(stream->batch.rows));
     stream->batch.instances = NULL;
     stream->batch.rows = 0;
+    return kept;
 }
 
 static vy_status map(rd_stream *stream, size_t rows, vy_error *error) {
@@ -67,14 +71,15 @@ static vy_status map(rd_stream *stream, size_t rows, vy_error *error) {
     if (rows > stream->capacity) {
         uint32_t capacity = (uint32_t)(rows + rows / 8);
         stream->capacity = 0;
+        free(stream->staging);
+        stream->staging = NULL;
         free(batch->runs);
         batch->runs = malloc(capacity * sizeof *batch->runs); /* the worst case; few of its pages are touched */
         if (!batch->runs) return rd_fail_memory(error);
         glBufferData(GL_ARRAY_BUFFER, bytes_of(capacity), NULL, GL_STREAM_DRAW);
         stream->capacity = capacity;
     }
-    batch->instances = glMapBufferRange(GL_ARRAY_BUFFER, 0, bytes_of(stream->capacity),
-                                        GL_MAP_WRITE_BIT | GL_MAP_INVALIDATE_BUFFER_BIT);
+    batch->instances = rd_gl_map(bytes_of(stream->capacity), &stream->staging);
     if (!batch->instances) {
         stream->capacity = 0;
         return rd_fail(error, VY_ERROR_MEMORY, NULL, "OpenGL has no room for %zu instances", rows);
@@ -212,14 +217,15 @@ static void draw_bin(rd_instances *instances, int level, int mesh, range bin) {
 
 vy_status rd_instances_draw(rd_instances *instances, vy_error *error) {
     instances->stats = (rd_stats){0};
-    unmap(&instances->written);
+    instances->lost = !unmap(&instances->written);
     if (instances->written.batch.misused)
         return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "rd_write was given more rows than rd_frame.rows has room for");
     if (instances->pending.failed) return rd_fail_memory(error);
     vy_status status = map(&instances->added, instances->pending.count, error);
     if (status) return status;
     pack_pending(instances);
-    unmap(&instances->added);
+    instances->lost |= !unmap(&instances->added);
+    if (instances->lost) return VY_OK;
 
     range bins[RD_BIN_COUNT] = {0};
     gather(instances, bins);

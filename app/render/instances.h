@@ -11,6 +11,7 @@ typedef struct rd_stream {
     rd_batch batch;
     GLuint buffer;
     uint32_t capacity;
+    void *staging; /* see rd_gl_map */
 } rd_stream;
 
 typedef struct rd_instances {
@@ -23,6 +24,7 @@ typedef struct rd_instances {
     GLuint vertices, indices, mesh_layout, point_layout;
     GLuint programs[RD_BIN_COUNT];
     rd_stats stats;
+    bool lost; /* the driver lost the last frame's instances, so none was drawn */
 } rd_instances;
 
 void rd_instances_init(rd_instances *instances);

@@ -29,6 +29,7 @@ librender = static_library(
     'camera.c',
     'ffmpeg.c',
     'font.c',
+    'gl_desktop.c',
     'glow.c',
     'image.c',
     'instances.c',

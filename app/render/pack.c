@@ -5,7 +5,9 @@
 
 #include "support.h"
 
-enum { CHUNK = 1024, CULLED = RD_BIN_COUNT };
+/* Rows are sorted a chunk at a time, and packed a strip at a time. Both lie on the stack, in 45 KB: a thread in a browser
+ * has 64. */
+enum { CHUNK = 1024, STRIP = 256, CULLED = RD_BIN_COUNT };
 
 /* Levels change at these bounding radii, in pixels. Below SPRITE a ball is a point that is shaded as a ball. */
 #define NEAR_PIXELS 40.0f
@@ -17,7 +19,7 @@ enum { CHUNK = 1024, CULLED = RD_BIN_COUNT };
 #define MIN_SCALE 6.2e-5f
 #define MAX_SCALE 65504.0f
 
-/* A chunk's input, with no null columns. */
+/* A strip's input, with no null columns. */
 typedef struct columns {
     const float *position[3], *velocity[3], *rotation[4], *color[3], *scale[3];
     const uint32_t *shader, *mesh;
@@ -26,8 +28,8 @@ typedef struct columns {
 
 /* Stand-ins for the columns that the caller left out. */
 typedef struct constants {
-    float zero[CHUNK], color[3][CHUNK], scale[3][CHUNK];
-    uint32_t shader[CHUNK], mesh[CHUNK];
+    float zero[STRIP], color[3][STRIP], scale[3][STRIP];
+    uint32_t shader[STRIP], mesh[STRIP];
 } constants;
 
 typedef struct chunk {
@@ -53,8 +55,8 @@ VY_INLINE uint32_t round_to_16_bits(float value) {
     return bits & 0xFFFF;
 }
 
-static inline __attribute__((always_inline)) void pack_chunk(const rd_packer *packer, const columns *source,
-                                                             uint32_t count, chunk *restrict out) {
+static inline __attribute__((always_inline)) void pack_strip(const rd_packer *packer, const columns *source,
+                                                             uint32_t count, rd_packed *restrict instances, uint32_t *restrict bins) {
     const rd_view view = packer->view;
     const columns in = *source;
     const int keep_all = !packer->culling, lod = packer->lod;
@@ -97,13 +99,13 @@ static inline __attribute__((always_inline)) void pack_chunk(const rd_packer *pa
         int level = ((pixels < NEAR_PIXELS * distance) + (pixels < MIDDLE_PIXELS * distance) + point) & -lod;
         int drawable = (mesh < RD_MESH_COUNT) & (shader < RD_SHADER_COUNT) & (longest > MIN_SCALE) &
                        (fabsf(x) + fabsf(y) + fabsf(z) < INFINITY);
-        out->bins[i] = drawable & (visible | keep_all) ? RD_BIN((uint32_t)level, mesh, shader) : CULLED;
+        bins[i] = drawable & (visible | keep_all) ? RD_BIN((uint32_t)level, mesh, shader) : CULLED;
 
         /* The small addition makes a zero quaternion the identity. */
         float qx = in.rotation[0][i], qy = in.rotation[1][i], qz = in.rotation[2][i], qw = in.rotation[3][i] + 1e-15f;
         float unit = 32767 / sqrtf(qx * qx + qy * qy + qz * qz + qw * qw);
 
-        rd_packed *packed = &out->instances[i];
+        rd_packed *packed = &instances[i];
         packed->position[0] = x;
         packed->position[1] = y;
         packed->position[2] = z;
@@ -116,19 +118,19 @@ static inline __attribute__((always_inline)) void pack_chunk(const rd_packer *pa
 }
 
 #if VY_DISPATCH
-VY_TARGET_AVX2 static void pack_avx2(const rd_packer *packer, const columns *in, uint32_t count, chunk *out) {
-    pack_chunk(packer, in, count, out);
+VY_TARGET_AVX2 static void pack_avx2(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances, uint32_t *bins) {
+    pack_strip(packer, in, count, instances, bins);
 }
 #endif
 
-static void pack_best(const rd_packer *packer, const columns *in, uint32_t count, chunk *out) {
+static void pack_best(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances, uint32_t *bins) {
 #if VY_DISPATCH
     if (vy_isa_supported(VY_ISA_AVX2)) {
-        pack_avx2(packer, in, count, out);
+        pack_avx2(packer, in, count, instances, bins);
         return;
     }
 #endif
-    pack_chunk(packer, in, count, out);
+    pack_strip(packer, in, count, instances, bins);
 }
 
 /* A counting sort into the mapped buffer, which is only ever written: reading it back can be very slow. */
@@ -195,11 +197,13 @@ void rd_pack(const rd_packer *packer, rd_batch *batch, uint32_t offset, const rd
     }
     constants fixed;
     chunk packed;
-    fill_constants(&fixed, rows, rows->count < CHUNK ? rows->count : CHUNK);
+    fill_constants(&fixed, rows, rows->count < STRIP ? rows->count : STRIP);
     for (uint32_t first = 0; first < rows->count; first += CHUNK) {
         uint32_t count = rows->count - first < CHUNK ? rows->count - first : CHUNK;
-        columns in = columns_from(rows, first, &fixed);
-        pack_best(packer, &in, count, &packed);
+        for (uint32_t at = 0; at < count; at += STRIP) {
+            columns in = columns_from(rows, first + at, &fixed);
+            pack_best(packer, &in, count - at < STRIP ? count - at : STRIP, packed.instances + at, packed.bins + at);
+        }
         scatter(batch, offset + first, &packed, count);
     }
 }

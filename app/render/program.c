@@ -4,7 +4,7 @@
 
 static void attach(GLuint program, GLenum stage, const unsigned char *source, const char *defines, char *log,
                    GLsizei log_size) {
-    const char *parts[] = {stage == GL_VERTEX_SHADER ? "#version 330 core\n#define VERTEX\n" : "#version 330 core\n",
+    const char *parts[] = {rd_gl_preamble, stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
                            defines, (const char *)rd_embedded_scene_glsl, "#line 1\n", (const char *)source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);

@@ -2,8 +2,7 @@
 #ifndef RENDER_PROGRAM_H
 #define RENDER_PROGRAM_H
 
-#include <epoxy/gl.h>
-
+#include "gl.h"
 #include "volery/base.h"
 
 extern const unsigned char rd_embedded_cube_glsl[], rd_embedded_glow_glsl[], rd_embedded_line_glsl[],

@@ -28,11 +28,10 @@ rd_renderer *rd_renderer_create(rd_surface *surface, vy_error *error) {
     renderer->size = rd_surface_size(surface);
     glGetIntegerv(GL_MAX_SAMPLES, &renderer->samples);
     if (renderer->samples > SAMPLES) renderer->samples = SAMPLES;
-    renderer->zero_to_one = epoxy_gl_version() >= 45 || epoxy_has_gl_extension("GL_ARB_clip_control");
-    if (renderer->zero_to_one) glClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
-    glClearDepth(0);
+    renderer->features = rd_gl_prepare();
+    /* Ten bits keep a faint halo nearly as smooth as half floats do; eight would show bands. */
+    renderer->glow.format = renderer->features.float_targets ? GL_RGBA16F : GL_RGB10_A2;
     glDepthFunc(GL_GREATER);
-    glEnable(GL_PROGRAM_POINT_SIZE);
     glPixelStorei(GL_UNPACK_ALIGNMENT, 1);
 
     rd_instances_init(&renderer->instances);
@@ -76,7 +75,7 @@ static void upload_scene(const rd_renderer *renderer, const rd_view *view, const
     memcpy(block.right, view->right, sizeof block.right);
     memcpy(block.up, view->up, sizeof block.up);
     memcpy(block.forward, view->forward, sizeof block.forward);
-    rd_view_matrix(view, renderer->zero_to_one ? 0 : -1, block.clip_from_eye);
+    rd_view_matrix(view, renderer->features.zero_to_one ? 0 : -1, block.clip_from_eye);
     glBindBufferBase(GL_UNIFORM_BUFFER, 0, renderer->scene_block);
     glBufferData(GL_UNIFORM_BUFFER, sizeof block, &block, GL_STREAM_DRAW);
 }
@@ -160,6 +159,11 @@ vy_status rd_end(rd_renderer *renderer, vy_error *error) {
     if (!renderer->in_frame) return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "rd_end needs a successful rd_begin");
     renderer->in_frame = false;
     vy_status status = draw_scene(renderer, error);
+    if (!status && renderer->instances.lost) {
+        /* A window keeps its last picture until the next frame. A file must not lack one. */
+        if (renderer->surface->window) return VY_OK;
+        return rd_fail(error, VY_ERROR_UNSUPPORTED, NULL, "the OpenGL driver lost the frame's instances; try again");
+    }
     if (!status && renderer->glowing) status = rd_glow_apply(&renderer->glow, &renderer->picture, error);
     rd_target_bind(&renderer->picture);
     if (!status) status = rd_overlay_draw(renderer->overlay, renderer->size, error);

@@ -9,7 +9,7 @@ typedef struct rd_overlay rd_overlay;
 
 struct rd_renderer {
     rd_surface *surface;
-    bool zero_to_one; /* the depth range of clip space, where the driver lets us choose */
+    rd_gl_features features;
     int samples;
 
     bool in_frame, has_picture;

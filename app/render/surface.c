@@ -1,8 +1,8 @@
-#include <epoxy/gl.h>
 #include <stdlib.h>
 #include <time.h>
 
 #include "context.h"
+#include "gl.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 

@@ -11,11 +11,17 @@ static GLuint attach_renderbuffer(GLenum attachment, GLenum format, rd_target_de
     return renderbuffer;
 }
 
+/* WebGL wants the type that goes with the format, even when no pixels are given. */
+static GLenum type_of(GLenum format) {
+    if (format == GL_RGBA16F) return GL_HALF_FLOAT;
+    return format == GL_RGB10_A2 ? GL_UNSIGNED_INT_2_10_10_10_REV : GL_UNSIGNED_BYTE;
+}
+
 static GLuint attach_texture(rd_target_desc desc) {
     GLuint texture = 0;
     glGenTextures(1, &texture);
     glBindTexture(GL_TEXTURE_2D, texture);
-    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)desc.format, desc.width, desc.height, 0, GL_RGBA, GL_UNSIGNED_BYTE, NULL);
+    glTexImage2D(GL_TEXTURE_2D, 0, (GLint)desc.format, desc.width, desc.height, 0, GL_RGBA, type_of(desc.format), NULL);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
     glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);

@@ -1,4 +1,5 @@
 /* Filling a frame: columns, threads, culling and levels of detail. */
+#include <epoxy/gl.h>
 #include <math.h>
 #include <pthread.h>
 
@@ -201,7 +202,37 @@ static void misuse_is_an_error_and_the_next_frame_works(void) {
     CU_ASSERT(pixel_is(after, WIDTH / 2, HEIGHT / 2, BLUE));
 }
 
+static PFNGLUNMAPBUFFERPROC real_unmap;
+
+static GLboolean GLAPIENTRY unmap_and_lose(GLenum target) {
+    real_unmap(target);
+    return GL_FALSE;
+}
+
+static void lost_instances_are_an_error_and_the_next_frame_works(void) {
+    rd_renderer *renderer = stage(WIDTH, HEIGHT);
+    const rd_instance cube = {.color = BLUE, .shader = RD_UNLIT};
+    const rd_frame plain = plain_frame(10);
+    draw_instances(0, &plain, &cube, 1); /* libepoxy finds a function when it is first called */
+    real_unmap = epoxy_glUnmapBuffer;
+    for (uint32_t rows = 0; rows < 2; rows++) {
+        rd_frame frame = plain;
+        frame.rows = rows;
+        REQUIRE(rd_begin(renderer, &frame, NULL) == VY_OK);
+        if (rows)
+            rd_write(renderer, 0, &(rd_rows){.count = 1});
+        else
+            rd_add(renderer, &cube);
+        epoxy_glUnmapBuffer = unmap_and_lose;
+        CU_ASSERT_EQUAL(rd_end(renderer, NULL), VY_ERROR_UNSUPPORTED);
+        epoxy_glUnmapBuffer = real_unmap;
+        CU_ASSERT_EQUAL(rd_read(renderer, &(rd_image){0}, NULL), VY_ERROR_ARGUMENT);
+        CU_ASSERT(pixel_is(draw_instances(0, &plain, &cube, 1), WIDTH / 2, HEIGHT / 2, BLUE));
+    }
+}
+
 TEST_MAIN(TEST(culling_changes_no_pixel), TEST(the_picture_depends_on_offsets_alone),
           TEST(single_instances_match_columns), TEST(one_shader_and_mesh_take_one_draw),
           TEST(dots_give_the_light_of_the_meshes), TEST(a_small_sphere_slides_off_the_edge),
-          TEST(nonsense_is_not_drawn), TEST(misuse_is_an_error_and_the_next_frame_works))
+          TEST(nonsense_is_not_drawn), TEST(misuse_is_an_error_and_the_next_frame_works),
+ TEST(lost_instances_are_an_error_and_the_next_frame_works))

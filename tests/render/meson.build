@@ -1,7 +1,7 @@
 stage = static_library('stage', 'stage.c', dependencies: [harness_dep, render_dep])
 
 foreach name : ['camera', 'instances', 'picture', 'shading']
-  program = executable(name, name + '.c', link_with: stage, dependencies: [harness_dep, render_dep])
+  program = executable(name, name + '.c', link_with: stage, dependencies: [harness_dep, render_dep, gl_deps])
   test('render-' + name, program, suite: 'render', env: render_test_env, timeout: time_limit)
   if name == 'picture'
     # Mesa poses as a driver with OpenGL 3.3 and no clip control, which takes the other depth range.

@@ -81,7 +81,8 @@ void rd_add(rd_renderer *renderer, const rd_instance *instance);
 /* One pixel wide, hidden by instances, and blended by alpha. */
 void rd_line(rd_renderer *renderer, vy_vec3 from, vy_vec3 to, vy_color color);
 
-/* Draws the frame and shows it, if there is a window. Reports any failure since rd_begin. */
+/* Draws the frame and shows it, if there is a window. Reports any failure since rd_begin. When the driver
+ * loses a frame's instances, a window skips that frame, and an offscreen surface fails. */
 vy_status rd_end(rd_renderer *renderer, vy_error *error);
 
 /* Copies the last frame into `image`, which is all zero or holds an earlier image. */
