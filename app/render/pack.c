@@ -5,8 +5,8 @@
 
 #include "support.h"
 
-/* Rows are sorted a chunk at a time, and packed a strip at a time. Both lie on the stack, in 45 KB: a thread in a browser
- * has 64. */
+/* Rows are sorted a chunk at a time, and packed a strip at a time. Both lie on the stack, in 45 KB: a thread in a
+ * browser has 64. */
 enum { CHUNK = 1024, STRIP = 256, CULLED = RD_BIN_COUNT };
 
 /* Levels change at these bounding radii, in pixels. Below SPRITE a ball is a point that is shaded as a ball. */
@@ -56,7 +56,8 @@ VY_INLINE uint32_t round_to_16_bits(float value) {
 }
 
 static inline __attribute__((always_inline)) void pack_strip(const rd_packer *packer, const columns *source,
-                                                             uint32_t count, rd_packed *restrict instances, uint32_t *restrict bins) {
+                                                             uint32_t count, rd_packed *restrict instances,
+                                                             uint32_t *restrict bins) {
     const rd_view view = packer->view;
     const columns in = *source;
     const int keep_all = !packer->culling, lod = packer->lod;
@@ -118,12 +119,14 @@ static inline __attribute__((always_inline)) void pack_strip(const rd_packer *pa
 }
 
 #if VY_DISPATCH
-VY_TARGET_AVX2 static void pack_avx2(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances, uint32_t *bins) {
+VY_TARGET_AVX2 static void pack_avx2(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances,
+                                     uint32_t *bins) {
     pack_strip(packer, in, count, instances, bins);
 }
 #endif
 
-static void pack_best(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances, uint32_t *bins) {
+static void pack_best(const rd_packer *packer, const columns *in, uint32_t count, rd_packed *instances,
+                      uint32_t *bins) {
 #if VY_DISPATCH
     if (vy_isa_supported(VY_ISA_AVX2)) {
         pack_avx2(packer, in, count, instances, bins);

@@ -5,7 +5,8 @@
 static void attach(GLuint program, GLenum stage, const unsigned char *source, const char *defines, char *log,
                    GLsizei log_size) {
     const char *parts[] = {rd_gl_preamble, stage == GL_VERTEX_SHADER ? "#define VERTEX\n" : "",
-                           defines, (const char *)rd_embedded_scene_glsl, "#line 1\n", (const char *)source};
+                           defines,        (const char *)rd_embedded_scene_glsl,
+                           "#line 1\n",    (const char *)source};
     GLuint shader = glCreateShader(stage);
     glShaderSource(shader, sizeof parts / sizeof *parts, parts, NULL);
     glCompileShader(shader);

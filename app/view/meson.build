@@ -12,6 +12,7 @@ view_sources = files(
   'progress.c',
   'render.c',
   'shoot.c',
+  'viewer.c',
   'watch.c',
 )
 view_dep = declare_dependency(

@@ -235,4 +235,4 @@ TEST_MAIN(TEST(culling_changes_no_pixel), TEST(the_picture_depends_on_offsets_al
           TEST(single_instances_match_columns), TEST(one_shader_and_mesh_take_one_draw),
           TEST(dots_give_the_light_of_the_meshes), TEST(a_small_sphere_slides_off_the_edge),
           TEST(nonsense_is_not_drawn), TEST(misuse_is_an_error_and_the_next_frame_works),
- TEST(lost_instances_are_an_error_and_the_next_frame_works))
+          TEST(lost_instances_are_an_error_and_the_next_frame_works))
