@@ -1,6 +1,8 @@
 app_include = include_directories('.')
 app_args = ['-D_GNU_SOURCE']
 
+subdir('os')
+
 # The show itself needs no OpenGL.
 libshow = static_library(
   'show',
@@ -28,9 +30,9 @@ libshow = static_library(
     'systems/timeline.c',
   ),
   c_args: app_args,
-  dependencies: [show_headers_dep, volery_internal_dep],
+  dependencies: [os_dep, show_headers_dep, volery_internal_dep],
 )
-show_dep = declare_dependency(include_directories: app_include, link_with: libshow, dependencies: show_headers_dep)
+show_dep = declare_dependency(link_with: libshow, dependencies: [os_dep, show_headers_dep])
 
 subdir('starter')
 view_dep = []
@@ -62,6 +64,7 @@ droneshow = executable(
     'cli/sim.c',
   ),
   starter_files,
+  os_manifest,
   c_args: droneshow_args,
   dependencies: [show_dep, view_dep, volery_internal_dep],
   install: true,

@@ -2,9 +2,8 @@
 
 #include <inttypes.h>
 #include <math.h>
-#include <stdlib.h>
-#include <string.h>
-#include <sys/resource.h>
+
+#include "os/host.h"
 
 typedef struct sums {
     double position[3], squares[3], speed, heading[3], color[3];
@@ -50,17 +49,8 @@ ds_sample ds_sample_of(const vy_world *world) {
     return sample;
 }
 
-/* Linux carries getrusage's peak across exec, so that one would be the parent's whenever the parent is larger. */
 static double peak_rss_mb(void) {
-    struct rusage usage = {0};
-    getrusage(RUSAGE_SELF, &usage);
-    double kilobytes = (double)usage.ru_maxrss;
-    FILE *status = fopen("/proc/self/status", "re");
-    for (char line[256]; status && fgets(line, sizeof line, status);) {
-        if (strncmp(line, "VmHWM:", 6) == 0) kilobytes = strtod(line + 6, NULL);
-    }
-    if (status) fclose(status);
-    return kilobytes / 1024;
+    return (double)os_peak_memory() / (1 << 20);
 }
 
 /* JSON has no number for what is not finite. */

@@ -1,10 +1,9 @@
 /* droneshow new. The folder may exist and hold other things, but no file is replaced, and a failure leaves nothing. */
 #include <errno.h>
-#include <limits.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "cli/commands.h"
+#include "os/host.h"
 #include "show/paths.h"
 #include "starter/starter.h"
 
@@ -22,44 +21,35 @@ static bool fail(const writer *self, const char *path) {
 static bool note_made(writer *self, const char *path) {
     if (ds_paths_add(&self->made, ".", path)) return true;
     fail(self, path);
-    remove(path);
+    os_remove(path);
     return false;
 }
 
 static bool make_folders_of(writer *self, char *path) {
-    for (char *slash = strchr(path + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        bool there = ds_path_exists(path) || (mkdir(path, 0777) == 0 ? note_made(self, path) : fail(self, path));
-        *slash = '/';
+    for (char *at = path + os_root_length(path); *at; at++) {
+        char separator = *at;
+        if (!os_is_separator(separator)) continue;
+        *at = '\0';
+        bool there = ds_path_exists(path) || (os_make_folder(path) ? note_made(self, path) : fail(self, path));
+        *at = separator;
         if (!there) return false;
     }
     return true;
 }
 
 static bool write_file(writer *self, const char *folder, const ds_starter_file *file) {
-    char path[PATH_MAX];
-    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    char path[OS_PATH_SIZE];
+    const char *slash = os_ends_in_separator(folder) ? "" : "/";
     if (snprintf(path, sizeof path, "%s%s%s", folder, slash, file->path) >= (int)sizeof path) {
         errno = ENAMETOOLONG;
         return fail(self, file->path);
     }
     if (!make_folders_of(self, path)) return false;
-    FILE *stream = fopen(path, "wxe");
+    FILE *stream = os_open(path, OS_CREATE);
     if (!stream) return fail(self, path);
     bool noted = note_made(self, path);
     bool written = fwrite(file->bytes, 1, file->size, stream) == file->size;
     return (fclose(stream) == 0 && written) ? noted : fail(self, path);
-}
-
-/* So that the line can be pasted into a shell. */
-static void print_quoted(const char *text) {
-    bool plain = !text[strspn(text, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-./")];
-    if (!plain) putchar('\'');
-    for (; *text; text++) {
-        if (*text == '\'') fputs("'\\'", stdout);
-        putchar(*text);
-    }
-    if (!plain) putchar('\'');
 }
 
 int ds_new(const ds_options *options, ds_log *log) {
@@ -69,12 +59,12 @@ int ds_new(const ds_options *options, ds_log *log) {
     bool succeeded = true;
     for (const ds_starter_file *file = ds_starter_files; succeeded && file->path; file++)
         succeeded = write_file(&self, folder, file);
-    for (size_t k = self.made.count; !succeeded && k > 0; k--) remove(self.made.items[k - 1]);
+    for (size_t k = self.made.count; !succeeded && k > 0; k--) os_remove(self.made.items[k - 1]);
     ds_paths_free(&self.made);
     if (!succeeded) return DS_EXIT_FAILURE;
 
     fputs("Made a show. To watch it:\n\n  cd ", stdout);
-    print_quoted(folder);
+    os_print_quoted(folder);
     puts("\n  droneshow\n\nThen edit data/timeline/show.json; the window follows each save.\n"
          "schemas/components.md lists all that a sequence can hold.");
     return DS_EXIT_OK;

@@ -64,7 +64,7 @@ static const option table[] = {
 };
 
 /* Returns false, for the caller to pass on. */
-static __attribute__((format(printf, 1, 2))) bool refuse(const char *format, ...) {
+static OS_PRINTF(1, 2) bool refuse(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     fputs("droneshow: error: ", stderr);

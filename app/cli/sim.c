@@ -1,16 +1,14 @@
 #include <errno.h>
-#include <libgen.h>
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "cli/commands.h"
 #include "cli/dump.h"
 #include "cli/figures.h"
+#include "core/machine.h"
+#include "os/host.h"
+#include "show/paths.h"
 #include "show/resume.h"
 
 /* A longer sequence's median is that of evenly spaced steps, so that memory does not grow with time. */
@@ -27,12 +25,6 @@ typedef struct sim {
     float times[MAX_TIMES];
 } sim;
 
-static double now_ms(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
 static int by_value(const void *a, const void *b) {
     return (*(const float *)a > *(const float *)b) - (*(const float *)a < *(const float *)b);
 }
@@ -47,9 +39,9 @@ static bool play_pass(sim *self, ds_pass *pass) {
     uint64_t searches = vy_profile_searches(self->world);
     size_t kept = 0;
     for (bool last = false; !last;) {
-        double began = now_ms();
+        uint64_t began = vy_now_ns();
         if (ds_show_step(self->show) != VY_OK) return false;
-        double ms = now_ms() - began;
+        double ms = (double)(vy_now_ns() - began) / 1e6;
 
         ds_sequence sequence = ds_show_sequence(self->show);
         vy_tick done = vy_world_tick(self->world) - sequence.start;
@@ -107,15 +99,14 @@ static bool cannot_write(const sim *self, const char *path) {
 /* So that a mistyped folder is found before the run, not after it. */
 static bool could_write(const sim *self, const char *path) {
     if (!path) return true;
-    struct stat status;
-    if (stat(path, &status) == 0 && S_ISDIR(status.st_mode)) {
+    if (ds_path_is_folder(path)) {
         errno = EISDIR;
         return cannot_write(self, path);
     }
-    if (access(path, W_OK) == 0) return true;
-    char folder[PATH_MAX];
-    snprintf(folder, sizeof folder, "%s", path);
-    return access(dirname(folder), W_OK) == 0 || cannot_write(self, path);
+    if (os_can_write(path)) return true;
+    char folder[OS_PATH_SIZE];
+    os_folder_of(path, folder);
+    return os_can_write(folder) || cannot_write(self, path);
 }
 
 static bool write_files(const sim *self, const ds_script *script) {

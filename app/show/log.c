@@ -19,12 +19,13 @@ static void write_report(void *user, vy_log_level level, const vy_error *problem
         if ((unsigned char)*at < ' ' || *at == '\x7f') *at = '?'; /* a name from a file must not steer the terminal */
     }
     fprintf(stderr, "%s%s\n", problem->file[0] ? "" : "droneshow: ", line);
+    fflush(stderr);
     if (!log->file) return;
 
     char stamp[32] = "";
     time_t now = time(NULL);
-    struct tm parts;
-    if (gmtime_r(&now, &parts)) strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    const struct tm *parts = gmtime(&now);
+    if (parts) strftime(stamp, sizeof stamp, "%Y-%m-%dT%H:%M:%SZ", parts);
     fprintf(log->file, "%s %s\n", stamp, line);
     fflush(log->file);
 }

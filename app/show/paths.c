@@ -1,44 +1,44 @@
 #include "show/paths.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
+
+#include "os/host.h"
 
 const char *ds_paths_add(ds_paths *paths, const char *folder, const char *path) {
-    if (path[0] == '/' || strcmp(folder, ".") == 0) folder = "";
-    size_t length = strlen(folder);
-    size_t size = length + strlen(path) + 2;
+    if (os_root_length(path) || strcmp(folder, ".") == 0) folder = "";
+    size_t size = strlen(folder) + strlen(path) + 2;
     char **items = realloc(paths->items, (paths->count + 1) * sizeof *items);
     if (!items) return NULL;
     paths->items = items;
     char *joined = malloc(size);
     if (!joined) return NULL;
-    snprintf(joined, size, "%s%s%s", folder, length && folder[length - 1] != '/' ? "/" : "", path);
+    snprintf(joined, size, "%s%s%s", folder, *folder && !os_ends_in_separator(folder) ? "/" : "", path);
     return items[paths->count++] = joined;
 }
 
+typedef struct listing {
+    ds_paths *paths;
+    const char *folder;
+} listing;
+
 /* Editors keep their locks and backups under names that start with a dot. */
-static int is_listed(const struct dirent *entry) {
-    return entry->d_name[0] != '.' && ds_path_is_json(entry->d_name);
+static bool add_if_json(const char *name, void *user) {
+    const listing *list = user;
+    return name[0] == '.' || !ds_path_is_json(name) || ds_paths_add(list->paths, list->folder, name);
 }
 
-static int by_name(const struct dirent **a, const struct dirent **b) {
-    return strcmp((*a)->d_name, (*b)->d_name);
+static int by_name(const void *a, const void *b) {
+    return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
 bool ds_paths_add_json_files(ds_paths *paths, const char *folder) {
-    struct dirent **entries = NULL;
-    int count = scandir(folder, &entries, is_listed, by_name);
-    bool added = count >= 0;
-    for (int k = 0; k < count; k++) {
-        added = added && ds_paths_add(paths, folder, entries[k]->d_name);
-        free(entries[k]);
-    }
-    free(entries);
-    return added;
+    size_t first = paths->count;
+    if (!os_list_folder(folder, add_if_json, &(listing){paths, folder})) return false;
+    if (paths->count > first) qsort(paths->items + first, paths->count - first, sizeof *paths->items, by_name);
+    return true;
 }
 
 void ds_paths_free(ds_paths *paths) {
@@ -53,13 +53,17 @@ bool ds_path_is_json(const char *path) {
 }
 
 bool ds_path_exists(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0;
+    os_file_info info;
+    return os_stat(path, &info);
+}
+
+bool ds_path_is_folder(const char *path) {
+    os_file_info info;
+    return os_stat(path, &info) && info.kind == OS_FOLDER;
 }
 
 bool ds_path_same_file(const char *a, const char *b) {
-    struct stat first;
-    struct stat second;
-    return stat(a, &first) == 0 && stat(b, &second) == 0 && first.st_dev == second.st_dev &&
-           first.st_ino == second.st_ino;
+    os_file_info first;
+    os_file_info second;
+    return os_stat(a, &first) && os_stat(b, &second) && first.volume == second.volume && first.number == second.number;
 }

@@ -21,6 +21,7 @@ void ds_paths_free(ds_paths *paths);
 
 bool ds_path_is_json(const char *path);
 bool ds_path_exists(const char *path);
+bool ds_path_is_folder(const char *path);
 bool ds_path_same_file(const char *a, const char *b);
 
 #endif

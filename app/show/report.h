@@ -2,6 +2,7 @@
 #ifndef DRONESHOW_SHOW_REPORT_H
 #define DRONESHOW_SHOW_REPORT_H
 
+#include "os/host.h"
 #include "volery/base.h"
 
 /* All zero hears nothing. */
@@ -13,6 +14,6 @@ typedef struct ds_reporter {
 void ds_report(ds_reporter reporter, vy_log_level level, const vy_error *problem);
 
 /* Reports a message that has no place in a file. */
-__attribute__((format(printf, 3, 4))) void ds_say(ds_reporter reporter, vy_log_level level, const char *format, ...);
+OS_PRINTF(3, 4) void ds_say(ds_reporter reporter, vy_log_level level, const char *format, ...);
 
 #endif

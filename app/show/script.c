@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "os/host.h"
 #include "show/advice.h"
 #include "show/catalog.h"
 #include "systems/timeline.h"
@@ -68,7 +69,7 @@ static void *read_document(loader *load, const vy_type *type, const char *path, 
 }
 
 static bool is_file_name(const char *option) {
-    return option && (ds_path_is_json(option) || (strchr(option, '/') && ds_path_exists(option)));
+    return option && (ds_path_is_json(option) || (os_last_part(option) != option && ds_path_exists(option)));
 }
 
 /* A file that the command line names is sought from the working folder first, and then from the root. */
@@ -85,8 +86,9 @@ static void *choose(loader *load, const choice *how, const char **file) {
     size_t first = files->count;
     bool listed = folder && ds_paths_add_json_files(files, folder);
     if (folder && !listed && !by_file && how->name) {
+        bool wrong_slash = strchr(how->folder, '\\') && !os_is_separator('\\');
         ds_source_problem(&load->config, VY_LOG_ERROR, how->folder_path, "cannot read the folder `%s`: %s%s", folder,
-                          strerror(errno), strchr(how->folder, '\\') ? "; use / between folders" : "");
+                          strerror(errno), wrong_slash ? "; use / between folders" : "");
     }
     size_t count = files->count - first;
 

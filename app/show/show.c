@@ -3,9 +3,9 @@
 #include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
 #include "core/timestep.h"
+#include "os/host.h"
 #include "show/prepare.h"
 #include "show/source.h"
 #include "systems/camera.h"
@@ -203,8 +203,8 @@ static vy_status spawn(ds_show *show, uint32_t count) {
 
 /* Linux promises memory that it does not have, and kills the program that touches it. */
 static bool could_fit(uint64_t drones) {
-    long pages = sysconf(_SC_PHYS_PAGES);
-    return pages <= 0 || drones * DRONE_BYTES / (uint64_t)sysconf(_SC_PAGESIZE) < (uint64_t)pages;
+    uint64_t memory = os_physical_memory();
+    return !memory || drones * DRONE_BYTES < memory;
 }
 
 vy_status ds_show_add_drones(ds_show *show, uint32_t count) {

@@ -24,7 +24,7 @@ void *ds_source_load(ds_source *source, vy_assets *assets);
 bool ds_source_is_sound(const ds_source *source, uint32_t sequence);
 
 /* Reports a warning or an error at a path such as "sequences[3].duration". */
-__attribute__((format(printf, 4, 5))) void ds_source_problem(ds_source *source, vy_log_level level,
-                                                             const char *json_path, const char *format, ...);
+OS_PRINTF(4, 5)
+void ds_source_problem(ds_source *source, vy_log_level level, const char *json_path, const char *format, ...);
 
 #endif

@@ -66,8 +66,7 @@ typedef struct pen {
 } pen;
 
 /* A name on the left of the line, and a value on its right. */
-static __attribute__((format(printf, 4, 5))) void write_line(pen *at, vy_color color, const char *name,
-                                                             const char *format, ...) {
+static OS_PRINTF(4, 5) void write_line(pen *at, vy_color color, const char *name, const char *format, ...) {
     char value[COLUMNS + 1];
     va_list arguments;
     va_start(arguments, format);

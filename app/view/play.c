@@ -1,20 +1,15 @@
 /* droneshow play: the window's loop, and hot reload. */
 #include <errno.h>
-#include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "cli/dump.h"
+#include "os/host.h"
 #include "view/commands.h"
 #include "view/viewer.h"
 #include "view/watch.h"
 
 /* Without --fps the display sets the pace. This is the limit where it does not, as for a hidden window. */
 static const double MOST_FPS = 1000;
-
-static void sleep_for(double seconds) {
-    if (seconds > 0) nanosleep(&(struct timespec){(time_t)seconds, (long)(fmod(seconds, 1) * 1e9)}, NULL);
-}
 
 /* Null when the files are broken. */
 static ds_script *read_script(ds_viewer *viewer, ds_watch *watch) {
@@ -67,11 +62,11 @@ static bool run(ds_viewer *viewer, ds_watch *watch) {
         }
         double now = rd_now();
         if (!stirred && ds_viewer_is_idle(viewer, now)) {
-            sleep_for(0.005);
+            os_sleep(0.005);
             continue;
         }
         if (!ds_viewer_frame(viewer, now)) return false;
-        if (viewer->played) sleep_for(now + 1 / (fps->given ? fps->value : MOST_FPS) - rd_now());
+        if (viewer->played) os_sleep(now + 1 / (fps->given ? fps->value : MOST_FPS) - rd_now());
     }
     return true;
 }

@@ -2,15 +2,15 @@
 
 #include <inttypes.h>
 #include <stdio.h>
-#include <unistd.h>
 
+#include "os/host.h"
 #include "render/surface.h"
 
 static const char FULL[] = "##############################";
 enum { WIDTH = sizeof FULL - 1 };
 
 ds_progress ds_progress_begin(uint64_t frames) {
-    return (ds_progress){.total = frames, .terminal = isatty(STDERR_FILENO)};
+    return (ds_progress){.total = frames, .terminal = os_has_terminal()};
 }
 
 void ds_progress_step(ds_progress *progress) {
@@ -32,4 +32,5 @@ void ds_progress_step(ds_progress *progress) {
     fprintf(stderr, "[%-*.*s] %3d%%  %" PRIu64 " of %" PRIu64 " frames%s%s%c", WIDTH, (int)(WIDTH * done / total), FULL,
             (int)(100 * done / total), done, total, left, progress->terminal ? "\033[K" : "",
             progress->terminal && done < total ? '\r' : '\n');
+    fflush(stderr);
 }

@@ -1,11 +1,11 @@
 /* droneshow render: a picture, a contact sheet, a video or numbered pictures. */
-#include <limits.h>
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
+#include "os/host.h"
+#include "show/paths.h"
 #include "view/commands.h"
 #include "view/progress.h"
 #include "view/shoot.h"
@@ -84,19 +84,14 @@ static bool write_frames(ds_shoot *shoot, rd_video *video, double from, double t
     return true;
 }
 
-static bool is_folder(const char *path) {
-    struct stat status;
-    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
-}
-
 static bool make_video(ds_shoot *shoot, const char *path) {
     double from = 0;
     double to = 0;
     if (!ds_shoot_range(shoot, &from, &to)) return false;
     double fps = shoot->options->fps.given ? shoot->options->fps.value : DEFAULT_FPS;
     rd_size size = rd_surface_size(shoot->screen.surface);
-    char target[PATH_MAX + 2];
-    snprintf(target, sizeof target, "%s%s", path, is_folder(path) && path[strlen(path) - 1] != '/' ? "/" : "");
+    char target[OS_PATH_SIZE + 2];
+    snprintf(target, sizeof target, "%s%s", path, ds_path_is_folder(path) && !os_ends_in_separator(path) ? "/" : "");
 
     vy_error error;
     rd_video *video = rd_video_open(target, size.width, size.height, fps, &error);
@@ -143,19 +138,17 @@ int ds_render(const ds_options *options, ds_log *log) {
 
 /* Nobody asked for this file, so it replaces none. */
 static bool find_free_name(const char *folder, char *path, size_t size) {
-    char whole[PATH_MAX];
-    if (!folder || !realpath(folder, whole)) return false;
-    const char *start = strcmp(whole, "/") == 0 ? "" : whole;
-    snprintf(path, size, "%s/droneshow.png", start);
-    struct stat status;
-    for (unsigned n = 2; lstat(path, &status) == 0; n++) snprintf(path, size, "%s/droneshow-%u.png", start, n);
+    char whole[OS_PATH_SIZE];
+    if (!os_full_path(folder, whole)) return false;
+    const char *slash = os_ends_in_separator(whole) ? "" : "/";
+    snprintf(path, size, "%s%sdroneshow.png", whole, slash);
+    for (unsigned n = 2; os_name_is_taken(path); n++) snprintf(path, size, "%s%sdroneshow-%u.png", whole, slash, n);
     return rd_image_can_save(path, NULL) == VY_OK;
 }
 
 static bool make_stand_in(ds_shoot *shoot) {
-    char path[PATH_MAX + 32];
-    if (!find_free_name(".", path, sizeof path) && !find_free_name(getenv("TMPDIR"), path, sizeof path) &&
-        !find_free_name("/tmp", path, sizeof path)) {
+    char path[OS_PATH_SIZE + 32];
+    if (!find_free_name(".", path, sizeof path) && !find_free_name(os_temporary_folder(), path, sizeof path)) {
         ds_say(shoot->reporter, VY_LOG_ERROR, "there is no display, and no folder here in which to save a picture");
         return false;
     }

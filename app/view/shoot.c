@@ -1,31 +1,15 @@
 #include "view/shoot.h"
 
 #include <math.h>
-#include <signal.h>
+
+#include "os/host.h"
 
 /* Seconds that mean a whole tick may miss it by rounding. */
 static const double TICK_TOLERANCE = 1e-6;
 
-static volatile sig_atomic_t caught_signal;
-
-static void note_signal(int number) {
-    caught_signal = number;
-}
-
-/* The first signal lets an export clear up, and the second kills. One that is ignored, as under nohup, stays so. */
-static void catch_signals(void) {
-    const int numbers[] = {SIGINT, SIGTERM, SIGHUP};
-    struct sigaction action = {.sa_handler = note_signal, .sa_flags = SA_RESETHAND | SA_RESTART};
-    for (size_t k = 0; k < sizeof numbers / sizeof *numbers; k++) {
-        struct sigaction before;
-        if (sigaction(numbers[k], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
-            sigaction(numbers[k], &action, NULL);
-    }
-}
-
 bool ds_shoot_open(ds_shoot *shoot, const ds_options *options, ds_log *log) {
     *shoot = (ds_shoot){.options = options, .reporter = ds_log_reporter(log)};
-    catch_signals();
+    os_catch_interrupts(); /* so that an export can clear up */
     ds_script_options script_options = ds_options_for_script(options, shoot->reporter);
     if (ds_script_load(&script_options, &shoot->script) != VY_OK) return false;
     ds_show_options show_options = ds_options_for_show(options, shoot->script, shoot->reporter);
@@ -38,15 +22,15 @@ void ds_shoot_close(ds_shoot *shoot) {
     ds_screen_close(&shoot->screen);
     ds_show_close(shoot->show);
     ds_script_free(shoot->script);
-    if (caught_signal) raise(caught_signal);
+    os_end_if_interrupted();
 }
 
 /* The first tick always runs: before it, drones lack the first sequence's shape and colour. */
 bool ds_shoot_reach(ds_shoot *shoot, double moment) {
-    while (!caught_signal && vy_world_tick(ds_show_world(shoot->show)) < fmax(moment - TICK_TOLERANCE, 1)) {
+    while (!os_is_interrupted() && vy_world_tick(ds_show_world(shoot->show)) < fmax(moment - TICK_TOLERANCE, 1)) {
         if (ds_show_step(shoot->show) != VY_OK) return false;
     }
-    return !caught_signal;
+    return !os_is_interrupted();
 }
 
 bool ds_shoot_draw(ds_shoot *shoot, double moment) {

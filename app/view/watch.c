@@ -1,7 +1,6 @@
 #include "view/watch.h"
 
-#include <sys/stat.h>
-#include <time.h>
+#include "os/host.h"
 
 static const double LOOK_SECONDS = 0.1;
 
@@ -10,20 +9,9 @@ static uint64_t mix(uint64_t hash, uint8_t byte) {
     return (hash ^ byte) * 0x100000001b3;
 }
 
-static int64_t nanoseconds(struct timespec time) {
-    return (int64_t)((uint64_t)time.tv_sec * 1000000000 + (uint64_t)time.tv_nsec);
-}
-
-static int64_t read_clock(clockid_t clock) {
-    struct timespec now = {0};
-    clock_gettime(clock, &now);
-    return nanoseconds(now);
-}
-
-static uint64_t mix_file(uint64_t hash, const struct stat *status) {
-    const int64_t facts[] = {(int64_t)status->st_ino, status->st_size, nanoseconds(status->st_mtim),
-                             nanoseconds(status->st_ctim)};
-    for (size_t k = 0; k < sizeof facts; k++) hash = mix(hash, (uint8_t)((uint64_t)facts[k / 8] >> k % 8 * 8));
+static uint64_t mix_file(uint64_t hash, const os_file_info *info) {
+    const uint64_t facts[] = {info->number, info->size, (uint64_t)info->modified, (uint64_t)info->changed};
+    for (size_t k = 0; k < sizeof facts; k++) hash = mix(hash, (uint8_t)(facts[k / 8] >> k % 8 * 8));
     return hash;
 }
 
@@ -42,9 +30,9 @@ static uint64_t mix_folder(uint64_t hash, const char *folder) {
 static uint64_t look(const ds_paths *files) {
     uint64_t hash = 0xcbf29ce484222325;
     for (size_t k = 0; k < files->count; k++) {
-        struct stat status;
-        if (stat(files->items[k], &status) != 0) status = (struct stat){0};
-        hash = S_ISDIR(status.st_mode) ? mix_folder(hash, files->items[k]) : mix_file(hash, &status);
+        os_file_info info;
+        if (!os_stat(files->items[k], &info)) info = (os_file_info){0};
+        hash = info.kind == OS_FOLDER ? mix_folder(hash, files->items[k]) : mix_file(hash, &info);
     }
     return hash;
 }
@@ -52,16 +40,14 @@ static uint64_t look(const ds_paths *files) {
 /* A time in the future comes from a file server's clock, and would otherwise reload the show for ever. */
 static bool changed_since(const ds_paths *files, int64_t since) {
     for (size_t k = 0; k < files->count; k++) {
-        struct stat status;
-        if (stat(files->items[k], &status) != 0) continue;
-        if (nanoseconds(status.st_ctim) >= since && nanoseconds(status.st_ctim) <= read_clock(CLOCK_REALTIME))
-            return true;
+        os_file_info info;
+        if (os_stat(files->items[k], &info) && info.changed >= since && info.changed <= os_time()) return true;
     }
     return false;
 }
 
 vy_status ds_watch_load(ds_watch *watch, const ds_script_options *options, ds_script **script) {
-    int64_t began = read_clock(CLOCK_REALTIME_COARSE); /* the clock that stamps files */
+    int64_t began = os_file_time();
     vy_status status = ds_script_load(options, script);
     if (*script) ds_paths_free(&watch->files);
     for (size_t k = 0; *script && ds_script_file(*script, k); k++) {

@@ -9,6 +9,11 @@
 #include <string.h>
 #include <time.h>
 
+#ifdef _WIN32
+#define WIN32_LEAN_AND_MEAN
+#include <windows.h>
+#endif
+
 static void print_help(const example *self) {
     const char *usual =
         "Opens a window: drag and scroll to look around, Space to pause, Esc to leave. Then it checks the world.";
@@ -71,13 +76,16 @@ static bool parse(const example *self, int argc, char **argv, example_options *c
 }
 
 double example_now(void) {
-    struct timespec now;
-#ifdef CLOCK_MONOTONIC
-    clock_gettime(CLOCK_MONOTONIC, &now);
+#ifdef _WIN32
+    LARGE_INTEGER now, rate;
+    QueryPerformanceCounter(&now);
+    QueryPerformanceFrequency(&rate);
+    return (double)now.QuadPart / (double)rate.QuadPart;
 #else
-    timespec_get(&now, TIME_UTC);
-#endif
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#endif
 }
 
 static bool succeeded(const example *self, vy_status status) {
