@@ -20,10 +20,13 @@ build_examples = standalone and get_option('examples')
 app_option = get_option('app').disable_auto_if(not standalone)
 gl_deps = []
 build_app = true
-foreach name : ['glfw3', 'epoxy', 'cglm', 'stb']
+foreach name : ['glfw3', 'epoxy', 'cglm']
   gl_deps += dependency(name, method: 'pkg-config', required: app_option, include_type: 'system')
   build_app = build_app and gl_deps[-1].found()
 endforeach
+# Few systems have a pkg-config file for stb, and its headers are enough.
+gl_deps += dependency('stb', method: 'pkg-config', required: false, include_type: 'system')
+build_app = build_app and cc.has_header('stb/stb_truetype.h', dependencies: gl_deps[-1], required: app_option)
 
 subdir('codegen')
 subdir('runtime')

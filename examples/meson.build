@@ -41,7 +41,7 @@ example_common = static_library(
 
 example_programs = {}
 foreach name : windowed_examples
-  sources = [name / 'main.c', name / 'systems.c', example_code[name][0], example_code[name][1]]
+  sources = [name / 'main.c', name / 'systems.c', example_code[name][0], example_code[name][1], os_manifest]
   example_programs += {name: executable(name, sources, link_with: example_common, dependencies: volery_dep)}
 endforeach
 
@@ -60,7 +60,7 @@ survivors_dep = declare_dependency(
   link_with: static_library('survivors', survivors_sources, dependencies: volery_dep),
   dependencies: volery_dep,
 )
-sources = ['survivors/main.c']
+sources = ['survivors/main.c', os_manifest]
 foreach name : build_app ? ['figures', 'hud', 'scene', 'window'] : ['none']
   sources += 'survivors/view' / name + '.c'
 endforeach

@@ -12,9 +12,13 @@ if host_machine.system() == 'windows'
   )
 endif
 
+os_sources = files(os_folder / 'files.c', os_folder / 'process.c')
+if host_machine.system() != 'emscripten'
+  os_sources += files(os_folder / 'child.c')
+endif
 libos = static_library(
   'os',
-  files(os_folder / 'files.c', os_folder / 'process.c'),
+  os_sources,
   c_args: os_args,
   include_directories: app_include,
 )

@@ -16,6 +16,7 @@ struct rd_surface {
     size_t next_event;
     bool polling; /* the caller is part-way through `events` */
     bool vsync;
+    double frame_seconds, next_frame; /* where we keep the display's pace ourselves */
     unsigned buttons, mods;
     vy_vec2 pointer;
     struct {
@@ -26,6 +27,8 @@ struct rd_surface {
 vy_status rd_offscreen_open(rd_surface *surface, vy_error *error);
 void rd_offscreen_close(rd_surface *surface);
 
+/* Starts GLFW, and makes a window whose context is current: a hidden one if `offscreen`. Null on failure. */
+struct GLFWwindow *rd_window_create(const rd_surface_desc *desc, vy_error *error);
 vy_status rd_window_open(rd_surface *surface, const rd_surface_desc *desc, vy_error *error);
 void rd_window_close(rd_surface *surface);
 void rd_window_resize(rd_surface *surface, int width, int height);

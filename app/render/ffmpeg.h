@@ -1,18 +1,13 @@
-/* An ffmpeg process that encodes raw frames. It is handed the output as an open file, so no name ever reaches it. */
+/* An ffmpeg process that encodes raw frames. */
 #ifndef RENDER_FFMPEG_H
 #define RENDER_FFMPEG_H
-
-#include <stdio.h>
-#include <sys/types.h>
 
 #include "output.h"
 #include "render/image.h"
 
 typedef struct rd_ffmpeg {
     rd_output output;
-    pid_t process; /* zero once it has been waited for */
-    int pipe;
-    FILE *log; /* its standard error */
+    os_child *process;
 } rd_ffmpeg;
 
 /* `path` must outlive the encoder. Call rd_ffmpeg_close afterwards, whatever the outcome. */

@@ -6,7 +6,7 @@
 enum { REPLACEMENT = 0xFFFD };
 
 #ifdef RD_HAS_FONT
-#include <stb_truetype.h>
+#include <stb/stb_truetype.h>
 
 extern const unsigned char rd_embedded_font[];
 
@@ -41,7 +41,7 @@ void rd_font_draw(uint32_t codepoint, int height, uint8_t *cell) {
 }
 
 #else
-#include <stb_easy_font.h>
+#include <stb/stb_easy_font.h>
 
 enum { EASY_WIDTH = 7, EASY_HEIGHT = 12, EASY_MAX_QUADS = 32 };
 

@@ -1,7 +1,7 @@
 #include "render/image.h"
 
 #include <errno.h>
-#include <stb_image_write.h>
+#include <stb/stb_image_write.h>
 #include <stdlib.h>
 
 #include "output.h"
@@ -21,13 +21,17 @@ void rd_image_free(rd_image *image) {
     *image = (rd_image){0};
 }
 
-typedef struct sink {
-    int descriptor, code;
-} sink;
+static void write_to_file(void *file, void *data, int size) {
+    (void)fwrite(data, 1, (size_t)size, file);
+}
 
-static void write_to_sink(void *user, void *data, int size) {
-    sink *to = user;
-    if (!to->code && !rd_write_all(to->descriptor, data, (size_t)size)) to->code = errno;
+/* Returns an errno value. */
+static int write_png(const rd_image *image, const char *path) {
+    FILE *file = os_open(path, OS_WRITE);
+    if (!file) return errno;
+    bool encoded = stbi_write_png_to_func(write_to_file, file, image->width, image->height, 3, image->pixels, 0);
+    int code = !encoded ? ENOMEM : ferror(file) ? errno : 0;
+    return fclose(file) != 0 && !code ? errno : code;
 }
 
 vy_status rd_image_save_png(const rd_image *image, const char *path, vy_error *error) {
@@ -35,11 +39,10 @@ vy_status rd_image_save_png(const rd_image *image, const char *path, vy_error *e
     vy_status status = rd_check_size(image->width, image->height, error);
     if (!status) status = rd_output_open(&output, path, error);
     if (status) return status;
-    sink to = {output.descriptor, 0};
-    if (!stbi_write_png_to_func(write_to_sink, &to, image->width, image->height, 3, image->pixels, 0)) to.code = ENOMEM;
-    if (!to.code) return rd_output_commit(&output, error);
+    int code = write_png(image, output.scratch);
+    if (!code) return rd_output_commit(&output, error);
     rd_output_discard(&output);
-    return rd_fail_write(error, path, to.code);
+    return rd_fail_write(error, path, code);
 }
 
 vy_status rd_image_can_save(const char *path, vy_error *error) {

@@ -22,6 +22,12 @@ render_embedded = custom_target(
   command: [import('python').find_installation(), files('embed.py'), '@OUTPUT@', '@INPUT@'],
 )
 
+has_egl = cc.has_header('epoxy/egl.h', dependencies: gl_deps)
+render_extras = files(has_egl ? 'offscreen_egl.c' : 'offscreen_window.c')
+if not cc.has_function('stbi_write_png_to_func', dependencies: gl_deps)
+  render_extras += files('stb.c')
+endif
+
 render_include = include_directories('include')
 librender = static_library(
   'render',
@@ -34,7 +40,6 @@ librender = static_library(
     'image.c',
     'instances.c',
     'mesh.c',
-    'offscreen.c',
     'output.c',
     'overlay.c',
     'pack.c',
@@ -47,11 +52,12 @@ librender = static_library(
     'video.c',
     'window.c',
   ),
+  render_extras,
   render_embedded,
   # clang warns when sanitizers or a debug build keep a loop from vectorising.
   c_args: render_args + cc.get_supported_arguments('-Wno-pass-failed'),
   include_directories: render_include,
-  dependencies: [gl_deps, volery_internal_dep],
+  dependencies: [gl_deps, os_dep, volery_internal_dep],
 )
 
 # For tests that draw. ThreadSanitizer cannot see the atomics inside Mesa, so llvmpipe must start no threads under it.

@@ -30,7 +30,7 @@ vy_status rd_check_size(int width, int height, vy_error *error) {
 void *rd_array_push(rd_array *array, size_t count, size_t item_size) {
     if (array->count + count > array->capacity) {
         size_t capacity = 2 * (array->count + count);
-        void *items = reallocarray(array->items, capacity, item_size);
+        void *items = capacity <= SIZE_MAX / item_size ? realloc(array->items, capacity * item_size) : NULL;
         if (!items) {
             array->failed = true;
             return NULL;

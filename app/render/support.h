@@ -2,13 +2,13 @@
 #ifndef RENDER_SUPPORT_H
 #define RENDER_SUPPORT_H
 
+#include "os/host.h"
 #include "volery/base.h"
 
 #define RD_PI 3.14159265358979f
 
 /* Fills `error`, unless it is null, and returns `status`. `file` may be null. */
-__attribute__((format(printf, 4, 5))) vy_status rd_fail(vy_error *error, vy_status status, const char *file,
-                                                        const char *format, ...);
+OS_PRINTF(4, 5) vy_status rd_fail(vy_error *error, vy_status status, const char *file, const char *format, ...);
 vy_status rd_fail_memory(vy_error *error);
 vy_status rd_check_size(int width, int height, vy_error *error);
 

@@ -1,7 +1,7 @@
 #include <stdlib.h>
-#include <time.h>
 
 #include "context.h"
+#include "core/machine.h"
 #include "gl.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
@@ -49,7 +49,5 @@ const char *rd_surface_device(const rd_surface *surface) {
 }
 
 double rd_now(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + 1e-9 * (double)now.tv_nsec;
+    return 1e-9 * (double)vy_now_ns();
 }

@@ -4,8 +4,6 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
-#include <unistd.h>
 
 #include "ffmpeg.h"
 #include "support.h"
@@ -14,7 +12,7 @@ enum { NAME_SIZE = VY_PATH_SIZE + 96 };
 static const double MIN_FPS = 0.01, MAX_FPS = 1000;
 
 struct rd_video {
-    char path[PATH_MAX];
+    char path[OS_PATH_SIZE];
     int width, height;
     unsigned frames;
     bool failed, numbered;
@@ -23,16 +21,12 @@ struct rd_video {
     bool made_folder;
 };
 
-static bool names_folder(const char *path) {
-    return path[0] && path[strlen(path) - 1] == '/';
-}
-
 static void staged_name(const rd_video *video, unsigned frame, char *name) {
     (void)snprintf(name, NAME_SIZE, "%s/%u.png", video->staging.name, frame);
 }
 
 static void final_name(const rd_video *video, unsigned frame, char *name) {
-    if (names_folder(video->path))
+    if (os_ends_in_separator(video->path))
         (void)snprintf(name, NAME_SIZE, "%sframe-%05u.png", video->path, frame);
     else
         (void)snprintf(name, NAME_SIZE, "%.*s-%05u.png", (int)(strlen(video->path) - strlen(".png")), video->path,
@@ -40,10 +34,10 @@ static void final_name(const rd_video *video, unsigned frame, char *name) {
 }
 
 static vy_status open_numbered(rd_video *video, vy_error *error) {
-    char folder[PATH_MAX];
-    rd_folder_of(video->path, folder);
-    if (names_folder(video->path)) {
-        video->made_folder = mkdir(folder, 0777) == 0;
+    char folder[OS_PATH_SIZE];
+    os_folder_of(video->path, folder);
+    if (os_ends_in_separator(video->path) && !os_name_is_taken(folder)) {
+        video->made_folder = os_make_folder(folder);
         if (!video->made_folder && errno != EEXIST) return rd_fail_write(error, video->path, errno);
     }
     char stem[NAME_SIZE];
@@ -81,11 +75,11 @@ static vy_status finish_numbered(rd_video *video, vy_error *error) {
 
 static void close_numbered(rd_video *video) {
     if (video->staging.name[0]) vy_draft_discard(&video->staging);
-    if (video->made_folder) rmdir(video->path);
+    if (video->made_folder) os_remove(video->path);
 }
 
 static vy_status check_request(const char *path, int width, int height, double fps, vy_error *error) {
-    if (strlen(path) >= PATH_MAX) return rd_fail_write(error, path, ENAMETOOLONG);
+    if (strlen(path) >= OS_PATH_SIZE) return rd_fail_write(error, path, ENAMETOOLONG);
     if (!(fps >= MIN_FPS && fps <= MAX_FPS))
         return rd_fail(error, VY_ERROR_RANGE, NULL, "the frame rate must be from %g to %g", MIN_FPS, MAX_FPS);
     return rd_check_size(width, height, error);
@@ -101,7 +95,7 @@ rd_video *rd_video_open(const char *path, int width, int height, double fps, vy_
     memcpy(video->path, path, strlen(path) + 1);
     video->width = width;
     video->height = height;
-    video->numbered = names_folder(path) || rd_has_extension(path, ".png");
+    video->numbered = os_ends_in_separator(path) || rd_has_extension(path, ".png");
     if (video->numbered ? open_numbered(video, error)
                         : rd_ffmpeg_open(&video->ffmpeg, video->path, width, height, fps, error)) {
         rd_video_abort(video);

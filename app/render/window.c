@@ -1,7 +1,9 @@
 /* A GLFW window, whose callbacks fill a list of events. */
 #define GLFW_INCLUDE_NONE
 #include <GLFW/glfw3.h>
+#include <math.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "context.h"
 
@@ -29,11 +31,15 @@ static void measure(rd_surface *surface) {
     if (width > 0 && height > 0) surface->size = (rd_size){width, height, rd_clamp(scale, 1, 8)};
 }
 
-/* GLFW's screen coordinates are pixels on X11 and points on Wayland. */
-static vy_vec2 to_points(const rd_surface *surface, double x, double y) {
+/* GLFW's screen coordinates are pixels on X11 and Windows, and points on Wayland and macOS. */
+static float points_per_unit(const rd_surface *surface) {
     int width = 0;
     glfwGetWindowSize(surface->window, &width, NULL);
-    float factor = width > 0 ? (float)surface->size.width / (float)width / surface->size.scale : 1;
+    return width > 0 ? (float)surface->size.width / (float)width / surface->size.scale : 1;
+}
+
+static vy_vec2 to_points(const rd_surface *surface, double x, double y) {
+    float factor = points_per_unit(surface);
     return (vy_vec2){(float)x * factor, (float)y * factor};
 }
 
@@ -53,21 +59,39 @@ static void on_close(GLFWwindow *window) {
     post(glfwGetWindowUserPointer(window), (rd_event){.type = RD_EVENT_CLOSE});
 }
 
-/* GLFW names keys by their place on a US keyboard. Letters should follow the user's layout. */
+/* GLFW names keys by their place on a US keyboard. They should follow the user's layout, but for the row of digits,
+ * which on some needs Shift, and for keys with no ASCII character, as on a Russian one. */
 static int translate_key(int key, int scancode) {
     if (key >= GLFW_KEY_KP_0 && key <= GLFW_KEY_KP_9) return '0' + key - GLFW_KEY_KP_0;
     if (key == GLFW_KEY_KP_ENTER) return RD_KEY_ENTER;
-    const char *name = key > ' ' && key < RD_KEY_ESCAPE ? glfwGetKeyName(key, scancode) : NULL;
-    return name && name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + 'A' : key;
+    bool prints = key > ' ' && key < RD_KEY_ESCAPE && !(key >= '0' && key <= '9');
+    const char *name = prints ? glfwGetKeyName(key, scancode) : NULL;
+    if (!name || name[0] <= ' ' || name[0] > '~') return key;
+    return name[0] >= 'a' && name[0] <= 'z' ? name[0] - 'a' + 'A' : name[0];
 }
+
+/* What each key went down as, so that it comes up as the same. There is one window at a time. */
+static int held_as[GLFW_KEY_LAST + 1];
+static int last_pressed = GLFW_KEY_UNKNOWN;
 
 static void on_key(GLFWwindow *window, int key, int scancode, int action, int mods) {
     rd_surface *surface = glfwGetWindowUserPointer(window);
+    bool down = action != GLFW_RELEASE;
+    last_pressed = down ? key : GLFW_KEY_UNKNOWN;
     if (key == GLFW_KEY_UNKNOWN) return;
+    if (down || !held_as[key]) held_as[key] = translate_key(key, scancode);
     surface->mods = (unsigned)mods & ALL_MODS;
-    post(surface, (rd_event){.type = action == GLFW_RELEASE ? RD_EVENT_KEY_UP : RD_EVENT_KEY_DOWN,
-                             .key = translate_key(key, scancode),
+    post(surface, (rd_event){.type = down ? RD_EVENT_KEY_DOWN : RD_EVENT_KEY_UP,
+                             .key = held_as[key],
                              .repeat = action == GLFW_REPEAT});
+}
+
+/* Some layouts have `.` or `,` only with Shift, as AZERTY has. GLFW tells what a key typed just after the key. */
+static void on_character(GLFWwindow *window, unsigned character) {
+    rd_surface *surface = glfwGetWindowUserPointer(window);
+    if ((character != '.' && character != ',') || last_pressed == GLFW_KEY_UNKNOWN || !surface->events.count) return;
+    rd_event *last = (rd_event *)surface->events.items + surface->events.count - 1;
+    if (last->type == RD_EVENT_KEY_DOWN) last->key = held_as[last_pressed] = (int)character;
 }
 
 static void on_button(GLFWwindow *window, int button, int action, int mods) {
@@ -101,14 +125,17 @@ static const char *last_glfw_error(void) {
 }
 
 bool rd_display_available(void) {
-    return glfwInit(); /* does nothing when a window is open already */
+    glfwInitHint(GLFW_COCOA_CHDIR_RESOURCES, GLFW_FALSE); /* relative paths must keep their meaning */
+    return glfwInit();                                    /* does nothing when a window is open already */
 }
 
-vy_status rd_window_open(rd_surface *surface, const rd_surface_desc *desc, vy_error *error) {
-    if (!glfwInit()) {
-        return rd_fail(error, VY_ERROR_UNSUPPORTED, NULL,
-                       "cannot open a window (%s); run this on a desktop, or render to a file", last_glfw_error());
+GLFWwindow *rd_window_create(const rd_surface_desc *desc, vy_error *error) {
+    if (!rd_display_available()) {
+        rd_fail(error, VY_ERROR_UNSUPPORTED, NULL, "cannot open a window (%s); run this on a desktop%s",
+                last_glfw_error(), desc->offscreen ? "" : ", or render to a file");
+        return NULL;
     }
+    glfwWindowHint(GLFW_VISIBLE, !desc->offscreen);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
     glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
     glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
@@ -119,21 +146,28 @@ vy_status rd_window_open(rd_surface *surface, const rd_surface_desc *desc, vy_er
     glfwWindowHint(GLFW_ALPHA_BITS, 0);
     glfwWindowHint(GLFW_DEPTH_BITS, 0);
     glfwWindowHint(GLFW_STENCIL_BITS, 0);
-    GLFWwindow *window =
-        glfwCreateWindow(surface->size.width, surface->size.height, desc->title ? desc->title : "Volery", NULL, NULL);
+    GLFWwindow *window = glfwCreateWindow(desc->width, desc->height, desc->title ? desc->title : "Volery", NULL, NULL);
     if (!window) {
         rd_fail(error, VY_ERROR_UNSUPPORTED, NULL,
                 "cannot open a window with OpenGL 3.3 (%s); install your GPU's driver, or Mesa", last_glfw_error());
         glfwTerminate();
-        return VY_ERROR_UNSUPPORTED;
+        return NULL;
     }
-    surface->window = window;
     glfwMakeContextCurrent(window);
+    return window;
+}
+
+vy_status rd_window_open(rd_surface *surface, const rd_surface_desc *desc, vy_error *error) {
+    GLFWwindow *window = rd_window_create(
+        &(rd_surface_desc){.title = desc->title, .width = surface->size.width, .height = surface->size.height}, error);
+    if (!window) return VY_ERROR_UNSUPPORTED;
+    surface->window = window;
     glfwSetWindowUserPointer(window, surface);
     glfwSetFramebufferSizeCallback(window, on_resize);
     glfwSetWindowContentScaleCallback(window, on_scale);
     glfwSetWindowCloseCallback(window, on_close);
     glfwSetKeyCallback(window, on_key);
+    glfwSetCharCallback(window, on_character);
     glfwSetMouseButtonCallback(window, on_button);
     glfwSetCursorPosCallback(window, on_move);
     glfwSetScrollCallback(window, on_wheel);
@@ -152,11 +186,16 @@ void rd_window_close(rd_surface *surface) {
 }
 
 void rd_window_resize(rd_surface *surface, int width, int height) {
-    glfwSetWindowSize(surface->window, width, height);
+    float factor = points_per_unit(surface);
+    glfwSetWindowSize(surface->window, (int)lroundf((float)width / factor), (int)lroundf((float)height / factor));
 }
 
 void rd_window_swap(rd_surface *surface) {
     glfwSwapBuffers(surface->window);
+    if (!surface->frame_seconds) return;
+    double now = rd_now();
+    os_sleep(surface->next_frame - now);
+    surface->next_frame = fmax(surface->next_frame + surface->frame_seconds, now);
 }
 
 bool rd_surface_poll(rd_surface *surface, rd_event *event) {
@@ -176,9 +215,35 @@ void rd_surface_set_title(rd_surface *surface, const char *title) {
     if (surface->window) glfwSetWindowTitle(surface->window, title);
 }
 
+/* On Wayland, a swap that waits for the display never returns while the window is hidden. GLFW 3.5 limits the wait. */
+static bool vsync_can_hang(void) {
+    int major = 0, minor = 0;
+    glfwGetVersion(&major, &minor, NULL);
+    if (major > 3 || minor >= 5) return false;
+#ifdef GLFW_PLATFORM_WAYLAND
+    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
+#else
+    return strstr(glfwGetVersionString(), "Wayland"); /* GLFW 3.3 is built for one platform */
+#endif
+}
+
+/* That of the fastest monitor, since Wayland does not say which one a window is on. */
+static int refresh_rate(void) {
+    int count = 0, rate = 0;
+    GLFWmonitor **monitors = glfwGetMonitors(&count);
+    for (int i = 0; i < count; i++) {
+        const GLFWvidmode *mode = glfwGetVideoMode(monitors[i]);
+        if (mode && mode->refreshRate > rate) rate = mode->refreshRate;
+    }
+    return rate ? rate : 60;
+}
+
+/* Wayland never tears, so there a timer can take the place of the wait. */
 void rd_surface_set_vsync(rd_surface *surface, bool vsync) {
     surface->vsync = vsync;
-    if (surface->window) glfwSwapInterval(vsync);
+    if (!surface->window) return;
+    surface->frame_seconds = vsync && vsync_can_hang() ? 1.0 / refresh_rate() : 0;
+    glfwSwapInterval(vsync && !surface->frame_seconds);
 }
 
 bool rd_surface_is_fullscreen(const rd_surface *surface) {
@@ -210,5 +275,5 @@ void rd_surface_set_fullscreen(rd_surface *surface, bool fullscreen) {
         glfwSetWindowMonitor(surface->window, NULL, surface->windowed.x, surface->windowed.y, surface->windowed.width,
                              surface->windowed.height, GLFW_DONT_CARE);
     }
-    glfwSwapInterval(surface->vsync); /* some drivers forget it here */
+    rd_surface_set_vsync(surface, surface->vsync); /* some drivers forget it here */
 }

@@ -2,8 +2,8 @@ import pytest
 
 
 @pytest.fixture
-def probe(build_dir):
+def probe(request, build_dir):
     """The program built from probe.c."""
     if not (build_dir / "app/render").exists():
         pytest.skip("built without the app")
-    return build_dir / "tests/render/render-probe"
+    return build_dir / "tests/render" / getattr(request, "param", "render-probe")

@@ -10,5 +10,14 @@ foreach name : ['camera', 'instances', 'picture', 'shading']
   endif
 endforeach
 
-executable('render-probe', 'probe.c', dependencies: render_dep)
+executable('render-probe', 'probe.c', os_manifest, dependencies: [os_dep, render_dep])
+if host_machine.system() == 'linux'
+  # It exports as macOS and the BSDs do: its child.c, which replaces the library's, uses nothing of Linux's own.
+  executable(
+    'render-probe-posix',
+    ['probe.c', '../../app/os/posix/child.c'],
+    c_args: ['-U__linux__', '-D_POSIX_C_SOURCE=200809L'],
+    dependencies: [os_dep, render_dep],
+  )
+endif
 benchmark('render-lod', executable('render-bench', 'bench.c', dependencies: render_dep), timeout: time_limit)

@@ -2,14 +2,13 @@
  *
  *   render-probe png PATH
  *   render-probe video PATH WIDTH HEIGHT FRAMES finish|abort|wait
- *   render-probe window|offscreen        prints each event, until Esc; F toggles full screen
+ *   render-probe window|offscreen        prints each event, until Esc; F toggles full screen, and R resizes
  */
-#define _POSIX_C_SOURCE 200809L
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "os/host.h"
 #include "render/render.h"
 
 static int number(const char *text) {
@@ -61,6 +60,7 @@ static bool print_events(rd_surface *surface) {
         if (event.type != RD_EVENT_KEY_DOWN) continue;
         if (event.key == RD_KEY_ESCAPE) return false;
         if (event.key == 'F') rd_surface_set_fullscreen(surface, !rd_surface_is_fullscreen(surface));
+        if (event.key == 'R') rd_surface_resize(surface, 200, 100);
     }
     return true;
 }
@@ -76,7 +76,7 @@ static vy_status show(bool offscreen, vy_error *error) {
         status = rd_end(renderer, error);
         if (frame == 1) printf("ready scale=%g\n", rd_surface_size(surface).scale);
         if (offscreen) break;
-        nanosleep(&(struct timespec){.tv_nsec = 10000000}, NULL);
+        os_sleep(0.01);
     }
     rd_renderer_destroy(renderer);
     rd_surface_close(surface);

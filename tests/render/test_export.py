@@ -1,6 +1,7 @@
 """Pictures and videos are written whole, under the name given, or not at all."""
 
 import io
+import json
 import os
 import resource
 import shutil
@@ -13,6 +14,7 @@ from PIL import Image
 from time_limit import TIME_LIMIT
 
 needs_ffmpeg = pytest.mark.skipif(not shutil.which("ffmpeg"), reason="ffmpeg is not installed")
+on_any_posix = pytest.mark.parametrize("probe", ["render-probe", "render-probe-posix"], indirect=True)
 
 
 @pytest.fixture
@@ -53,6 +55,7 @@ def load(path):
     return Image.open(io.BytesIO(path.read_bytes()))
 
 
+@on_any_posix
 def test_png_replaces_the_file_behind_a_link(run, folder):
     (folder / "é 1.png").write_text("old")
     (folder / "é 1.png").chmod(0o640)
@@ -81,6 +84,7 @@ def limit_file_size():
     resource.setrlimit(resource.RLIMIT_FSIZE, (64, 64))
 
 
+@on_any_posix
 @pytest.mark.parametrize(
     ("kept", "arguments"),
     [
@@ -104,6 +108,34 @@ def test_video_holds_its_frames(run, folder, name):
     result = run("video", name, 64, 48, 10, "finish")
     assert result.returncode == 0, result.stderr
     assert names(folder) == [name]
+    frames = decode(folder / name, 64, 48)
+    assert len(frames) == 10
+    for number, frame in enumerate(frames):
+        assert_frame(frame, number, tolerance=8)
+
+
+@needs_ffmpeg
+@pytest.mark.parametrize("name", ["a.mp4", "a.webm"])
+def test_video_states_its_colours(run, folder, name):
+    assert run("video", name, 64, 48, 2, "finish").returncode == 0
+    command = ["ffprobe", "-v", "error", "-show_streams", "-of", "json", folder / name]
+    (stream,) = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["streams"]
+    assert [stream.get(f"color_{key}") for key in ("space", "primaries", "transfer", "range")] == [*["bt709"] * 3, "tv"]
+
+
+@needs_ffmpeg
+@on_any_posix
+def test_mp4_is_sound_where_opening_a_descriptor_shares_its_offset(run, folder, tmp_path):
+    library, source = tmp_path / "dev_fd.so", os.path.dirname(__file__) + "/dev_fd.c"
+    subprocess.run(["cc", "-shared", "-fPIC", "-o", library, source], check=True)
+    (tmp_path / "ffmpeg").write_text(f"#!/bin/sh\nLD_PRELOAD='{library}' exec '{shutil.which('ffmpeg')}' \"$@\"\n")
+    (tmp_path / "ffmpeg").chmod(0o755)
+    name = "-y pipe:1 %03d; é.mp4"
+    result = run("video", name, 64, 48, 10, "finish", env={**os.environ, "PATH": str(tmp_path)})
+    assert result.returncode == 0, result.stderr
+    assert names(folder) == [name]
+    data = (folder / name).read_bytes()
+    assert data.index(b"moov") < data.index(b"mdat")  # so ffmpeg did open it twice
     frames = decode(folder / name, 64, 48)
     assert len(frames) == 10
     for number, frame in enumerate(frames):
@@ -145,6 +177,7 @@ def test_one_blocked_picture_spares_the_others(run, folder):
     assert (folder / "a-00000.png").read_text() == "good"
 
 
+@on_any_posix
 @pytest.mark.parametrize("name", ["a.png", "new/", pytest.param("a.mp4", marks=needs_ffmpeg)])
 def test_abort_or_no_frames_leaves_nothing(run, folder, name):
     assert run("video", name, 64, 48, 3, "abort").returncode == 0
@@ -161,6 +194,14 @@ def test_killed_export_leaves_the_old_video_alone(probe, folder):
         process.kill()
     assert names(folder) == ["a.mp4"]
     assert (folder / "a.mp4").read_text() == "good"
+
+
+@pytest.mark.parametrize("probe", ["render-probe-posix"], indirect=True)
+def test_draft_of_a_killed_export_is_cleared_by_the_next(run, folder):
+    (folder / "a.png.1-0.tmp").mkdir()
+    (folder / "a.png.1-0.tmp/part").write_text("abandoned")
+    assert run("png", "a.png").returncode == 0
+    assert names(folder) == ["a.png"]
 
 
 @pytest.mark.parametrize(

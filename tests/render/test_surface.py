@@ -31,6 +31,12 @@ class Window:
             seen.append(line)
         pytest.fail(f"no event with {words} among {seen}")
 
+    def next_key(self, action):
+        """The next key that prints."""
+        events = (line.split() for line in self.process.stdout)
+        keys = (int(words[1].removeprefix("key=")) for words in events if words[0] == action)
+        return next(chr(key) for key in keys if key < 128)
+
 
 @pytest.fixture
 def window(request, probe, environment, xvfb):
@@ -78,6 +84,29 @@ def test_overlay_and_pointer_use_points_on_hidpi(window, xvfb):
     assert screen.getpixel((79, 39)) == (255, 0, 0) != screen.getpixel((80, 40))
     window.xdotool("mousemove 50 60")
     window.expect("move", "at=25,30", "size=640x400")
+    window.xdotool("search --name probe windowfocus --sync key r")
+    window.expect("resize", "size=400x200")
+
+
+# X11's key codes name places: on a US keyboard 10 is `1`, 24 to 26 are `QWE`, 50 is Shift, and 58 to 60 are `M,.`.
+@pytest.mark.parametrize(
+    ("layout", "keys"),
+    [
+        ("us", {"59": ",", "60": ".", "50+59": ",", "24": "Q"}),
+        ("us -variant dvorak", {"25": ",", "26": ".", "59": "W", "24": "'"}),
+        ("fr", {"58": ",", "50+59": ".", "59": ";", "60": ":", "24": "A", "10": "1", "50+10": "1"}),
+        ("ru", {"59": ",", "60": ".", "24": "Q"}),
+    ],
+)
+def test_keys_follow_the_layout(request, environment, xvfb, layout, keys):
+    subprocess.run(["setxkbmap", "-display", xvfb, *layout.split()], env=environment, check=True)
+    window = request.getfixturevalue("window")
+    window.expect("ready")
+    window.xdotool("search --name probe windowfocus --sync")
+    for places, character in keys.items():
+        *shift, place = places.split("+")
+        window.xdotool(" ".join([*(f"keydown {code}" for code in shift), f"key {place}", "keyup 50"]))
+        assert [window.next_key(action) for action in ("down", "up")] == [character, character], places
 
 
 @pytest.mark.parametrize(("kind", "cause"), [("window", "cannot open a window"), ("offscreen", "no EGL driver")])
