@@ -219,12 +219,9 @@ void rd_surface_set_title(rd_surface *surface, const char *title) {
 static bool vsync_can_hang(void) {
     int major = 0, minor = 0;
     glfwGetVersion(&major, &minor, NULL);
-    if (major > 3 || minor >= 5) return false;
-#ifdef GLFW_PLATFORM_WAYLAND
-    return glfwGetPlatform() == GLFW_PLATFORM_WAYLAND;
-#else
-    return strstr(glfwGetVersionString(), "Wayland"); /* GLFW 3.3 is built for one platform */
-#endif
+    const char *platforms = glfwGetVersionString(); /* one in GLFW 3.3, and from 3.4 on perhaps both */
+    return major == 3 && minor < 5 && strstr(platforms, "Wayland") &&
+           (getenv("WAYLAND_DISPLAY") || !strstr(platforms, "X11"));
 }
 
 /* That of the fastest monitor, since Wayland does not say which one a window is on. */
