@@ -14,7 +14,7 @@ enum { RD_MAX_SIZE = 16384 };
 typedef struct rd_surface_desc {
     const char *title;
     int width, height; /* 1280 by 720 */
-    bool offscreen;    /* needs no display, and has no events */
+    bool offscreen;    /* shows nothing and has no events; on Linux it needs no display */
     bool fullscreen;
     bool no_vsync;
 } rd_surface_desc;
@@ -81,6 +81,7 @@ void rd_surface_close(rd_surface *surface);
 bool rd_surface_poll(rd_surface *surface, rd_event *event);
 
 rd_size rd_surface_size(const rd_surface *surface);
+/* In points, like the size that a surface is opened with. */
 void rd_surface_resize(rd_surface *surface, int width, int height);
 void rd_surface_set_title(rd_surface *surface, const char *title);
 void rd_surface_set_vsync(rd_surface *surface, bool vsync);
