@@ -10,11 +10,22 @@ project(
 cc = meson.get_compiler('c')
 fs = import('fs')
 add_project_arguments('-Wshadow', language: 'c')
+for_windows = host_machine.system() == 'windows'
+for_web = host_machine.system() == 'emscripten'
 
 # A project that uses Volery as a subproject gets the compiler and the runtime, and nothing else.
 standalone = not meson.is_subproject()
 build_tests = standalone and get_option('tests')
 build_examples = standalone and get_option('examples')
+
+# Tests and examples run under node, where they see the real files, and where main may wait for threads.
+if for_web and standalone
+  node_args = ['-sNODERAWFS', '-sALLOW_MEMORY_GROWTH', '-sEXIT_RUNTIME']
+  if get_option('threads')
+    node_args += ['-sPROXY_TO_PTHREAD', '-Wno-pthreads-mem-growth']
+  endif
+  add_project_link_arguments(node_args, language: ['c', 'cpp'])
+endif
 
 # Everything that needs OpenGL goes under `if build_app` and depends on `gl_deps`.
 app_option = get_option('app').disable_auto_if(not standalone)
@@ -46,7 +57,9 @@ if build_examples and fs.exists('examples/meson.build')
 endif
 if build_tests
   subdir('tests')
-  subdir('bench')
+  if not meson.is_cross_build()
+    subdir('bench')
+  endif
 endif
 
 summary({'app': build_app, 'examples': build_examples, 'tests': build_tests}, bool_yn: true)

@@ -7,7 +7,7 @@ meson.override_dependency(
   declare_dependency(
     compile_args: volery_args,
     include_directories: volery_include,
-    link_with: libvolery.get_shared_lib(),
+    link_with: libvolery_shared,
     dependencies: volery_system_deps,
     variables: {'volery': volery.full_path()},
   ),
@@ -24,7 +24,7 @@ import('pkgconfig').generate(
   libvolery,
   description: 'Runtime and schema compiler for entity component systems in C',
   extra_cflags: volery_args,
-  libraries: volery_system_deps[1],
+  libraries: volery_system_deps[0],
   variables: {'volery': '${prefix}' / get_option('bindir') / 'volery'},
   uninstalled_variables: {'volery': '${prefix}/codegen/volery'},
 )
@@ -32,7 +32,7 @@ import('pkgconfig').generate(
 cmake_dir = get_option('libdir') / 'cmake' / 'volery'
 cmake_values = {
   'OPTIONS': ';'.join(volery_args),
-  'SHARED_LIBRARY': fs.name(libvolery.get_shared_lib().full_path()),
+  'SHARED_LIBRARY': fs.name(libvolery_shared.full_path()),
 }
 foreach folder : ['bindir', 'includedir']
   cmake_values += {

@@ -1,16 +1,15 @@
 volery_sources = files(
+  'src/os/draft_name.c',
+  'src/os/pages.c',
   'src/core/alloc.c',
   'src/core/builtin_types.c',
   'src/core/cells.c',
-  'src/core/draft.c',
   'src/core/error.c',
   'src/core/file.c',
   'src/core/hash.c',
   'src/core/machine.c',
-  'src/core/pages.c',
   'src/core/pool.c',
   'src/core/prefab.c',
-  'src/core/quota.c',
   'src/core/reflection.c',
   'src/core/slab.c',
   'src/core/sort.c',
@@ -127,9 +126,20 @@ volery_sources = files(
   'src/snapshot/writer.c',
 )
 
+system_folder = for_windows ? 'src/os/windows' : 'src/os/posix'
+foreach name : ['draft', 'file', 'heap', 'thread', for_windows ? 'win32' : 'quota']
+  volery_sources += files(system_folder / name + '.c')
+endforeach
+
 # Users' systems need these too: the first two let loops vectorise, and the third keeps results the same everywhere.
 # The macro tells the headers of the third, so that they need no pragma.
 volery_args = ['-fno-math-errno', '-fno-trapping-math', '-ffp-contract=off', '-DVY_CONTRACT_OFF']
+if for_web
+  volery_args += '-msimd128'
+elif for_windows and cc.get_id() == 'gcc'
+  # gcc cannot align the stack for AVX there (its bug 54412), so the assembler makes every move an unaligned one.
+  volery_args += '-Wa,-muse-unaligned-vector-move'
+endif
 if not get_option('dispatch')
   volery_args += '-DVY_NO_DISPATCH'
 endif
@@ -138,27 +148,50 @@ assertions = get_option('assertions')
 checked = assertions.enabled() or (assertions.auto() and (get_option('debug') or get_option('b_sanitize') != 'none'))
 volery_private_args = checked ? ['-DVY_ASSERTIONS'] : []
 
-cc.has_header('jsmn.h', required: true)
+# Most systems have no pkg-config file for this one header.
+jsmn_dep = dependency('jsmn', method: 'pkg-config', required: false, include_type: 'system')
+cc.has_header('jsmn.h', dependencies: jsmn_dep, required: true)
+jsmn_dep = jsmn_dep.partial_dependency(compile_args: true, includes: true)
 volery_include = include_directories('include')
-volery_system_deps = [dependency('threads'), cc.find_library('m', required: false)]
+if for_windows
+  volery_system_deps = [cc.find_library('advapi32')]
+else
+  volery_system_deps = [cc.find_library('m', required: false)]
+  if not for_web or get_option('threads')
+    volery_system_deps += dependency('threads')
+  endif
+endif
 
-libvolery = both_libraries(
-  'volery',
-  volery_sources,
-  c_args: volery_args + volery_private_args + cc.get_supported_arguments('-fno-semantic-interposition'),
-  include_directories: volery_include,
-  dependencies: volery_system_deps,
-  gnu_symbol_visibility: 'hidden',
-  override_options: ['c_std=c11'],
-  version: meson.project_version(),
-  soversion: '0.1', # before 1.0, each minor version may break programs
-  install: standalone,
-)
+volery_library = {
+  'c_args': volery_args + volery_private_args + cc.get_supported_arguments('-fno-semantic-interposition'),
+  'include_directories': volery_include,
+  'dependencies': [volery_system_deps, jsmn_dep],
+  'gnu_symbol_visibility': 'hidden',
+  'override_options': ['c_std=c11'],
+  'install': standalone,
+}
+# Before 1.0, each minor version may break programs.
+volery_versions = {'version': meson.project_version(), 'soversion': '0.1'}
+if for_web
+  libvolery_static = static_library('volery', volery_sources, kwargs: volery_library)
+  libvolery_shared = libvolery_static
+  libvolery = libvolery_static
+elif for_windows
+  # The DLL's objects are its own: in a static library, their marks would make a program export our names.
+  libvolery_static = static_library('volery', volery_sources, kwargs: volery_library)
+  volery_library += volery_versions + {'c_args': volery_library['c_args'] + ['-DVY_BUILDING_DLL']}
+  libvolery_shared = shared_library('volery', volery_sources, build_by_default: standalone, kwargs: volery_library)
+  libvolery = libvolery_shared
+else
+  libvolery = both_libraries('volery', volery_sources, kwargs: volery_library + volery_versions)
+  libvolery_static = libvolery.get_static_lib()
+  libvolery_shared = libvolery.get_shared_lib()
+endif
 
 volery_dep = declare_dependency(
   compile_args: volery_args,
   include_directories: volery_include,
-  link_with: libvolery.get_static_lib(),
+  link_with: libvolery_static,
   dependencies: volery_system_deps,
   variables: {'volery': volery.full_path()},
 )

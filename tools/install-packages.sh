@@ -15,8 +15,8 @@ if [[ ${1:-} == --list ]]; then
     shift
 fi
 for group in "${@:-}"; do
-    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|new-gcc)$ ]]; then
-        say "error: expected groups from build, test, extra, lint, ci, bench and new-gcc; try --help"
+    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|windows|web|new-gcc)$ ]]; then
+        say "error: expected groups from build, test, extra, lint, ci, bench, windows, web and new-gcc; try --help"
         exit 2
     fi
 done
@@ -110,7 +110,7 @@ if $list_only; then
 fi
 for group; do
     case $group in
-    build | test | bench) install_groups "$group" ;;
+    build | test | bench | windows | web) install_groups "$group" ;;
     new-gcc) install_new_gcc ;;
     *) install_groups "$group" || carry_on ;;
     esac

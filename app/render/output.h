@@ -4,7 +4,7 @@
 #ifndef RENDER_OUTPUT_H
 #define RENDER_OUTPUT_H
 
-#include "core/draft.h"
+#include "os/draft.h"
 #include "os/child.h"
 #include "volery/base.h"
 

@@ -3,28 +3,16 @@
 
 #include "json_support.h"
 
-#include <dirent.h>
 #include <stdlib.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-static char folder[64];
+#include "folder.h"
 
-static void enter_new_folder(void) {
-    (void)snprintf(folder, sizeof folder, "/tmp/volery-json-XXXXXX");
-    REQUIRE(mkdtemp(folder) && chdir(folder) == 0);
-}
-
-static void remove_folder(void) {
-    DIR *listing = opendir(folder);
-    REQUIRE(listing);
-    for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) unlink(entry->d_name);
-    closedir(listing);
-    CU_ASSERT(chdir("/") == 0 && rmdir(folder) == 0);
-}
+static const char *folder;
 
 static void save(const char *path, const char *text) {
-    FILE *file = fopen(path, "w");
+    FILE *file = fopen(path, "wb");
     REQUIRE(file && fputs(text, file) >= 0 && fclose(file) == 0);
 }
 
@@ -38,23 +26,33 @@ static const shape *shape_of(const sample *value, size_t index) {
 }
 
 static void only_regular_files_are_read(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     save("huge", "");
-    REQUIRE(mkfifo("pipe", 0600) == 0 && truncate("huge", (512 << 20) + 1) == 0);
+    REQUIRE(truncate("huge", (512 << 20) + 1) == 0);
     const char *cases[][2] = {
-        {"none", "no such file"}, {".", "folder"}, {"pipe", "pipe"}, {"/dev/null", "device"}, {"huge", "512 MiB"}};
-    for (size_t i = 0; i < 5; i++) {
+        {"huge", "512 MiB"},
+        {"none", "no such file"},
+        {".", "folder"},
+#if defined(_WIN32)
+        {"NUL", "device"},
+        {"//./pipe/volery", "pipe"},
+#elif !defined(__EMSCRIPTEN__)
+        {"/dev/null", "device"},
+        {mkfifo("pipe", 0600) == 0 ? "pipe" : "", "pipe"},
+#endif
+    };
+    for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         void *value = NULL;
         vy_error error;
         CU_ASSERT(vy_json_load(&shape_type, cases[i][0], NULL, &value, &error) ==
-                  (i < 4 ? VY_ERROR_IO : VY_ERROR_LIMIT));
+                  (i ? VY_ERROR_IO : VY_ERROR_LIMIT));
         CU_ASSERT(strcmp(error.file, cases[i][0]) == 0 && error.line == 0 && contains(error.message, cases[i][1]));
     }
-    remove_folder();
+    test_leave_folder();
 }
 
 static void an_asset_loads_once(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     save("a.json", JSON({"points" : [ {"position" : [ 1, 2, 3 ]} ], "base" : "b.json"}));
     save("b.json", JSON({"base" : null}));
     vy_json_options options = {.assets = vy_assets_create(folder, NULL)};
@@ -72,7 +70,7 @@ static void an_asset_loads_once(void) {
     CU_ASSERT(contains(vy_assets_file(options.assets, 1), folder) && !vy_assets_file(options.assets, 2));
     CU_ASSERT(vy_assets_load(options.assets, &sample_type, "a.json", NULL, &again, NULL) == VY_OK && again != loaded);
     vy_assets_destroy(options.assets);
-    remove_folder();
+    test_leave_folder();
 }
 
 static reports problems_of_twice(vy_assets *assets, vy_status status) {
@@ -86,7 +84,7 @@ static reports problems_of_twice(vy_assets *assets, vy_status status) {
 }
 
 static void asset_faults_are_reported_where_they_lie(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     problems_of_twice(NULL, VY_ERROR_ARGUMENT);
     vy_assets *assets = vy_assets_create(".", NULL);
     reports heard = problems_of_twice(assets, VY_ERROR_IO);
@@ -106,11 +104,11 @@ static void asset_faults_are_reported_where_they_lie(void) {
     save("b.json", JSON({"base" : "a.json"}));
     problems_of_twice(assets, VY_OK);
     vy_assets_destroy(assets);
-    remove_folder();
+    test_leave_folder();
 }
 
 static void a_chain_of_assets_has_a_limit(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     for (int i = 0; i <= 16; i++) {
         char name[16];
         char text[64];
@@ -123,7 +121,7 @@ static void a_chain_of_assets_has_a_limit(void) {
     CU_ASSERT(vy_assets_load(assets, &shape_type, "0", NULL, &asset, NULL) == VY_ERROR_LIMIT && !asset);
     CU_ASSERT(vy_assets_load(assets, &shape_type, "1", NULL, &asset, NULL) == VY_OK && asset);
     vy_assets_destroy(assets);
-    remove_folder();
+    test_leave_folder();
 }
 
 static void locates(const char *file, const char *json_path, vy_status status, const char *expected) {
@@ -134,7 +132,7 @@ static void locates(const char *file, const char *json_path, vy_status status, c
 }
 
 static void a_path_can_be_located_later(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     save("f", twice);
     locates("f", "", VY_OK, "f:1:1: warning: mine");
     locates("f", "sequences[1]", VY_OK, "f:2:2: warning: sequences[1]: mine");
@@ -144,7 +142,7 @@ static void a_path_can_be_located_later(void) {
     locates("f", "sequences[2]", VY_ERROR_MISSING, "f:1:2: warning: sequences[2]: mine");
     locates("f", "sequences[", VY_ERROR_MISSING, "f:1:2:");
     locates("none", "i8", VY_ERROR_IO, "none: warning: i8: mine");
-    remove_folder();
+    test_leave_folder();
 }
 
 /* Every function that allocates, in turn; stops at the first failure. */
@@ -168,7 +166,7 @@ static vy_status use_memory(const vy_allocator *allocator) {
 }
 
 static void failing_each_allocation_leaks_nothing(void) {
-    enter_new_folder();
+    folder = test_enter_folder();
     save("f", twice);
     save("a.json", JSON({"points" : [ {"position" : [ 1, 2, 3 ]} ], "base" : "b.json"}));
     save("b.json", "{}");
@@ -181,7 +179,7 @@ static void failing_each_allocation_leaks_nothing(void) {
         CU_ASSERT(call > 20);
         break;
     }
-    remove_folder();
+    test_leave_folder();
 }
 
 TEST_MAIN(TEST(only_regular_files_are_read), TEST(an_asset_loads_once), TEST(asset_faults_are_reported_where_they_lie),

@@ -7,10 +7,12 @@ runtime_tests = [
   'json_errors',
   'json_files',
   'json_read',
-  'quota',
   'rays',
   'space',
 ]
+if host_machine.system() == 'linux'
+  runtime_tests += 'quota'
+endif
 
 foreach name : runtime_tests
   sources = [name + '.c'] + (name in ['rays', 'space'] ? ['space_scene.c'] : [])

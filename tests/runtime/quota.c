@@ -1,6 +1,6 @@
 /* The files of /proc and of the control groups are made in a temporary folder, where the test runs. */
 #define _GNU_SOURCE
-#include "core/quota.h"
+#include "os/posix/quota.h"
 
 #include <ftw.h>
 #include <stdio.h>

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).resolve().parents[2] / "runtime/src"
-LAYERS = [["core"], ["json", "spatial"], ["storage"], ["command"], ["exec"], ["change"], ["world"], ["snapshot"]]
+LAYERS = [["os"], ["core"], ["json", "spatial"], ["storage"], ["command"], ["exec"], ["change"], ["world"], ["snapshot"]]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 LARGEST_CIRCLE = 3
 
@@ -44,7 +44,7 @@ def calls(tmp_path_factory):
     """Which file needs a symbol of which. Nothing is optimised, so that no call is hidden."""
     folder = tmp_path_factory.mktemp("objects")
     defined, needed = {}, {}
-    for path in SOURCE.rglob("*.c"):
+    for path in set(SOURCE.rglob("*.c")) - set(SOURCE.glob("os/windows/*")):
         command = ["cc", "-std=c11", f"-I{SOURCE.parent / 'include'}", "-c", path, "-o", folder / "file.o"]
         subprocess.run(command, check=True)
         symbols = subprocess.run(["nm", "-g", folder / "file.o"], check=True, capture_output=True, text=True).stdout
@@ -71,6 +71,15 @@ def test_no_folder_calls_one_that_it_may_not(calls):
 
 def test_no_circle_of_calls_is_large(calls):
     assert [circle for circle in circles(calls) if len(circle) > LARGEST_CIRCLE] == []
+
+
+def test_only_one_folder_knows_the_system():
+    iso_c = "errno float inttypes limits math stdarg stdatomic stdbool stddef stdint stdio stdlib string".split()
+    allowed = {*iso_c, "jsmn", "cpuid", "immintrin", "emmintrin"}
+    for path in SOURCE.rglob("*.[ch]"):
+        if not name_of(path).startswith("os/"):
+            assert set(re.findall(r"#include <(.+)\.h>", path.read_text())) <= allowed, path
+            assert not re.search("_WIN32|__linux__|__APPLE__|__EMSCRIPTEN", path.read_text()), path
 
 
 def test_every_file_opens_by_saying_what_it_is():

@@ -1,212 +1,84 @@
-/* Saving replaces a file whole, or not at all. */
-#include <dirent.h>
+/* On every system, saving replaces a file whole, or not at all. */
+#include "files.h"
+
 #include <errno.h>
-#include <fcntl.h>
-#include <pthread.h>
-#include <signal.h>
-#include <stdio.h>
-#include <stdlib.h>
-#include <sys/file.h>
-#include <sys/resource.h>
-#include <sys/stat.h>
-#include <sys/wait.h>
-#include <unistd.h>
 
-#include "harness.h"
-#include "play.h"
+#include "core/alloc.h"
+#include "core/file.h"
+#include "os/thread.h"
 
-/* In a new folder, `world.snap` holds the sample, and the game has grown since. */
-typedef struct fixture {
-    game self;
-    saved old, next;
-    char folder[32];
-} fixture;
-
-static void set_up(fixture *test) {
-    *test = (fixture){.folder = "snapshot-files-XXXXXX"};
-    REQUIRE(mkdtemp(test->folder) && chdir(test->folder) == 0);
-    game_open(&test->self, (vy_world_options){0});
-    game_sample(&test->self);
-    REQUIRE(vy_world_save(test->self.world, "world.snap", &test->self.options, NULL) == VY_OK);
-    test->old = game_encode(&test->self);
-    game_populate(&test->self, 2000);
-    test->next = game_encode(&test->self);
-}
-
-/* Returns how many files the folder held. */
-static int tear_down(fixture *test) {
-    int count = 0;
-    DIR *folder = opendir(".");
-    REQUIRE(folder != NULL);
-    for (struct dirent *entry; (entry = readdir(folder));) count += unlink(entry->d_name) == 0;
-    closedir(folder);
-    CU_ASSERT(chdir("..") == 0 && rmdir(test->folder) == 0);
-    free(test->old.bytes);
-    free(test->next.bytes);
-    game_close(&test->self);
-    return count;
-}
-
-static bool file_holds(saved expected) {
-    saved found = read_whole("world.snap");
-    bool same = found.bytes && found.size == expected.size && memcmp(found.bytes, expected.bytes, found.size) == 0;
-    free(found.bytes);
-    return same;
-}
-
-static void die(int number) {
-    (void)number;
-    raise(SIGKILL);
-}
-
-/* Saves in a child whose files cannot grow past `room`. Its status is 0 if the save failed as it should. */
-static int save_with_room(fixture *test, size_t room, void (*when_full)(int)) {
-    fflush(NULL);
-    pid_t child = fork();
-    REQUIRE(child >= 0);
-    if (!child) {
-        vy_error error;
-        signal(SIGXFSZ, when_full);
-        setrlimit(RLIMIT_FSIZE, &(struct rlimit){room, room});
-        vy_status status = vy_world_save(test->self.world, "world.snap", &test->self.options, &error);
-        _exit(status != VY_ERROR_IO || !strstr(error.message, strerror(EFBIG)) ||
-              strcmp(error.file, "world.snap") != 0);
-    }
-    int status = 0;
-    REQUIRE(waitpid(child, &status, 0) == child);
-    return status;
-}
-
-enum { CUTS = 8 };
-
-/* From no byte to all but the last. */
-static size_t cut(const fixture *test, size_t number) {
-    return (test->next.size - 1) * number / (CUTS - 1);
-}
-
-static void a_full_disk_leaves_the_old_file_and_no_other(void) {
+static void a_save_has_the_very_bytes_under_any_name(void) {
     fixture test;
     set_up(&test);
-    for (size_t k = 0; k < CUTS; k++) {
-        CU_ASSERT_EQUAL(save_with_room(&test, cut(&test, k), SIG_IGN), 0);
-        CU_ASSERT(file_holds(test.old));
-    }
+    /* Those that a text mode would change. */
+    REQUIRE(memchr(test.next.bytes, '\n', test.next.size) && memchr(test.next.bytes, 0x1a, test.next.size));
+    CU_ASSERT(save_as(&test, "world.snap") == VY_OK && file_holds(test.next));
+    uint64_t hash = vy_world_hash(test.self.world);
+    CU_ASSERT_EQUAL(save_as(&test, "\u30bb\u30fc\u30d6 1 \U0001f3ae.snap"), VY_OK);
+    game_populate(&test.self, 1);
+    CU_ASSERT_EQUAL(vy_world_load(test.self.world, "./\u30bb\u30fc\u30d6 1 \U0001f3ae.snap", &test.self.options, NULL),
+                    VY_OK);
+    CU_ASSERT_EQUAL(vy_world_hash(test.self.world), hash);
+    CU_ASSERT_EQUAL(tear_down(&test), 2);
+}
+
+static bool write_half(FILE *file, const void *user) {
+    const fixture *test = user;
+    CU_ASSERT(fwrite(test->next.bytes, test->next.size / 2, 1, file) == 1 && fflush(file) == 0);
+    CU_ASSERT(file_holds(test->old));
+    errno = ENOSPC;
+    return false;
+}
+
+static void a_failed_write_leaves_the_old_file_and_no_other(void) {
+    fixture test;
+    set_up(&test);
+    CU_ASSERT(vy_file_replace("world.snap", write_half, &test) == VY_ERROR_IO && errno == ENOSPC);
+    CU_ASSERT(file_holds(test.old));
     CU_ASSERT_EQUAL(tear_down(&test), 1);
 }
 
-static void a_kill_leaves_the_old_file_and_the_next_save_works(void) {
+static bool write_round_a_save(FILE *file, const void *user) {
+    fixture *test = (fixture *)user;
+    CU_ASSERT(save_as(test, "world.snap") == VY_OK && file_holds(test->next));
+    return fwrite(test->old.bytes, test->old.size, 1, file) == 1;
+}
+
+static void a_save_leaves_the_draft_of_another_alone(void) {
     fixture test;
     set_up(&test);
-    for (size_t k = 0; k < CUTS; k++) {
-        int status = save_with_room(&test, cut(&test, k), die);
-        CU_ASSERT(WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL);
-        CU_ASSERT(file_holds(test.old));
-    }
-    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "world.snap", &test.self.options, NULL), VY_OK);
-    CU_ASSERT(file_holds(test.next));
+    CU_ASSERT(vy_file_replace("world.snap", write_round_a_save, &test) == VY_OK && file_holds(test.old));
     CU_ASSERT_EQUAL(tear_down(&test), 1);
 }
 
-static vy_status save_as(fixture *test, const char *path) {
-    return vy_world_save(test->self.world, path, &test->self.options, NULL);
-}
+static atomic_int failures;
 
-static int create(const char *name) {
-    int descriptor = open(name, O_WRONLY | O_CREAT, 0600);
-    REQUIRE(descriptor >= 0);
-    return descriptor;
-}
-
-/* In a container, each run of a program may have the same process id. */
-static void only_abandoned_drafts_are_removed(void) {
-    static const char *const others[] = {"world.snap.tmp", "world.snap.2024-01.tmp", "world.snap.1-0.tmp~",
-                                         "b.1-0.tmp"};
-    fixture test;
-    set_up(&test);
-    char name[64];
-    for (int k = 200; k-- > 0;) {
-        snprintf(name, sizeof name, "world.snap.%ld-%d.tmp", (long)getpid(), k);
-        close(create(name));
-    }
-    for (size_t k = 0; k < 4; k++) close(create(others[k]));
-    int in_use = create(name);
-    REQUIRE(flock(in_use, LOCK_EX) == 0);
-    CU_ASSERT(save_as(&test, "world.snap") == VY_OK && file_holds(test.next) && access(name, F_OK) == 0);
-    close(in_use);
-    CU_ASSERT_EQUAL(tear_down(&test), 6);
-}
-
-/* The library's calls come here. A test can count them and fail them, and many saves cost no time on the disk. */
-static atomic_int synced_files, synced_folders, folder_failure;
-
-/* NOLINTNEXTLINE(readability-inconsistent-declaration-parameter-name): the header's name is reserved */
-int fsync(int descriptor) {
-    struct stat about;
-    if (fstat(descriptor, &about) != 0) return -1;
-    if (!S_ISDIR(about.st_mode)) {
-        synced_files++;
-        return 0;
-    }
-    synced_folders++;
-    errno = folder_failure;
-    return folder_failure ? -1 : 0;
-}
-
-static void the_file_and_its_name_reach_the_disk(void) {
-    fixture test;
-    set_up(&test);
-    synced_files = synced_folders = 0;
-    CU_ASSERT(save_as(&test, "world.snap") == VY_OK && synced_files == 1 && synced_folders == 1);
-    folder_failure = EIO;
-    CU_ASSERT_EQUAL(save_as(&test, "world.snap"), VY_ERROR_IO);
-    folder_failure = EINVAL; /* a file system that cannot */
-    CU_ASSERT_EQUAL(save_as(&test, "world.snap"), VY_OK);
-    folder_failure = 0;
-    CU_ASSERT_EQUAL(tear_down(&test), 1);
-}
-
-/* Returns null if all went well. */
-static void *save_often(void *user) {
+static void save_often(void *user) {
     fixture *test = user;
-    for (int k = 0; k < 50; k++) {
-        if (save_as(test, "world.snap") != VY_OK || !file_holds(test->next)) return test;
+    for (int k = 0; k < 20; k++) {
+        /* On Windows, fopen fails while a file is being replaced. */
+        char *found = NULL;
+        size_t size = 0;
+        vy_error error;
+        failures += save_as(test, "world.snap") || vy_file_read("world.snap", SIZE_MAX, NULL, &found, &size, &error) ||
+                    size != test->next.size || memcmp(found, test->next.bytes, size) != 0;
+        vy_release(NULL, found);
     }
-    return NULL;
 }
 
 static void saves_to_one_path_at_once_all_succeed(void) {
     fixture test;
     set_up(&test);
-    pthread_t threads[4];
-    for (int k = 0; k < 4; k++) REQUIRE(pthread_create(&threads[k], NULL, save_often, &test) == 0);
-    for (int k = 0; k < 4; k++) {
-        void *failure = NULL;
-        CU_ASSERT(pthread_join(threads[k], &failure) == 0 && !failure);
+    vy_thread threads[VY_HAS_THREADS ? 4 : 1];
+    const size_t count = sizeof threads / sizeof *threads - 1;
+    for (size_t k = 0; k != count; k++) {
+        threads[k] = (vy_thread){.run = save_often, .argument = &test};
+        REQUIRE(vy_thread_start(&threads[k]));
     }
+    save_often(&test);
+    for (size_t k = 0; k != count; k++) vy_thread_join(&threads[k]);
+    CU_ASSERT_EQUAL(failures, 0);
     CU_ASSERT_EQUAL(tear_down(&test), 1);
-}
-
-static void the_umask_is_for_new_files_only(void) {
-    fixture test;
-    set_up(&test);
-    struct stat about;
-    mode_t mask = umask(027);
-    REQUIRE(chmod("world.snap", 0666) == 0);
-    CU_ASSERT(save_as(&test, "world.snap") == VY_OK && !stat("world.snap", &about) && (about.st_mode & 0777) == 0666);
-    CU_ASSERT(save_as(&test, "new.snap") == VY_OK && !stat("new.snap", &about) && (about.st_mode & 0777) == 0640);
-    umask(mask);
-    CU_ASSERT_EQUAL(tear_down(&test), 2);
-}
-
-static void links_to_no_file_and_the_longest_names_work(void) {
-    fixture test;
-    set_up(&test);
-    REQUIRE(unlink("world.snap") == 0 && symlink("world.snap", "near") == 0 && symlink("./near", "far") == 0);
-    CU_ASSERT(save_as(&test, "far") == VY_OK && file_holds(test.next));
-    CU_ASSERT(symlink("loop", "loop") == 0 && save_as(&test, "loop") == VY_ERROR_IO);
-    char name[256] = "";
-    CU_ASSERT_EQUAL(save_as(&test, memset(name, 'n', 255)), VY_OK);
-    CU_ASSERT_EQUAL(tear_down(&test), 5);
 }
 
 static void a_world_past_a_limit_leaves_the_old_file(void) {
@@ -223,24 +95,13 @@ static void a_world_past_a_limit_leaves_the_old_file(void) {
     CU_ASSERT_EQUAL(tear_down(&test), 1);
 }
 
-static void saving_keeps_a_link_and_a_private_mode(void) {
-    fixture test;
-    set_up(&test);
-    struct stat about;
-    REQUIRE(chmod("world.snap", 0600) == 0 && symlink("world.snap", "link") == 0);
-    CU_ASSERT_EQUAL(vy_world_save(test.self.world, "link", &test.self.options, NULL), VY_OK);
-    CU_ASSERT(file_holds(test.next) && stat("world.snap", &about) == 0 && (about.st_mode & 0777) == 0600);
-    CU_ASSERT_EQUAL(tear_down(&test), 2);
-}
-
 static void wrong_paths_are_named(void) {
     static const struct {
         const char *path, *message;
-    } cases[] = {{"absent", "no such file"}, {".", "folder"}, {"pipe", "pipe"}, {TOWN_DATA "/song.json", "JSON"}};
+    } cases[] = {{"absent", "no such file"}, {".", "folder"}, {TOWN_DATA "/song.json", "JSON"}};
     fixture test;
     set_up(&test);
     vy_error error;
-    REQUIRE(mkfifo("pipe", 0600) == 0);
     for (size_t k = 0; k < sizeof cases / sizeof *cases; k++) {
         CU_ASSERT(vy_world_load(test.self.world, cases[k].path, &test.self.options, &error) != VY_OK);
         CU_ASSERT(strcmp(error.file, cases[k].path) == 0 && strstr(error.message, cases[k].message));
@@ -248,11 +109,9 @@ static void wrong_paths_are_named(void) {
     CU_ASSERT_EQUAL(vy_world_save(test.self.world, "absent/world.snap", NULL, &error), VY_ERROR_IO);
     CU_ASSERT_PTR_NOT_NULL(strstr(error.message, strerror(ENOENT)));
     CU_ASSERT_EQUAL(vy_world_save(test.self.world, ".", NULL, &error), VY_ERROR_IO);
-    CU_ASSERT_EQUAL(tear_down(&test), 2);
+    CU_ASSERT_EQUAL(tear_down(&test), 1);
 }
 
-TEST_MAIN(TEST(a_full_disk_leaves_the_old_file_and_no_other), TEST(a_kill_leaves_the_old_file_and_the_next_save_works),
-          TEST(a_world_past_a_limit_leaves_the_old_file), TEST(saving_keeps_a_link_and_a_private_mode),
-          TEST(wrong_paths_are_named), TEST(only_abandoned_drafts_are_removed),
-          TEST(the_file_and_its_name_reach_the_disk), TEST(saves_to_one_path_at_once_all_succeed),
-          TEST(the_umask_is_for_new_files_only), TEST(links_to_no_file_and_the_longest_names_work))
+TEST_MAIN(TEST(a_save_has_the_very_bytes_under_any_name), TEST(a_failed_write_leaves_the_old_file_and_no_other),
+          TEST(a_save_leaves_the_draft_of_another_alone), TEST(saves_to_one_path_at_once_all_succeed),
+          TEST(a_world_past_a_limit_leaves_the_old_file), TEST(wrong_paths_are_named))

@@ -2,7 +2,7 @@
  */
 #include <later.h>
 #include <stdlib.h>
-#include <unistd.h>
+#include <stdio.h>
 
 #include "harness.h"
 #include "play.h"
@@ -86,7 +86,7 @@ static vy_status export(trial *test) {
 
 static vy_status save(trial *test) {
     vy_status status = vy_world_save(test->self.world, "snapshot-memory.snap", &test->self.options, NULL);
-    CU_ASSERT_EQUAL(unlink("snapshot-memory.snap") == 0, status == VY_OK);
+    CU_ASSERT_EQUAL(remove("snapshot-memory.snap") == 0, status == VY_OK);
     return status;
 }
 
@@ -121,7 +121,7 @@ static void reading(void) {
     game_close(&other);
     fail_each_allocation(load);
     fail_each_allocation(import);
-    unlink("snapshot-memory.snap");
+    remove("snapshot-memory.snap");
     vy_json_free(other_text);
 }
 

@@ -29,7 +29,8 @@ town_dep = declare_dependency(
   dependencies: volery_internal_dep,
 )
 
-foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored']
+system_files = {'windows': ['files_windows'], 'emscripten': []}.get(host_machine.system(), ['files_posix'])
+foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored'] + system_files
   program = executable(name, name + '.c', dependencies: [harness_dep, town_dep], override_options: snapshot_options)
   test('snapshot-' + name, program, suite: 'snapshot', timeout: time_limit)
 endforeach

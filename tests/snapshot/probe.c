@@ -31,7 +31,7 @@ static vy_status write_world(const vy_world *world, const char *path, const vy_s
     if (!is_json(path)) return vy_world_save(world, path, options, NULL);
     char *text = NULL;
     vy_status status = vy_world_export(world, options, &text, NULL);
-    FILE *file = text ? fopen(path, "w") : NULL;
+    FILE *file = text ? fopen(path, "wb") : NULL;
     if (text && (!file || fputs(text, file) < 0 || fclose(file) != 0)) status = VY_ERROR_IO;
     vy_json_free(text);
     return status;

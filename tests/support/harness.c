@@ -1,10 +1,11 @@
-#define _POSIX_C_SOURCE 200809L
 #include "harness.h"
 
 #include <CUnit/Basic.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+
+#include "os/heap.h"
 
 static const test_case *find_test(const test_case *tests, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++)
@@ -50,8 +51,8 @@ static void *heap_allocate(void *user, size_t size, size_t alignment) {
     size_t call = atomic_fetch_add(&heap->calls, 1) + 1, fail_at = heap->fail_at;
     size_t offset = alignment > sizeof(block_header) ? alignment : sizeof(block_header);
     bool refused = fail_at && (call == fail_at || (call > fail_at && heap->keep_failing));
-    void *start = NULL;
-    if (refused || size > PTRDIFF_MAX - offset || posix_memalign(&start, offset, offset + size) != 0) {
+    void *start = refused || size > PTRDIFF_MAX - offset ? NULL : vy_heap_allocate(offset + size, alignment);
+    if (!start) {
         heap->failures++;
         return NULL;
     }
@@ -69,7 +70,7 @@ static void heap_release(void *user, void *memory) {
     block_header header = ((block_header *)memory)[-1];
     heap->live_blocks--;
     heap->live_bytes -= header.size;
-    free(header.start);
+    vy_heap_release(header.start);
 }
 
 vy_allocator test_allocator(test_heap *heap) {

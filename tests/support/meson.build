@@ -8,6 +8,6 @@ time_limit = fs.read('../time_limit.py').split('TIME_LIMIT =')[1].strip().to_int
 
 harness_dep = declare_dependency(
   include_directories: '.',
-  link_with: static_library('harness', 'harness.c', dependencies: [cunit_dep, volery_dep]),
+  link_with: static_library('harness', 'folder.c', 'harness.c', dependencies: [cunit_dep, volery_internal_dep]),
   dependencies: [cunit_dep, volery_dep],
 )

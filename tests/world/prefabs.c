@@ -3,14 +3,12 @@
 
 #include "bred/systems.h"
 
-#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "folder.h"
 #include "one_world.h"
 
-static char folder[64];
 static vy_assets *assets;
 static vy_error error;
 
@@ -37,8 +35,7 @@ BRED_SYSTEM(Build) {
 }
 
 static void begin(uint32_t threads) {
-    (void)snprintf(folder, sizeof folder, "/tmp/volery-prefabs-XXXXXX");
-    REQUIRE(mkdtemp(folder) && chdir(folder) == 0);
+    test_enter_folder();
     assets = vy_assets_create(".", NULL);
     REQUIRE(vy_world_create(&bred_schema, &(vy_world_options){.threads = threads}, &world) == VY_OK);
 }
@@ -47,11 +44,7 @@ static void end(void) {
     REQUIRE_SOUND(world);
     vy_world_destroy(world);
     vy_assets_destroy(assets);
-    DIR *listing = opendir(folder);
-    REQUIRE(listing);
-    for (struct dirent *entry = readdir(listing); entry; entry = readdir(listing)) unlink(entry->d_name);
-    closedir(listing);
-    CU_ASSERT(chdir("/") == 0 && rmdir(folder) == 0);
+    test_leave_folder();
 }
 
 static void forget_assets(void) {

@@ -65,7 +65,14 @@
 #define VY_ALIGNOF(type) _Alignof(type)
 #endif
 
+/* A program needs no mark on what it takes from a DLL, so one header serves both kinds of library. */
+#if !defined(_WIN32)
 #define VY_API __attribute__((visibility("default")))
+#elif defined(VY_BUILDING_DLL)
+#define VY_API __declspec(dllexport)
+#else
+#define VY_API
+#endif
 
 /* Marks a helper that system bodies call: a loop vectorises only when all of it is inlined. clang passes a vec3 as a
  * pair of vectors, which defeats its vectoriser; regcall passes three floats. */

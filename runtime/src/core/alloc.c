@@ -4,11 +4,13 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "../os/heap.h"
+
 void *vy_allocate_aligned(const vy_allocator *allocator, size_t size, size_t alignment) {
     if (size > SIZE_MAX / 2) return NULL;
     size = vy_round_up(size ? size : 1, alignment);
     if (allocator && allocator->allocate) return allocator->allocate(allocator->user, size, alignment);
-    return alignment <= _Alignof(max_align_t) ? malloc(size) : aligned_alloc(alignment, size);
+    return vy_heap_allocate(size, alignment);
 }
 
 void *vy_allocate(const vy_allocator *allocator, size_t size) {
@@ -23,16 +25,31 @@ void *vy_allocate_zeroed(const vy_allocator *allocator, size_t size) {
 void vy_release(const vy_allocator *allocator, void *memory) {
     if (!memory) return;
     if (!allocator || !allocator->allocate) {
-        free(memory);
+        vy_heap_release(memory);
     } else if (allocator->release) {
         allocator->release(allocator->user, memory);
     }
 }
 
+static void *plain_allocate(void *user, size_t size, size_t alignment) {
+    (void)user, (void)alignment;
+    return malloc(size);
+}
+
+static void plain_release(void *user, void *memory) {
+    (void)user;
+    free(memory);
+}
+
+const vy_allocator *vy_allocator_for_users(const vy_allocator *allocator) {
+    static const vy_allocator plain = {plain_allocate, plain_release, NULL};
+    return allocator && allocator->allocate ? allocator : &plain;
+}
+
 /* Keeps the first `used` bytes. Null leaves `old` as it was. */
 static void *reallocate(const vy_allocator *allocator, void *old, size_t used, size_t size) {
     /* The C library moves a large block without copying it. */
-    if (used && !(allocator && allocator->allocate)) return realloc(old, size);
+    if (used && !(allocator && allocator->allocate)) return vy_heap_resize(old, size);
     void *grown = vy_allocate(allocator, size);
     if (!grown) return NULL;
     if (used) memcpy(grown, old, used);

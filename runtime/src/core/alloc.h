@@ -10,6 +10,8 @@ void *vy_allocate_aligned(const vy_allocator *allocator, size_t size, size_t ali
 void *vy_allocate(const vy_allocator *allocator, size_t size);
 void *vy_allocate_zeroed(const vy_allocator *allocator, size_t size);
 void vy_release(const vy_allocator *allocator, void *memory);
+/* For memory that the program will release: its own allocator, or else one whose blocks can be passed to `free`. */
+const vy_allocator *vy_allocator_for_users(const vy_allocator *allocator);
 
 #define VY_ARRAY(type)          \
     struct {                    \

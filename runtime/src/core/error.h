@@ -7,7 +7,12 @@
 
 #include <stdarg.h>
 
+/* To MinGW's gcc, `printf` means Microsoft's old one, which has no %zu. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define VY_PRINTF(format_index, first_index) __attribute__((format(gnu_printf, format_index, first_index)))
+#else
 #define VY_PRINTF(format_index, first_index) __attribute__((format(printf, format_index, first_index)))
+#endif
 
 /* Overwrite `error` with one that has no line, column or path. `file` may be null. They return `status`. */
 vy_status vy_error_set(vy_error *error, vy_status status, const char *file, const char *format, ...) VY_PRINTF(4, 5);

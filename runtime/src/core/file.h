@@ -27,7 +27,7 @@ vy_status vy_file_read(const char *path, size_t limit, const vy_allocator *alloc
 /* Returns false if it fails. */
 typedef bool vy_file_writer(FILE *file, const void *user);
 
-/* Writes a draft (draft.h) and renames it, so that a failure or a kill leaves the old file whole. It keeps links and
+/* Writes a draft (os/draft.h) and renames it, so that a failure or a kill leaves the old file whole. It keeps links and
  * permissions. On VY_OK the file is on the disk, and on VY_ERROR_IO errno has the cause. */
 vy_status vy_file_replace(const char *path, vy_file_writer *write, const void *user);
 

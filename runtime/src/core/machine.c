@@ -1,27 +1,12 @@
-/* Asks the operating system and the processor what they offer. */
-#ifndef _GNU_SOURCE
-#define _GNU_SOURCE
-#endif
+/* Asks the processor what it offers. */
 #include "machine.h"
 
-#include <sched.h>
-#include <time.h>
-#include <unistd.h>
-
-#include "quota.h"
 #include "volery/internal/arithmetic.h"
 
-_Thread_local char vy_thread_mark;
-
-uint32_t vy_processor_count(void) {
-    long count = sysconf(_SC_NPROCESSORS_ONLN);
-#ifdef CPU_COUNT
-    cpu_set_t allowed;
-    if (sched_getaffinity(0, sizeof allowed, &allowed) == 0) count = CPU_COUNT(&allowed);
+#if VY_DISPATCH
+#include <cpuid.h>
+#include <stdatomic.h>
 #endif
-    uint32_t quota = vy_cpu_quota("/proc/self/cgroup", "/proc/self/mountinfo");
-    return count < 1 ? 1 : count > quota ? quota : (uint32_t)count;
-}
 
 bool vy_floats_are_standard(void) {
     volatile float denormal = 0x1p-140F, one = 1.0F, nudge = 0x1p-30F;
@@ -29,16 +14,38 @@ bool vy_floats_are_standard(void) {
            vy_has_bits_(one - nudge, 0x3f800000) && vy_arithmetic_is_exact();
 }
 
-bool vy_isa_supported(vy_isa isa) {
 #if VY_DISPATCH
-    bool avx2 = __builtin_cpu_supports("avx2") && __builtin_cpu_supports("bmi") && __builtin_cpu_supports("bmi2");
-    if (isa == VY_ISA_AVX2) return avx2;
-    if (isa == VY_ISA_AVX512) {
-        return avx2 && __builtin_cpu_supports("avx512f") && __builtin_cpu_supports("avx512vl") &&
-               __builtin_cpu_supports("avx512bw") && __builtin_cpu_supports("avx512dq");
-    }
+static bool has_all(unsigned bits, unsigned wanted) {
+    return (bits & wanted) == wanted;
+}
+
+/* __builtin_cpu_supports would need a library that clang-cl does not link. */
+static vy_isa ask_processor(void) {
+    enum { SAVES_YMM = 0x06, SAVES_ZMM = 0xe6 };
+    unsigned a = 0, b = 0, c = 0, d = 0, saved = 0;
+    if (!__get_cpuid(1, &a, &b, &c, &d) || !has_all(c, bit_OSXSAVE | bit_AVX | bit_POPCNT)) return VY_ISA_BASELINE;
+    /* The system must also keep the wide registers when it switches threads. */
+    __asm__ volatile("xgetbv" : "=a"(saved), "=d"(d) : "c"(0));
+    if (!has_all(saved, SAVES_YMM) || !__get_cpuid_count(7, 0, &a, &b, &c, &d)) return VY_ISA_BASELINE;
+    if (!has_all(b, bit_AVX2 | bit_BMI | bit_BMI2)) return VY_ISA_BASELINE;
+    bool has_avx512 = has_all(b, bit_AVX512F | bit_AVX512VL | bit_AVX512BW | bit_AVX512DQ);
+    return has_avx512 && has_all(saved, SAVES_ZMM) ? VY_ISA_AVX512 : VY_ISA_AVX2;
+}
 #endif
-    return isa == VY_ISA_BEST || isa == VY_ISA_BASELINE;
+
+vy_isa vy_best_isa(void) {
+#if VY_DISPATCH
+    /* In a virtual machine, asking takes as long as a small tick. */
+    static _Atomic vy_isa best = VY_ISA_BEST;
+    if (best == VY_ISA_BEST) best = ask_processor();
+    return best;
+#else
+    return VY_ISA_BASELINE;
+#endif
+}
+
+bool vy_isa_supported(vy_isa isa) {
+    return (unsigned)isa <= (unsigned)vy_best_isa();
 }
 
 const char *vy_isa_name(vy_isa isa) {
@@ -49,20 +56,4 @@ const char *vy_isa_name(vy_isa isa) {
     case VY_ISA_AVX512: return "avx512";
     }
     return "unknown";
-}
-
-vy_isa vy_best_isa(void) {
-    return vy_isa_supported(VY_ISA_AVX512) ? VY_ISA_AVX512
-           : vy_isa_supported(VY_ISA_AVX2) ? VY_ISA_AVX2
-                                           : VY_ISA_BASELINE;
-}
-
-void vy_yield(void) {
-    sched_yield();
-}
-
-uint64_t vy_now_ns(void) {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (uint64_t)now.tv_sec * 1000000000U + (uint64_t)now.tv_nsec;
 }

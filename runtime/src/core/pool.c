@@ -1,18 +1,13 @@
 /* The thread pool. A run, which is one call of vy_pool_run, is open from when the caller bumps `run` to an odd number
  * until it bumps it again. A worker announces itself in `inside` before it looks at an open run, so the caller never
  * waits for a thread that has not been scheduled. */
-#ifndef _POSIX_C_SOURCE
-#define _POSIX_C_SOURCE 200809L
-#endif
 #include "pool.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdatomic.h>
 #include <string.h>
 
+#include "../os/thread.h"
 #include "alloc.h"
-#include "machine.h"
 
 /* Long enough to bridge the gap between two stages, and far shorter than a frame. */
 enum { SPIN_NS = 200000, SPINS_PER_YIELD = 64 };
@@ -21,7 +16,7 @@ typedef struct worker {
     _Alignas(VY_CACHE_LINE) atomic_uint next;
     uint32_t end;
     vy_pool *pool;
-    pthread_t thread;
+    vy_thread thread;
 } worker;
 
 struct vy_pool {
@@ -31,13 +26,12 @@ struct vy_pool {
     void *user;
     atomic_uint run, inside, sleepers;
     atomic_bool closing;
-    pthread_mutex_t mutex;
-    pthread_cond_t wake;
+    vy_monitor monitor;
     worker workers[];
 };
 
 static void relax(uint32_t spins) {
-    if (spins % SPINS_PER_YIELD == 0) sched_yield();
+    if (spins % SPINS_PER_YIELD == 0) vy_yield();
 #ifdef __x86_64__
     __builtin_ia32_pause();
 #endif
@@ -63,14 +57,14 @@ static void await_change(vy_pool *pool, uint32_t seen) {
         if (has_changed(pool, seen)) return;
         relax(spins + 1);
     }
-    pthread_mutex_lock(&pool->mutex);
+    vy_monitor_enter(&pool->monitor);
     atomic_fetch_add(&pool->sleepers, 1);
-    while (!has_changed(pool, seen)) pthread_cond_wait(&pool->wake, &pool->mutex);
+    while (!has_changed(pool, seen)) vy_monitor_wait(&pool->monitor);
     atomic_fetch_sub(&pool->sleepers, 1);
-    pthread_mutex_unlock(&pool->mutex);
+    vy_monitor_leave(&pool->monitor);
 }
 
-static void *work(void *argument) {
+static void work(void *argument) {
     worker *self = argument;
     vy_pool *pool = self->pool;
     for (uint32_t seen = 0; !atomic_load(&pool->closing); await_change(pool, seen)) {
@@ -79,14 +73,13 @@ static void *work(void *argument) {
         if (seen % 2) take_jobs(pool, (uint32_t)(self - pool->workers));
         atomic_fetch_sub(&pool->inside, 1);
     }
-    return NULL;
 }
 
 static void wake_sleepers(vy_pool *pool) {
     if (!atomic_load(&pool->sleepers)) return;
-    pthread_mutex_lock(&pool->mutex);
-    pthread_cond_broadcast(&pool->wake);
-    pthread_mutex_unlock(&pool->mutex);
+    vy_monitor_enter(&pool->monitor);
+    vy_monitor_wake_all(&pool->monitor);
+    vy_monitor_leave(&pool->monitor);
 }
 
 vy_pool *vy_pool_create(uint32_t threads, const vy_allocator *allocator) {
@@ -95,15 +88,12 @@ vy_pool *vy_pool_create(uint32_t threads, const vy_allocator *allocator) {
     if (!pool) return NULL;
     memset(pool, 0, size);
     if (allocator) pool->allocator = *allocator;
-    pthread_mutex_init(&pool->mutex, NULL);
-    pthread_cond_init(&pool->wake, NULL);
+    vy_monitor_init(&pool->monitor);
     for (pool->threads = 1; pool->threads < threads; pool->threads++) {
         worker *added = &pool->workers[pool->threads];
         added->pool = pool;
-        if (pthread_create(&added->thread, NULL, work, added) != 0) {
-            vy_pool_destroy(pool);
-            return NULL;
-        }
+        added->thread = (vy_thread){.run = work, .argument = added};
+        if (!vy_thread_start(&added->thread)) break;
     }
     return pool;
 }
@@ -112,9 +102,8 @@ void vy_pool_destroy(vy_pool *pool) {
     if (!pool) return;
     atomic_store(&pool->closing, true);
     wake_sleepers(pool);
-    for (uint32_t k = 1; k < pool->threads; k++) pthread_join(pool->workers[k].thread, NULL);
-    pthread_cond_destroy(&pool->wake);
-    pthread_mutex_destroy(&pool->mutex);
+    for (uint32_t k = 1; k < pool->threads; k++) vy_thread_join(&pool->workers[k].thread);
+    vy_monitor_release(&pool->monitor);
     vy_allocator allocator = pool->allocator;
     vy_release(&allocator, pool);
 }

@@ -9,7 +9,7 @@ typedef struct vy_pool vy_pool;
 /* `worker` is below vy_pool_threads, and 0 on the calling thread. */
 typedef void vy_pool_job(void *user, uint32_t job, uint32_t worker);
 
-/* `threads` counts the caller. Returns null when memory or threads run out. */
+/* `threads` counts the caller. There are fewer if the system refuses one. Null when memory runs out. */
 vy_pool *vy_pool_create(uint32_t threads, const vy_allocator *allocator);
 void vy_pool_destroy(vy_pool *pool);
 uint32_t vy_pool_threads(const vy_pool *pool);

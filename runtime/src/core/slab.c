@@ -2,10 +2,9 @@
 #include "slab.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
+#include "../os/pages.h"
 #include "alloc.h"
-#include "pages.h"
 
 /* Addresses cost nothing until they are touched, but a process may have a cap on them. */
 enum { SLAB_BYTES = 8 * VY_HUGE_PAGE, MAX_PIECES = 64 };
@@ -39,7 +38,7 @@ static bool is_full(const vy_slab *slab) {
 }
 
 void *vy_slab_take(vy_slab **slabs, size_t size) {
-    size_t piece_size = vy_round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    size_t piece_size = vy_whole_pages(size);
     while (*slabs && ((*slabs)->piece_size != piece_size || is_full(*slabs))) slabs = &(*slabs)->next;
     if (!*slabs) *slabs = create(piece_size);
     if (!*slabs) return NULL;

@@ -5,6 +5,7 @@
 
 #include "../command/command.h"
 #include "../core/machine.h"
+#include "../os/thread.h"
 #include "../core/pool.h"
 #include "volery/profile.h"
 

@@ -2,8 +2,8 @@
  * asset neither moves nor changes until the vy_assets is destroyed, since values and worlds point to it. */
 #include "assets.h"
 
-#include "../core/draft.h"
 #include "../core/file.h"
+#include "../os/file.h"
 
 #include <string.h>
 
@@ -14,7 +14,7 @@ vy_assets *vy_assets_create(const char *root, const vy_allocator *allocator) {
     if (allocator) assets->allocator = *allocator;
     if (length) {
         memcpy(assets->root, root, length);
-        if (root[length - 1] != '/') assets->root[length] = '/';
+        if (!strchr(VY_SEPARATORS, root[length - 1])) assets->root[length] = '/';
     }
     return assets;
 }
@@ -44,7 +44,7 @@ bool vy_assets_can_find(const vy_assets *assets, const void *asset) {
     const vy_json_owner *owner = (const vy_json_owner *)asset - 1;
     if (owner->assets == assets) return true;
     char name[VY_PATH_SIZE];
-    const char *root = *owner->asset_path == '/' ? "" : assets->root;
+    const char *root = vy_path_is_rooted(owner->asset_path) ? "" : assets->root;
     vy_file file;
     vy_error problem;
     if (snprintf(name, sizeof name, "%s%s", root, owner->asset_path) >= (int)sizeof name ||
@@ -78,7 +78,7 @@ vy_asset_entry *vy_assets_entry(vy_json_run *run, const vy_type *type, const cha
         vy_error_set(problem, VY_ERROR_LIMIT, NULL, "there are more assets than the limit of %d", VY_JSON_MAX_ASSETS);
         return NULL;
     }
-    size_t root_length = *path == '/' ? 0 : strlen(assets->root);
+    size_t root_length = vy_path_is_rooted(path) ? 0 : strlen(assets->root);
     size_t path_size = strlen(path) + 1;
     vy_asset_entry *entry = vy_allocate_zeroed(&assets->allocator, sizeof *entry + root_length + path_size);
     if (!entry || !VY_PUSH(&assets->allocator, assets->entries, entry)) {

@@ -119,12 +119,13 @@ vy_status vy_world_encode(const vy_world *world, const vy_snapshot_options *opti
     vy_error problem;
     encoder *self = open_encoder(bytes && size ? world : NULL, options, &problem);
     if (self && bytes && size && !problem.status) {
-        self->memory = self->size <= SIZE_MAX / 2 ? vy_allocate(VY_MEMORY(world), (size_t)self->size) : NULL;
+        const vy_allocator *allocator = vy_allocator_for_users(VY_MEMORY(world));
+        self->memory = self->size <= SIZE_MAX / 2 ? vy_allocate(allocator, (size_t)self->size) : NULL;
         if ((self->memory ? run(self) : vy_snapshot_no_memory(&problem)) == VY_OK) {
             *bytes = self->memory;
             *size = (size_t)self->size;
         } else {
-            vy_release(VY_MEMORY(world), self->memory);
+            vy_release(allocator, self->memory);
         }
     }
     close_encoder(world, self);

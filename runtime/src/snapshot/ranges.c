@@ -76,11 +76,12 @@ void vy_check_range(vy_reader *reader, const vy_stored *stored, const void *valu
     }
 }
 
+/* By the rules of every system, so that all peers accept the same files. Windows ignores spaces after `..`. */
 bool vy_check_asset_path(vy_reader *reader, const vy_stored *stored, const char *path) {
-    bool leaves = *path == '/';
+    bool leaves = *path == '/' || *path == '\\' || (*path && path[1] == ':');
     for (const char *part = path; *part && !leaves; part += strspn(part, "/\\")) {
         size_t length = strcspn(part, "/\\");
-        leaves = length == 2 && memcmp(part, "..", 2) == 0;
+        leaves = strncmp(part, "..", 2) == 0 && strspn(part, ". ") == length;
         part += length;
     }
     return !leaves || vy_refuse(reader, stored, VY_ERROR_RANGE, "the path `%s` may lead out of the assets' root", path);

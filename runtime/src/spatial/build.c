@@ -1,6 +1,6 @@
 /* Creates a spatial index, and runs the steps of a build in order; index.h explains the method. A build reserves all
  * its memory before the first step, so no step can fail, and a build that fails leaves the index empty. */
-#include "../core/pages.h"
+#include "../os/pages.h"
 #include "search.h"
 
 /* A dense grid has at most FREE_CELLS cells and CELLS_AN_ITEM more for each item, and lies within DENSE_REACH cells of

@@ -1,6 +1,6 @@
 /* Copies the payloads into columns by entry, and builds the tree of bounding boxes over the keys. Each box holds all
  * below it, and the leaves from left to right are in scan order. */
-#include "../core/machine.h"
+#include "../os/thread.h"
 #include "index.h"
 
 /* A job takes whole chunks, which stay in the L1 cache from one column to the next. Each fills one node of the tree. */

@@ -2,7 +2,7 @@
 #ifndef VOLERY_SPATIAL_SEARCH_H
 #define VOLERY_SPATIAL_SEARCH_H
 
-#include "../core/machine.h"
+#include "../os/thread.h"
 #include "index.h"
 #include "volery/internal/batch.h"
 #include "volery/internal/sum.h"

@@ -3,7 +3,7 @@
  * pages: several to a slab, or the largest each in a mapping that grows without a copy. */
 #include "column.h"
 
-#include "../core/pages.h"
+#include "../os/pages.h"
 #include "../core/slab.h"
 #include "part.h"
 

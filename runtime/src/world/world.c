@@ -37,6 +37,9 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
     vy_world_options chosen = options ? *options : (vy_world_options){0};
     if (!schema || chosen.threads > VY_MAX_THREADS) return VY_ERROR_ARGUMENT;
     if (schema->abi != VY_ABI || !vy_isa_supported(chosen.isa)) return VY_ERROR_UNSUPPORTED;
+    /* Results are the same on any number, so a program needs no change for a build that has only one. */
+    if (!VY_HAS_THREADS) chosen.threads = 1;
+    uint32_t wanted = chosen.threads;
     if (!chosen.threads) chosen.threads = vy_processor_count();
     if (chosen.threads > VY_MAX_THREADS) chosen.threads = VY_MAX_THREADS;
     if (chosen.isa == VY_ISA_BEST) chosen.isa = vy_best_isa();
@@ -53,6 +56,12 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
     if (!vy_parts_init(made)) {
         release(made);
         return VY_ERROR_MEMORY;
+    }
+    if (vy_world_threads(made) < wanted) {
+        vy_world_log(made, VY_LOG_ERROR, "the system started only %u of %u threads; ask for fewer, or for 0",
+                     (unsigned)vy_world_threads(made), (unsigned)wanted);
+        release(made);
+        return VY_ERROR_UNSUPPORTED;
     }
     *world = made;
     return VY_OK;
@@ -77,7 +86,7 @@ uint32_t vy_world_entities(const vy_world *world) {
 }
 
 uint32_t vy_world_threads(const vy_world *world) {
-    return world->options.threads;
+    return vy_pool_threads(world->executor->pool);
 }
 
 vy_isa vy_world_isa(const vy_world *world) {

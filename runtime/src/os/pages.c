@@ -1,13 +1,10 @@
-/* Huge pages through mmap and mremap, where the system has them. */
+/* Huge pages through mmap and mremap, which only Linux has. Emscripten defines their macros, so those tell nothing. */
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
 #include "pages.h"
 
-#include <sys/mman.h>
-#include <unistd.h>
-
-#include "alloc.h"
+#include <stdint.h>
 
 /* The sanitizers follow malloc, and not mremap. */
 #if defined(__has_feature)
@@ -16,15 +13,22 @@
 #endif
 #endif
 
-#if defined(MREMAP_FIXED) && defined(MADV_HUGEPAGE) && !defined(SANITIZED) && !defined(__SANITIZE_ADDRESS__) && \
-    !defined(__SANITIZE_THREAD__)
+#if defined(__linux__) && !defined(SANITIZED) && !defined(__SANITIZE_ADDRESS__) && !defined(__SANITIZE_THREAD__)
+
+#include <sys/mman.h>
+#include <unistd.h>
+
+size_t vy_whole_pages(size_t size) {
+    size_t page = (size_t)sysconf(_SC_PAGESIZE);
+    return (size + page - 1) / page * page;
+}
 
 bool vy_pages_offered(void) {
     return true;
 }
 
 void *vy_pages_map(size_t size) {
-    size = vy_round_up(size, (size_t)sysconf(_SC_PAGESIZE));
+    size = vy_whole_pages(size);
     char *range = mmap(NULL, size + VY_HUGE_PAGE, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (range == MAP_FAILED) return NULL;
     size_t lead = -(uintptr_t)range % VY_HUGE_PAGE;
@@ -51,6 +55,10 @@ void vy_pages_unmap(void *block, size_t size) {
 }
 
 #else
+
+size_t vy_whole_pages(size_t size) {
+    return size;
+}
 
 bool vy_pages_offered(void) {
     return false;

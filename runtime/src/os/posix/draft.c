@@ -3,9 +3,7 @@
 #ifndef _GNU_SOURCE
 #define _GNU_SOURCE
 #endif
-#include "draft.h"
-
-#include "error.h"
+#include "../draft_name.h"
 
 #include <dirent.h>
 #include <errno.h>
@@ -16,17 +14,11 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* A long name is cut to STEM_SIZE, so that its draft's fits in 255 bytes. */
-enum { STEM_SIZE = 224, MOST_LINKS = 40, MOST_ATTEMPTS = 1 << 20 };
-
-static const char *last_part(const char *path) {
-    const char *slash = strrchr(path, '/');
-    return slash ? slash + 1 : path;
-}
+enum { MOST_LINKS = 40 };
 
 static int open_folder_of(const char *path) {
     char folder[VY_PATH_SIZE + 1];
-    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(last_part(path) - path), path);
+    (void)snprintf(folder, sizeof folder, "%.*s.", (int)(vy_last_part(path) - path), path);
     return open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 }
 
@@ -34,18 +26,6 @@ static bool leads_to(int folder, const char *name, int descriptor) {
     struct stat named, opened;
     return fstatat(folder, name, &named, AT_SYMLINK_NOFOLLOW) == 0 && fstat(descriptor, &opened) == 0 &&
            named.st_dev == opened.st_dev && named.st_ino == opened.st_ino;
-}
-
-/* Returns what follows `mark` and a number as printf spells it, or null. */
-static const char *after_number(const char *text, char mark) {
-    size_t digits = text && *text == mark ? strspn(text + 1, "0123456789") : 0;
-    return digits == 1 || (digits && text[1] != '0') ? text + 1 + digits : NULL;
-}
-
-static bool is_draft_of(const char *stem, const char *name) {
-    size_t length = strlen(stem);
-    const char *rest = strncmp(name, stem, length) == 0 ? after_number(after_number(name + length, '.'), '-') : NULL;
-    return rest && strcmp(rest, ".tmp") == 0;
 }
 
 /* The listing owns the descriptor, even after a failure. */
@@ -77,23 +57,19 @@ static void remove_if_abandoned(int folder, const char *name, mode_t type) {
     close(descriptor);
 }
 
-static void sweep(const char *target, const char *stem, mode_t type) {
+static void sweep(const char *target, mode_t type) {
     DIR *folder = list(open_folder_of(target));
     if (!folder) return;
     for (const struct dirent *entry; (entry = readdir(folder));) {
-        if (is_draft_of(stem, entry->d_name)) remove_if_abandoned(dirfd(folder), entry->d_name, type);
+        if (vy_is_draft_of(target, entry->d_name)) remove_if_abandoned(dirfd(folder), entry->d_name, type);
     }
     closedir(folder);
 }
 
 static bool create(vy_draft *draft, const char *target, mode_t type, vy_draft_maker *make, const void *user) {
-    const char *name = last_part(target);
-    char stem[STEM_SIZE] = "";
-    vy_text_append(stem, sizeof stem, name, strlen(name));
-    sweep(target, stem, type);
-    for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
-        (void)snprintf(draft->name, sizeof draft->name, "%.*s%s.%ld-%d.tmp", (int)(name - target), target, stem,
-                       (long)getpid(), attempt);
+    sweep(target, type);
+    for (int attempt = 0; attempt < VY_DRAFT_ATTEMPTS; attempt++) {
+        vy_draft_name(draft, target, (unsigned long)getpid(), attempt);
         draft->descriptor = make(draft->name, user);
         if (draft->descriptor < 0 && errno != EEXIST) return false;
         if (draft->descriptor < 0) continue;
@@ -107,8 +83,15 @@ static bool create(vy_draft *draft, const char *target, mode_t type, vy_draft_ma
     return false;
 }
 
+/* One that replaces a file is private until it has that file's permissions. */
+static int make_file(const char *name, const void *target) {
+    int descriptor = open(name, O_RDWR | O_CREAT | O_EXCL | O_CLOEXEC, access(target, F_OK) == 0 ? 0600 : 0666);
+    if (descriptor >= 0) vy_copy_permissions(target, descriptor);
+    return descriptor;
+}
+
 bool vy_draft_create(vy_draft *draft, const char *target, vy_draft_maker *make, const void *user) {
-    return create(draft, target, S_IFREG, make, user);
+    return create(draft, target, S_IFREG, make ? make : make_file, make ? user : target);
 }
 
 static int make_folder(const char *name, const void *user) {
@@ -172,12 +155,12 @@ vy_link_end vy_follow_links(const char *path, char target[VY_PATH_SIZE]) {
     for (int links = 0; links < MOST_LINKS; links++) {
         struct stat link, proc;
         if (lstat(target, &link) != 0) return errno == ENOENT ? VY_LINK_TO_NAME : VY_LINK_FAILED;
-        if (!S_ISLNK(link.st_mode)) return VY_LINK_TO_NAME;
+        if (!S_ISLNK(link.st_mode)) return S_ISREG(link.st_mode) ? VY_LINK_TO_NAME : VY_LINK_TO_SPECIAL;
         if (lstat("/proc/self", &proc) == 0 && proc.st_dev == link.st_dev) return VY_LINK_TO_DESCRIPTOR;
         char next[VY_PATH_SIZE];
         ssize_t length = readlink(target, next, sizeof next);
         if (length <= 0) return VY_LINK_FAILED;
-        size_t start = *next == '/' ? 0 : (size_t)(last_part(target) - target);
+        size_t start = *next == '/' ? 0 : (size_t)(vy_last_part(target) - target);
         if (start + (size_t)length >= VY_PATH_SIZE) return fail(ENAMETOOLONG);
         memcpy(target + start, next, (size_t)length);
         target[start + (size_t)length] = '\0';

@@ -1,6 +1,6 @@
 /* A container's CPU quota, which does not show in its affinity mask. */
-#ifndef VOLERY_CORE_QUOTA_H
-#define VOLERY_CORE_QUOTA_H
+#ifndef VOLERY_OS_QUOTA_H
+#define VOLERY_OS_QUOTA_H
 
 #include <stdint.h>
 
