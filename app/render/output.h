@@ -4,8 +4,8 @@
 #ifndef RENDER_OUTPUT_H
 #define RENDER_OUTPUT_H
 
-#include "os/draft.h"
 #include "os/child.h"
+#include "os/draft.h"
 #include "volery/base.h"
 
 /* All zero is closed. */

@@ -44,8 +44,7 @@ static void only_regular_files_are_read(void) {
     for (size_t i = 0; i < sizeof cases / sizeof *cases; i++) {
         void *value = NULL;
         vy_error error;
-        CU_ASSERT(vy_json_load(&shape_type, cases[i][0], NULL, &value, &error) ==
-                  (i ? VY_ERROR_IO : VY_ERROR_LIMIT));
+        CU_ASSERT(vy_json_load(&shape_type, cases[i][0], NULL, &value, &error) == (i ? VY_ERROR_IO : VY_ERROR_LIMIT));
         CU_ASSERT(strcmp(error.file, cases[i][0]) == 0 && error.line == 0 && contains(error.message, cases[i][1]));
     }
     test_leave_folder();

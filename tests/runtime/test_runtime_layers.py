@@ -8,7 +8,17 @@ from pathlib import Path
 import pytest
 
 SOURCE = Path(__file__).resolve().parents[2] / "runtime/src"
-LAYERS = [["os"], ["core"], ["json", "spatial"], ["storage"], ["command"], ["exec"], ["change"], ["world"], ["snapshot"]]
+LAYERS = [
+    ["os"],
+    ["core"],
+    ["json", "spatial"],
+    ["storage"],
+    ["command"],
+    ["exec"],
+    ["change"],
+    ["world"],
+    ["snapshot"],
+]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 LARGEST_CIRCLE = 3
 
@@ -74,11 +84,10 @@ def test_no_circle_of_calls_is_large(calls):
 
 
 def test_only_one_folder_knows_the_system():
-    iso_c = "errno float inttypes limits math stdarg stdatomic stdbool stddef stdint stdio stdlib string".split()
-    allowed = {*iso_c, "jsmn", "cpuid", "immintrin", "emmintrin"}
+    portable = "errno|float|inttypes|limits|math|std\\w+|string|jsmn|cpuid|\\w+intrin"
     for path in SOURCE.rglob("*.[ch]"):
         if not name_of(path).startswith("os/"):
-            assert set(re.findall(r"#include <(.+)\.h>", path.read_text())) <= allowed, path
+            assert not re.search(rf"#include <(?!({portable})\.h>)", path.read_text()), path
             assert not re.search("_WIN32|__linux__|__APPLE__|__EMSCRIPTEN", path.read_text()), path
 
 

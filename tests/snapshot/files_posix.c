@@ -161,8 +161,7 @@ static void a_pipe_is_refused(void) {
     CU_ASSERT_EQUAL(tear_down(&test), 2);
 }
 
-TEST_MAIN(TEST(a_pipe_is_refused), TEST(a_full_disk_leaves_the_old_file_and_no_other), TEST(a_kill_leaves_the_old_file_and_the_next_save_works),
-           TEST(saving_keeps_a_link_and_a_private_mode),
-           TEST(only_abandoned_drafts_are_removed),
-          TEST(the_file_and_its_name_reach_the_disk), 
+TEST_MAIN(TEST(a_pipe_is_refused), TEST(a_full_disk_leaves_the_old_file_and_no_other),
+          TEST(a_kill_leaves_the_old_file_and_the_next_save_works), TEST(saving_keeps_a_link_and_a_private_mode),
+          TEST(only_abandoned_drafts_are_removed), TEST(the_file_and_its_name_reach_the_disk),
           TEST(the_umask_is_for_new_files_only), TEST(links_to_no_file_and_the_longest_names_work))

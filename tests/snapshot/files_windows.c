@@ -105,9 +105,9 @@ static void a_device_is_written_and_not_replaced(void) {
 
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--die") == 0) return (int)vy_file_replace("world.snap", write_and_die, NULL);
-    static const test_case tests[] = {
-        TEST(a_kill_leaves_the_old_file_and_the_next_save_clears_up), TEST(paths_are_utf8_with_either_slash),
-        TEST(a_path_may_pass_260_characters), TEST(a_save_waits_for_a_reader_but_not_for_ever),
-        TEST(a_device_is_written_and_not_replaced)};
+    static const test_case tests[] = {TEST(a_kill_leaves_the_old_file_and_the_next_save_clears_up),
+                                      TEST(paths_are_utf8_with_either_slash), TEST(a_path_may_pass_260_characters),
+                                      TEST(a_save_waits_for_a_reader_but_not_for_ever),
+                                      TEST(a_device_is_written_and_not_replaced)};
     return test_run(__FILE__, tests, sizeof tests / sizeof *tests, argc, argv);
 }

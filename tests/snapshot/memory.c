@@ -1,8 +1,8 @@
 /* Each allocation of each call fails in turn. The world then plays on as if the call had not been made, or had worked.
  */
 #include <later.h>
-#include <stdlib.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 #include "harness.h"
 #include "play.h"

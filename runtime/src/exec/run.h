@@ -5,8 +5,8 @@
 
 #include "../command/command.h"
 #include "../core/machine.h"
-#include "../os/thread.h"
 #include "../core/pool.h"
+#include "../os/thread.h"
 #include "volery/profile.h"
 
 /* Few rows may still be heavy work, so they go in small jobs. */

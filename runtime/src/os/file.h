@@ -17,7 +17,13 @@ enum { VY_PATH_SIZE = 4096 };
 /* Whether no folder may be put before it. */
 bool vy_path_is_rooted(const char *path);
 
-typedef enum vy_file_kind { VY_FILE_FAILED, VY_FILE_REGULAR, VY_FILE_FOLDER, VY_FILE_PIPE, VY_FILE_DEVICE } vy_file_kind;
+typedef enum vy_file_kind {
+    VY_FILE_FAILED,
+    VY_FILE_REGULAR,
+    VY_FILE_FOLDER,
+    VY_FILE_PIPE,
+    VY_FILE_DEVICE
+} vy_file_kind;
 
 /* Opens only a regular file, since opening any other can block or have effects. */
 vy_file_kind vy_open_regular(const char *path, int *descriptor, uint64_t *size);

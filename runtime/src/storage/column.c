@@ -3,8 +3,8 @@
  * pages: several to a slab, or the largest each in a mapping that grows without a copy. */
 #include "column.h"
 
-#include "../os/pages.h"
 #include "../core/slab.h"
+#include "../os/pages.h"
 #include "part.h"
 
 enum { PAGE = 4096, SKEW = 5 * VY_CACHE_LINE, SKEW_FROM = 4 * PAGE, SPARE_FROM = 16 * PAGE, SLAB_FROM = 32 * PAGE };

@@ -16,6 +16,17 @@
 
 enum { MOST_LINKS = 40 };
 
+/* Emscripten's flock does nothing and reports success, which would make every draft look abandoned. */
+static bool lock(int descriptor) {
+#ifdef __EMSCRIPTEN__
+    (void)descriptor;
+    errno = ENOSYS;
+    return false;
+#else
+    return flock(descriptor, LOCK_EX | LOCK_NB) == 0;
+#endif
+}
+
 static int open_folder_of(const char *path) {
     char folder[VY_PATH_SIZE + 1];
     (void)snprintf(folder, sizeof folder, "%.*s.", (int)(vy_last_part(path) - path), path);
@@ -53,7 +64,7 @@ static void remove_if_abandoned(int folder, const char *name, mode_t type) {
     int descriptor = openat(folder, name, O_WRONLY | flags);
     if (descriptor < 0) descriptor = openat(folder, name, O_RDONLY | flags);
     if (descriptor < 0) return;
-    if (flock(descriptor, LOCK_EX | LOCK_NB) == 0 && leads_to(folder, name, descriptor)) remove_draft(folder, name);
+    if (lock(descriptor) && leads_to(folder, name, descriptor)) remove_draft(folder, name);
     close(descriptor);
 }
 
@@ -74,7 +85,7 @@ static bool create(vy_draft *draft, const char *target, mode_t type, vy_draft_ma
         if (draft->descriptor < 0 && errno != EEXIST) return false;
         if (draft->descriptor < 0) continue;
         /* Until it is locked, another writer's sweep may take it. Where there are no locks, nothing is swept. */
-        bool taken = flock(draft->descriptor, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK;
+        bool taken = !lock(draft->descriptor) && errno == EWOULDBLOCK;
         if (!taken && leads_to(AT_FDCWD, draft->name, draft->descriptor)) return true;
         close(draft->descriptor);
     }

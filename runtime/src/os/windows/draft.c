@@ -1,4 +1,5 @@
-/* On Windows the lock is the open handle itself: a sweep asks for a draft all to itself, which fails while it is open. */
+/* On Windows the lock is the open handle itself: a sweep asks for a draft all to itself, which fails while it is open.
+ */
 #include "../draft_name.h"
 
 #include <errno.h>
