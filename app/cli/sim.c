@@ -6,8 +6,8 @@
 #include "cli/commands.h"
 #include "cli/dump.h"
 #include "cli/figures.h"
-#include "core/machine.h"
 #include "os/host.h"
+#include "os/thread.h"
 #include "show/paths.h"
 #include "show/resume.h"
 

@@ -1,8 +1,8 @@
 #include <stdlib.h>
 
 #include "context.h"
-#include "core/machine.h"
 #include "gl.h"
+#include "os/thread.h"
 
 enum { DEFAULT_WIDTH = 1280, DEFAULT_HEIGHT = 720 };
 
