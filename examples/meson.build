@@ -64,7 +64,8 @@ sources = ['survivors/main.c', os_manifest]
 foreach name : build_app ? ['figures', 'hud', 'scene', 'window'] : ['none']
   sources += 'survivors/view' / name + '.c'
 endforeach
-executable('survivors', sources, link_with: example_common, dependencies: [survivors_dep, build_app ? render_dep : []])
+program = executable('survivors', sources, link_with: example_common, dependencies: [survivors_dep, build_app ? render_dep : []])
+example_programs += {'survivors': program}
 
 foreach name : short_examples
   sources = [example_folders[name] / (name == 'cpp' ? 'main.cpp' : 'main.c'), example_code[name][0], example_code[name][1]]

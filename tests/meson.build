@@ -7,7 +7,9 @@ subdir('app')
 if build_app
   subdir('render')
 endif
-subdir('fuzz')
+if not meson.is_cross_build()
+  subdir('fuzz')
+endif
 if build_examples
   subdir('examples')
 endif

@@ -6,7 +6,9 @@ golden.py --refresh BUILD   rewrites golden.json, after a change that is meant t
 """
 
 import json
+import os
 import re
+import shlex
 import subprocess
 import sys
 from pathlib import Path
@@ -22,6 +24,7 @@ ARGUMENTS = {
     "nbody": ["--headless", "--count", "1500", "--ticks", "60"],
     "hierarchy": ["--headless", "--count", "5461", "--ticks", "30"],
     "fleet": ["--headless", "--count", "24", "--ticks", "1500"],
+    "survivors": ["--headless", "--count", "200", "--ticks", "240"],
 }
 UNSUPPORTED = re.compile("cannot run avx|not supported by this processor")
 CHOICES = [("baseline", 1), ("baseline", 3), ("avx2", 2), ("avx2", 16), ("avx512", 1), ("avx512", 7)]
@@ -57,4 +60,4 @@ if __name__ == "__main__":
     if sys.argv[1] == "--refresh":
         refresh(Path(sys.argv[2]))
     else:
-        check(sys.argv[1], sys.argv[2:])
+        check(sys.argv[1], [*shlex.split(os.environ.get("MESON_EXE_WRAPPER", "")), *sys.argv[2:]])

@@ -1,6 +1,6 @@
 # Each build that runs these, whatever its compiler, optimisation or sanitizer, must reach the same hashes.
 golden_programs = {'droneshow': droneshow}
-foreach name : build_examples ? windowed_examples : []
+foreach name : build_examples ? windowed_examples + ['survivors'] : []
   golden_programs += {name: example_programs[name]}
 endforeach
 

@@ -28,7 +28,9 @@ def sources_of(name, generated, build_dir):
         folders = [ROOT / "app" / folder for folder in ("cli", "os/posix", "show", "systems")]
         starter = build_dir / "app/starter/starter_files.c"
         return [generated / "show.c", starter, *(path for folder in folders for path in folder.glob("*.c"))]
-    return [generated / f"{name}.c", ROOT / "examples/common/example.c", *(ROOT / "examples" / name).glob("*.c")]
+    sources = (ROOT / "examples" / name).rglob("*.c")
+    headless = [path for path in sources if path.parent.name != "view" or path.name == "none.c"]
+    return [generated / f"{name}.c", ROOT / "examples/common/example.c", *headless]
 
 
 @pytest.fixture(scope="module")
@@ -47,8 +49,9 @@ def commands(request, generated, build_dir, tmp_path_factory):
         (pytest.fail if os.environ.get("CI") == "true" else pytest.skip)(f"{missing[0]} is not installed")
     folder = tmp_path_factory.mktemp(request.param)
     flags = ["-D_GNU_SOURCE", '-DDS_INSTALLED_ROOT="."', '-DDS_SOURCE_ROOT="."']
+    flags += [f'-DSURVIVORS_DATA="{ROOT}/examples/survivors/data"', f"-I{ROOT}/examples/survivors"]
     flags += [f"-I{path}" for path in (ROOT / "runtime/include", ROOT / "runtime/src", ROOT / "app", generated)]
-    runtime = list((ROOT / "runtime/src").rglob("*.c"))
+    runtime = [*ROOT.glob("runtime/src/*/*.c"), *ROOT.glob("runtime/src/os/posix/*.c")]
     sources = {name: [*sources_of(name, generated, build_dir), *runtime] for name in golden.ARGUMENTS}
     objects = {source: folder / f"{k}.o" for k, source in enumerate(sorted(set().union(*sources.values())))}
 

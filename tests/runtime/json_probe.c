@@ -98,9 +98,8 @@ int main(int argc, char **argv) {
     for (int kind = 0; kind < VY_KIND_OPAQUE; kind++) {
         if (strcmp(vy_builtin_types[kind].name, argv[1]) == 0) type = &vy_builtin_types[kind];
     }
-    char *line = NULL;
-    size_t capacity = 0;
-    while (getline(&line, &capacity, stdin) > 0) {
+    static char line[1 << 22];
+    while (fgets(line, sizeof line, stdin)) {
         size_t length = strlen(line) / 2;
         for (size_t i = 0; i < length; i++) line[i] = (char)strtol((char[]){line[2 * i], line[2 * i + 1], 0}, NULL, 16);
         if (type) {
@@ -109,6 +108,5 @@ int main(int argc, char **argv) {
             answer_any(line, length);
         }
     }
-    free(line);
     return 0;
 }

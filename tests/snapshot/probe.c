@@ -1,5 +1,6 @@
 /* usage: probe sample OUT...                  writes the sample town
  *        probe play SEED FRAMES OUT...        writes a town that was played at random, and names no asset
+ *        probe resume FRAMES IN OUT...        loads such a town, and plays on
  *        probe town|later IN OUT...           loads a file into that schema, and writes it again
  *
  * A file whose name ends in .json is imported or exported. Problems go to standard error. */
@@ -39,7 +40,8 @@ static vy_status write_world(const vy_world *world, const char *path, const vy_s
 
 int main(int argc, char **argv) {
     bool plays = argc > 1 && strcmp(argv[1], "play") == 0;
-    if (argc < (plays ? 4 : 3)) return 2;
+    bool resumes = argc > 1 && strcmp(argv[1], "resume") == 0;
+    if (argc < (plays || resumes ? 4 : 3)) return 2;
     game self;
     game_open(&self, (vy_world_options){.seed = plays ? strtoull(argv[2], NULL, 10) : 0});
     self.options.report = report;
@@ -50,6 +52,11 @@ int main(int argc, char **argv) {
         self.song = NULL;
         game_populate(&self, 12);
         game_play(&self, (uint32_t)strtoul(argv[3], NULL, 10));
+        next = 4;
+    } else if (resumes) {
+        self.song = NULL;
+        status = read_world(self.world, argv[3], &self.options);
+        if (status == VY_OK) game_play(&self, (uint32_t)strtoul(argv[2], NULL, 10));
         next = 4;
     } else if (strcmp(argv[1], "sample") == 0) {
         game_sample(&self);

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 
 #include "one_world.h"
+#include "os/heap.h"
 
 struct fresh_Book {
     vy_entity made[CROWD];
@@ -175,7 +176,7 @@ static void hooks_stores_hierarchies_and_the_scene_get_real_ids(void) {
 
 static void *allocate(void *user, size_t size, size_t alignment) {
     (void)user;
-    char *block = aligned_alloc(4096, (size + 2 * 4096) / 4096 * 4096);
+    char *block = vy_heap_allocate((size + 2 * 4096) / 4096 * 4096, 4096);
     if (!block || alignment > 4096) abort();
     memcpy(block, &size, sizeof size);
     return block + 4096;
@@ -188,7 +189,7 @@ static void release(void *user, void *memory) {
     size_t size = 0;
     memcpy(&size, block, sizeof size);
     for (volatile char *at = memory; at < (char *)memory + size; at++) *at = 0;
-    free(block);
+    vy_heap_release(block);
 }
 
 /* These spawns get their ids at once, so the entity index grows while the kernel sums through it. */
