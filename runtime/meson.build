@@ -147,6 +147,9 @@ endif
 assertions = get_option('assertions')
 checked = assertions.enabled() or (assertions.auto() and (get_option('debug') or get_option('b_sanitize') != 'none'))
 volery_private_args = checked ? ['-DVY_ASSERTIONS'] : []
+if host_machine.system() == 'linux'
+  volery_private_args += '-fno-semantic-interposition'
+endif
 
 # Most systems have no pkg-config file for this one header.
 jsmn_dep = dependency('jsmn', method: 'pkg-config', required: false, include_type: 'system')
@@ -163,7 +166,7 @@ else
 endif
 
 volery_library = {
-  'c_args': volery_args + volery_private_args + cc.get_supported_arguments('-fno-semantic-interposition'),
+  'c_args': volery_args + volery_private_args,
   'include_directories': volery_include,
   'dependencies': [volery_system_deps, jsmn_dep],
   'gnu_symbol_visibility': 'hidden',
