@@ -5,7 +5,8 @@ subdir('world')
 subdir('hash')
 subdir('app')
 if build_app
-  subdir('render')
+  # On Windows even an offscreen picture needs a desktop, so there it is droneshow that tests the renderer.
+  subdir(for_windows ? 'view' : 'render')
 endif
 if not meson.is_cross_build()
   subdir('fuzz')

@@ -2,7 +2,7 @@ rehearsal = static_library('rehearsal', 'rehearsal.c', c_args: app_args, depende
 
 # How long memory.c lets a show loop. One configuration of CI is enough for the whole day.
 release = get_option('b_sanitize') == 'none' and get_option('optimization') in ['2', '3']
-minutes = release and cc.get_id() == 'gcc' ? 24 * 60 : 20
+minutes = release and cc.get_id() == 'gcc' and not meson.is_cross_build() ? 24 * 60 : 20
 
 foreach name : ['catch_up', 'describe', 'director', 'memory']
   program = executable(

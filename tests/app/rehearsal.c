@@ -1,9 +1,7 @@
 #include "rehearsal.h"
 
-#include <ftw.h>
-#include <limits.h>
-#include <stdlib.h>
-#include <sys/stat.h>
+#include "folder.h"
+#include "os/host.h"
 
 // clang-format off
 const char busy_sequences[] = JSON(
@@ -27,24 +25,11 @@ static const char line[] = JSON(
                 {"position": [2, 0, 0], "color": [30, 0, 0]}, {"position": [3, 0, 0], "color": [40, 0, 0]}]});
 // clang-format on
 
-static const char *inside(const char *root, const char *name) {
-    static char path[PATH_MAX + 64];
-    snprintf(path, sizeof path, "%s/%s", root, name);
-    return path;
-}
-
 static void write_file(const char *path, const char *start, const char *middle, const char *end) {
     FILE *file = fopen(path, "w");
     REQUIRE(file);
     fprintf(file, "%s%s%s", start, middle, end);
     REQUIRE(fclose(file) == 0);
-}
-
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *place) {
-    (void)status;
-    (void)kind;
-    (void)place;
-    return remove(path);
 }
 
 static void print_errors(void *user, vy_log_level level, const vy_error *problem) {
@@ -53,16 +38,17 @@ static void print_errors(void *user, vy_log_level level, const vy_error *problem
 }
 
 ds_script *write_script(const char *prefab, const char *sequences) {
-    char root[PATH_MAX];
-    snprintf(root, sizeof root, "%s/droneshow-XXXXXX", getenv("TMPDIR") ? getenv("TMPDIR") : "/tmp");
-    REQUIRE(mkdtemp(root) && mkdir(inside(root, "data"), 0700) == 0 && mkdir(inside(root, "data/config"), 0700) == 0);
-    write_file(inside(root, "data/config/game_config.json"), "", config, "");
-    write_file(inside(root, "line.json"), "", line, "");
-    write_file(inside(root, "data/p.json"), "{\"name\": \"P\", \"components\": {", prefab, "}}");
-    write_file(inside(root, "data/t.json"), "{\"name\": \"T\", \"sequences\": [", sequences, "]}");
+    const char *root = test_enter_folder();
+    REQUIRE(os_make_folder("data") && os_make_folder("data/config"));
+    write_file("data/config/game_config.json", "", config, "");
+    write_file("line.json", "", line, "");
+    write_file("data/p.json", "{\"name\": \"P\", \"components\": {", prefab, "}}");
+    write_file("data/t.json", "{\"name\": \"T\", \"sequences\": [", sequences, "]}");
     ds_script *script = NULL;
     vy_status status = ds_script_load(&(ds_script_options){.root = root, .reporter.report = print_errors}, &script);
-    REQUIRE(nftw(root, remove_entry, 4, FTW_DEPTH | FTW_PHYS) == 0 && status == VY_OK);
+    const char *const made[] = {"data/config/game_config.json", "data/config", "data/p.json", "data/t.json", "data"};
+    for (size_t k = 0; k < sizeof made / sizeof *made; k++) REQUIRE(os_remove(made[k]));
+    REQUIRE(test_leave_folder() == 1 && status == VY_OK);
     return script;
 }
 

@@ -10,7 +10,7 @@ foreach name : ['camera', 'instances', 'picture', 'shading']
   endif
 endforeach
 
-executable('render-probe', 'probe.c', os_manifest, dependencies: [os_dep, render_dep])
+executable('render-probe', 'probe.c', dependencies: [os_dep, render_dep])
 if host_machine.system() == 'linux'
   # It exports as macOS and the BSDs do: its child.c, which replaces the library's, uses nothing of Linux's own.
   executable(

@@ -74,8 +74,37 @@ build_cunit() {
     describe cunit '' -lcunit
 }
 
+# The sources that GLFW's own build takes for Windows. Its build needs CMake, which takes longer than the compiler.
+build_glfw3() {
+    unpack glfw3
+    cd "$scratch/glfw3/src"
+    local files=(context.c init.c input.c monitor.c vulkan.c window.c win32_*.c {wgl,egl,osmesa}_context.c)
+    [[ ! -f platform.c ]] || files+=(platform.c null_*.c) # from GLFW 3.4 on
+    "${compiler[@]}" -O1 -w -D_GLFW_WIN32 -DUNICODE -c "${files[@]}"
+    "$archiver" rcs "$prefix/lib/libglfw3.a" ./*.o
+    cp -r ../include/GLFW "$prefix/include"
+    describe glfw3 '' '-lglfw3 -lgdi32'
+}
+
+build_epoxy() {
+    unpack libepoxy
+    cd "$scratch/libepoxy"
+    local api
+    for api in gl wgl; do
+        "$(python_with json)" src/gen_dispatch.py --header --no-source --outputdir=include/epoxy "registry/$api.xml"
+        "$(python_with json)" src/gen_dispatch.py --source --no-header --outputdir=src "registry/$api.xml"
+    done
+    printf '#define ENABLE_%s 0\n' GLX EGL X11 >src/config.h
+    "${compiler[@]}" -O0 -w -DEPOXY_PUBLIC=extern -Iinclude -Isrc -c src/dispatch_{common,wgl}.c src/*_generated_dispatch.c
+    "$archiver" rcs "$prefix/lib/libepoxy.a" ./*.o
+    mkdir -p "$prefix/include/epoxy"
+    cp include/epoxy/{common,gl,gl_generated,wgl,wgl_generated}.h "$prefix/include/epoxy"
+    describe epoxy -DEPOXY_PUBLIC=extern '-lepoxy -lopengl32'
+}
+
 headers
 libraries=(cunit)
+[[ $target != windows ]] || libraries+=(glfw3 epoxy)
 for name in "${libraries[@]}"; do
     [[ -f $prefix/lib/pkgconfig/$name.pc ]] && continue
     say "Building $name for $target into $prefix"
