@@ -1,4 +1,5 @@
-/* Stands in for ffmpeg on Windows: copies its input to the file that its last argument names, or fails if FAIL is set. */
+/* Stands in for ffmpeg on Windows: copies its input to the file that its last argument names, or fails if FAIL is set.
+ */
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>

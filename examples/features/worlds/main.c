@@ -3,6 +3,15 @@
 #include "worlds.h"
 #include "worlds/systems.h"
 
+/* Windows has no aligned_alloc, and its own aligned blocks need their own free. */
+#ifdef _WIN32
+#include <malloc.h>
+#define aligned_alloc(alignment, size) _aligned_malloc(size, alignment)
+#define aligned_free _aligned_free
+#else
+#define aligned_free free
+#endif
+
 WORLDS_SYSTEM(Grow) {
     out->age.ticks++;
 }
@@ -26,7 +35,7 @@ static void *allocate(void *user, size_t size, size_t alignment) {
 static void release(void *user, void *memory) {
     budget *self = user;
     self->blocks--;
-    free(memory);
+    aligned_free(memory);
 }
 
 static void show(const char *name, const vy_world *world, vy_entity first) {
