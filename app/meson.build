@@ -73,3 +73,14 @@ droneshow = executable(
 foreach folder : ['config', 'formation', 'prefab', 'timeline']
   install_subdir('../data' / folder, install_dir: show_root / 'data')
 endforeach
+
+# The page has no threads, since they need headers that a plain static host does not send.
+if for_web and not get_option('threads')
+  gl_deps = []
+  foreach name : ['cglm', 'stb']
+    gl_deps += dependency(name, method: 'pkg-config', include_type: 'system')
+  endforeach
+  subdir('render')
+  subdir('view')
+  subdir('web')
+endif

@@ -22,37 +22,37 @@ render_embedded = custom_target(
   command: [import('python').find_installation(), files('embed.py'), '@OUTPUT@', '@INPUT@'],
 )
 
-has_egl = cc.has_header('epoxy/egl.h', dependencies: gl_deps)
-render_extras = files(has_egl ? 'offscreen_egl.c' : 'offscreen_window.c')
+render_sources = files(
+  'camera.c',
+  'font.c',
+  'glow.c',
+  'instances.c',
+  'mesh.c',
+  'overlay.c',
+  'pack.c',
+  'program.c',
+  'renderer.c',
+  'support.c',
+  'surface.c',
+  'target.c',
+)
+if for_web
+  # A page writes no pictures or videos.
+  render_sources += files('canvas.c', 'gl_web.c')
+  canvas_library = files('canvas.js')
+else
+  has_egl = cc.has_header('epoxy/egl.h', dependencies: gl_deps)
+  render_sources += files('gl_desktop.c', has_egl ? 'offscreen_egl.c' : 'offscreen_window.c', 'window.c')
+  render_sources += files('ffmpeg.c', 'image.c', 'output.c', 'sheet.c', 'video.c')
+endif
 if not cc.has_function('stbi_write_png_to_func', dependencies: gl_deps)
-  render_extras += files('stb.c')
+  render_sources += files('stb.c')
 endif
 
 render_include = include_directories('include')
 librender = static_library(
   'render',
-  files(
-    'camera.c',
-    'ffmpeg.c',
-    'font.c',
-    'gl_desktop.c',
-    'glow.c',
-    'image.c',
-    'instances.c',
-    'mesh.c',
-    'output.c',
-    'overlay.c',
-    'pack.c',
-    'program.c',
-    'renderer.c',
-    'sheet.c',
-    'support.c',
-    'surface.c',
-    'target.c',
-    'video.c',
-    'window.c',
-  ),
-  render_extras,
+  render_sources,
   render_embedded,
   # clang warns when sanitizers or a debug build keep a loop from vectorising.
   c_args: render_args + cc.get_supported_arguments('-Wno-pass-failed'),
