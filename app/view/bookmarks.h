@@ -1,5 +1,5 @@
 /* Rollback snapshots of one show, spread over the first time round its timeline, so that a seek need not start from the
- * first tick. They take at most 512 MiB; a show too large for that has none. */
+ * first tick. They take at most 512 MiB, or 128 in a browser; a show too large for that has none. */
 #ifndef DRONESHOW_VIEW_BOOKMARKS_H
 #define DRONESHOW_VIEW_BOOKMARKS_H
 

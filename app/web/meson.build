@@ -18,6 +18,9 @@ page_program = executable(
     '-sNODERAWFS=0',
     '-sEXIT_RUNTIME=0',
     '-sALLOW_MEMORY_GROWTH',
+    # Meson passes no level to the linker, and without one Emscripten adds checks. From -O2 on it needs a module that
+    # only Debian's own node finds.
+    get_option('debug') ? '-g' : '-O1',
   ],
 )
 

@@ -4,7 +4,7 @@
 
 const COUNTS = [5000, 10000, 20000, 50000, 100000, 200000];
 // These are taken from the address, as in ?drones=8000&at=7. Others, such as a link's tracking, are not for us.
-const OPTIONS = ["seed", "timeline", "prefab", "at", "from", "no-glow", "no-antialiasing", "debug-view"];
+const OPTIONS = ["seed", "timeline", "prefab", "at", "from", "no-glow", "no-antialiasing", "no-lod", "debug-view"];
 // A module with one function, which holds a SIMD instruction.
 const SIMD_PROBE = Uint8Array.of(
   0, 0x61, 0x73, 0x6d, 1, 0, 0, 0, // the header
