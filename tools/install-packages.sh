@@ -15,8 +15,8 @@ if [[ ${1:-} == --list ]]; then
     shift
 fi
 for group in "${@:-}"; do
-    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|windows|web|new-gcc)$ ]]; then
-        say "error: expected groups from build, test, extra, lint, ci, bench, windows, web and new-gcc; try --help"
+    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|windows|web|browser|new-gcc)$ ]]; then
+        say "error: expected groups from build, test, extra, lint, ci, bench, windows, web, browser and new-gcc; try --help"
         exit 2
     fi
 done

@@ -3,7 +3,11 @@
 #include "show/show.h"
 
 /* With 32-bit addresses this is a page, which a phone ends if it grows large. */
-enum { BUDGET_BYTES = (sizeof(void *) > 4 ? 512 : 128) << 20, MOST_DRONE_BYTES = 300, SHORTEST_STRETCH = DS_TICK_RATE / 2 };
+enum {
+    BUDGET_BYTES = (sizeof(void *) > 4 ? 512 : 128) << 20,
+    MOST_DRONE_BYTES = 300,
+    SHORTEST_STRETCH = DS_TICK_RATE / 2
+};
 
 void ds_bookmarks_plan(ds_bookmarks *bookmarks, uint32_t drones, vy_tick timeline_ticks) {
     ds_bookmarks_clear(bookmarks);

@@ -41,7 +41,9 @@ def native(page, build_dir, tmp_path):
 def difference(picture, expected):
     """As a share of the expected light, so 1 for a black picture. Rasterisers differ, so it compares 4 by 4 pixels."""
     night = (2, 3, 8)
-    picture, expected = ((p[ABOVE_BAR] - night).reshape(-1, 4, WIDTH // 4, 4, 3).sum((1, 3)) for p in (picture, expected))
+    picture, expected = (
+        (p[ABOVE_BAR] - night).reshape(-1, 4, WIDTH // 4, 4, 3).sum((1, 3)) for p in (picture, expected)
+    )
     return np.abs(picture - expected).sum() / np.abs(expected).sum()
 
 
@@ -93,15 +95,20 @@ def test_show_plays_on_until_escape_and_starts_again(page):
 
 
 @pytest.mark.parametrize(
-    ("seconds", "drones", "option"),
-    [(BIRD, DRONES, "seed=1"), (BIRD, 40, "no-lod"), (14, 1000, "debug-view"), (27, 300, "no-lod"), (36, 1000, "no-antialiasing")],
+    ("seconds", "drones", "option", "limit"),
+    [
+        (BIRD, DRONES, "seed=1", 0.02),
+        (BIRD, 40, "no-lod", 0.2),
+        (14, 1000, "debug-view", 0.12),
+        (27, 300, "no-lod", 0.06),
+        (36, 1000, "no-antialiasing", 0.08),
+    ],
     ids=["bird", "bird-meshes", "lit-cubes-and-lines", "toon-meshes", "hologram"],
 )
-def test_picture_is_the_native_one(page, native, seconds, drones, option):
+def test_picture_is_the_native_one(page, native, seconds, drones, option, limit):
+    """Meshes of about a pixel, and lines, depend most on where a rasteriser puts its samples."""
     page.pause_at(seconds, drones, option)
-    found = difference(page.picture(), native(seconds, drones, f"--{option}"))
-    print("DIFF", found)
-    assert found < 0.15
+    assert difference(page.picture(), native(seconds, drones, f"--{option}")) < limit
     assert not console_problems(page.browser)
 
 
@@ -109,7 +116,7 @@ def test_glow_needs_no_float_targets(page, native):
     page.inject(NO_FLOAT_TARGETS)
     page.pause_at(BIRD, DRONES)
     expected = native(BIRD, DRONES)
-    assert difference(page.picture(), expected) < 0.05 < difference(native(BIRD, DRONES, "--no-glow"), expected)
+    assert difference(page.picture(), expected) < 0.02 < difference(native(BIRD, DRONES, "--no-glow"), expected)
     assert not console_problems(page.browser)
 
 
@@ -192,7 +199,9 @@ def test_without_webgl_2_the_page_says_so(address):
         assert "needs WebGL 2" in page.problem() and not page.shows("#start")
 
 
-@pytest.mark.parametrize(("lack", "words"), [(NO_SIMD, "SIMD"), (NO_MEMORY, "too little memory")], ids=["simd", "memory"])
+@pytest.mark.parametrize(
+    ("lack", "words"), [(NO_SIMD, "SIMD"), (NO_MEMORY, "too little memory")], ids=["simd", "memory"]
+)
 def test_other_lacks_are_named(page, lack, words):
     page.inject(lack)
     page.open()

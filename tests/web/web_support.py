@@ -86,7 +86,12 @@ class Page:
         self.browser.switch_to.active_element.send_keys(keys)
 
     def drag(self, start, end, button="left"):
-        for kind, (x, y) in [("mouseMoved", start), ("mousePressed", start), ("mouseMoved", end), ("mouseReleased", end)]:
+        for kind, (x, y) in [
+            ("mouseMoved", start),
+            ("mousePressed", start),
+            ("mouseMoved", end),
+            ("mouseReleased", end),
+        ]:
             held = "none" if (kind, (x, y)) == ("mouseMoved", start) else button
             self.devtools("Input.dispatchMouseEvent", type=kind, x=x, y=y, button=held, clickCount=1)
 
