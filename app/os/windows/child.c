@@ -99,7 +99,7 @@ static bool start(os_child *child, const char *const *arguments) {
                             .hStdInput = input,
                             .hStdOutput = child->log,
                             .hStdError = child->log};
-    PROCESS_INFORMATION made;
+    PROCESS_INFORMATION made = {0};
     bool started =
         (let_inherit(input) && let_inherit(child->log) &&
          CreateProcessW(program, command, NULL, NULL, TRUE, CREATE_SUSPENDED, NULL, NULL, &streams, &made)) ||
