@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import argparse
+import errno
 import io
+import os
 import sys
 from importlib import import_module
 
@@ -25,10 +27,21 @@ COMMANDS = {
 }
 
 
-def main() -> int:
+def _set_up_streams() -> None:
+    # Into a pipe or a file, Windows would write CRLF and a code page that lacks most characters.
+    encoding = "utf-8" if sys.platform == "win32" else None
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
+            stream.reconfigure(encoding=encoding, errors="backslashreplace", newline="\n")
+
+
+def _reader_has_left(error: OSError) -> bool:
+    """As after `| head`. Windows has no signal for that, and calls it an invalid argument."""
+    return sys.platform == "win32" and error.errno in (errno.EPIPE, errno.EINVAL) and not error.filename
+
+
+def main() -> int:
+    _set_up_streams()
     parser = argparse.ArgumentParser(prog="volery", description="A schema compiler for entity component systems in C.")
     version = f"volery {__version__}"
     parser.add_argument("--version", action="version", version=version)
@@ -52,6 +65,9 @@ def main() -> int:
         status: int = args.run(args)
         sys.stdout.flush()
     except OSError as error:
+        if _reader_has_left(error):
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more as it exits
+            return 1
         where = f"{error.filename}: " if error.filename else ""
         print(f"volery: error: {where}{error.strerror or error}", file=sys.stderr)
         return 1

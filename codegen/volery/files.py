@@ -9,6 +9,7 @@ from __future__ import annotations
 import contextlib
 import errno
 import os
+import re
 import shutil
 import stat
 import sys
@@ -19,6 +20,7 @@ if sys.platform != "win32":
     import fcntl
 
 _PREFIX = ".volery-"
+_WINDOWS_DEVICE = re.compile(r"(aux|con|nul|prn|com[1-9]|lpt[1-9])\..*", re.IGNORECASE)
 
 
 @contextlib.contextmanager
@@ -32,10 +34,14 @@ def _opened(folder: Path) -> Iterator[int]:
 
 def _lock(folder: Path, held: contextlib.ExitStack, *, wait: bool) -> bool:
     """False if another has the lock, or if there are no locks here."""
-    if sys.platform != "win32":
-        with contextlib.suppress(OSError):
+    with contextlib.suppress(OSError):
+        if sys.platform != "win32":
             fcntl.flock(held.enter_context(_opened(folder)), fcntl.LOCK_EX | (0 if wait else fcntl.LOCK_NB))
-            return True
+        elif wait:
+            held.enter_context((folder / "lock").open("wb"))
+        else:
+            (folder / "lock").unlink()  # Windows refuses while it is open
+        return True
     return False
 
 
@@ -55,12 +61,11 @@ def _make_drafts_folder(parent: Path, held: contextlib.ExitStack) -> Path:
 
 def _write(draft: Path, target: Path, data: bytes, is_source: bool) -> None:
     with draft.open("xb") as stream:
-        if target.exists():
+        if sys.platform != "win32" and target.exists():
             old = target.stat()
-            if sys.platform != "win32":
-                with contextlib.suppress(OSError):  # as far as this user may
-                    os.chown(draft, -1, old.st_gid)
-                    os.chown(draft, old.st_uid, -1)
+            with contextlib.suppress(OSError):  # as far as this user may
+                os.chown(draft, -1, old.st_gid)
+                os.chown(draft, old.st_uid, -1)
             draft.chmod(stat.S_IMODE(old.st_mode))
         stream.write(data)
         if is_source:
@@ -77,19 +82,31 @@ def _sync_folder(folder: Path) -> None:
             raise
 
 
+@contextlib.contextmanager
+def _blaming(path: Path) -> Iterator[None]:
+    """The user knows nothing of drafts."""
+    try:
+        yield
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from error
+
+
 def replace_all(files: dict[Path, bytes], *, is_source: bool = False) -> None:
     """Writes a draft of each file, and renames none until all are written, so a full disk leaves the old ones.
 
     Links and permissions are kept. `is_source` is for files that cannot be generated again: they are on the disk when
     this returns.
     """
+    for path in files:
+        if sys.platform == "win32" and _WINDOWS_DEVICE.fullmatch(path.name):
+            raise OSError(errno.EINVAL, "Windows keeps this name for a device; choose another", str(path))
     folders: dict[Path, Path] = {}
     drafts: dict[Path, Path] = {}
     with contextlib.ExitStack() as held:
         for path, data in files.items():
             path.parent.mkdir(parents=True, exist_ok=True)
             target = Path(os.path.realpath(path))
-            try:
+            with _blaming(path):
                 if path.exists() and not (path.is_file() or path.is_dir()):
                     path.write_bytes(data)  # a pipe or a device must not be replaced
                     continue
@@ -98,10 +115,9 @@ def replace_all(files: dict[Path, bytes], *, is_source: bool = False) -> None:
                 draft = folders[target.parent] / str(len(drafts))
                 drafts[draft] = target
                 _write(draft, target, data, is_source)
-            except OSError as error:
-                raise OSError(error.errno, error.strerror, str(path)) from error
         for draft, target in drafts.items():
-            draft.replace(target)
+            with _blaming(target):
+                draft.replace(target)
     if is_source:
         for parent in folders:
             _sync_folder(parent)

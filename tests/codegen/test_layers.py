@@ -10,7 +10,7 @@ import pytest
 from front_support import ENVIRONMENT, ROOT
 
 # The first is the package's own __init__.py.
-LAYERS = ["", "files", "lang", "model", "check", "plan", "emit", "tools", "commands", "cli", "__main__"]
+LAYERS = ["", "files", "shell", "lang", "model", "check", "plan", "emit", "tools", "commands", "cli", "__main__"]
 
 
 def read_sources():

@@ -1,6 +1,7 @@
 """droneshow-formation: makes formation files from shapes, models, pictures, text and tables."""
 
 import importlib.util
+import io
 import os
 import signal
 import subprocess
@@ -15,6 +16,9 @@ _SYSTEM_PYTHON = "/usr/bin/python3"
 
 def main() -> int:
     """Run the command. Nothing heavy is imported until the libraries are known to be there."""
+    for stream in (sys.stdout, sys.stderr):
+        if sys.platform == "win32" and isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")  # a pipe's code page lacks most characters
     missing = [need for need in _NEEDS if importlib.util.find_spec(need[0]) is None]
     if not missing:
         from .cli import run

@@ -3,7 +3,6 @@
 import codecs
 import contextlib
 import errno
-import fcntl
 import os
 import stat
 import sys
@@ -12,6 +11,9 @@ from pathlib import Path
 from typing import BinaryIO
 
 from .errors import InputError
+
+if sys.platform != "win32":
+    import fcntl
 
 # UTF-32 comes first, because its little-endian mark starts with that of UTF-16.
 _MARKS = (
@@ -47,7 +49,7 @@ def decode(data: bytes) -> str:
 
 def write_all(outputs: Mapping[Path, Iterable[bytes]]) -> None:
     """Write every file beside its place, and only then rename them all into place."""
-    staged: list[tuple[Path, Path]] = []
+    staged: list[tuple[Path, Path, BinaryIO]] = []
     path = None
     try:
         with contextlib.ExitStack() as drafts:
@@ -65,8 +67,10 @@ def write_all(outputs: Mapping[Path, Iterable[bytes]]) -> None:
                     stream.writelines(chunks)
                     stream.flush()
                     os.fsync(stream.fileno())
-                    staged.append((path, draft))
-            for path, draft in staged:
+                    staged.append((path, draft, stream))
+            for path, draft, stream in staged:
+                if sys.platform == "win32":
+                    stream.close()  # an open file cannot be renamed there
                 os.replace(draft, os.path.realpath(path))
                 _sync_folder(draft.parent)
     except FileNotFoundError as error:
@@ -79,24 +83,36 @@ def write_all(outputs: Mapping[Path, Iterable[bytes]]) -> None:
 def _draft(folder: Path) -> Iterator[tuple[Path, BinaryIO]]:
     """A new file, locked while it is in use. So one that is not locked was left by a kill, and is removed here."""
     for old in folder.glob(".formation-????????.tmp"):
-        with contextlib.suppress(OSError), open(os.open(old, os.O_RDONLY | os.O_NONBLOCK), "rb") as abandoned:
-            fcntl.flock(abandoned, fcntl.LOCK_EX | fcntl.LOCK_NB)
-            old.unlink()
+        with contextlib.suppress(OSError):
+            _remove_unless_locked(old)
     while True:
         draft = folder / f".formation-{os.urandom(4).hex()}.tmp"
         with draft.open("xb") as stream:
             try:
-                with contextlib.suppress(OSError):  # where there are no locks, nothing is removed
-                    fcntl.flock(stream, fcntl.LOCK_EX)
+                if sys.platform != "win32":
+                    with contextlib.suppress(OSError):  # where there are no locks, nothing is removed
+                        fcntl.flock(stream, fcntl.LOCK_EX)
                 if draft.exists():  # or another run took it for abandoned before it was locked
                     yield draft, stream
                     return
             finally:
+                if sys.platform == "win32":
+                    with contextlib.suppress(OSError):  # it closes even if the disk is full
+                        stream.close()
                 draft.unlink(missing_ok=True)
 
 
+def _remove_unless_locked(draft: Path) -> None:
+    if sys.platform == "win32":
+        draft.unlink()  # there, to be open is to be locked
+    else:
+        with open(os.open(draft, os.O_RDONLY | os.O_NONBLOCK), "rb") as abandoned:
+            fcntl.flock(abandoned, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            draft.unlink()
+
+
 def _copy_permissions(path: Path, descriptor: int) -> None:
-    if not path.exists():
+    if sys.platform == "win32" or not path.exists():
         return
     old = path.stat()
     with contextlib.suppress(OSError):  # as far as this user may

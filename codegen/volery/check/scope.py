@@ -43,7 +43,10 @@ def place(span: model.Span, seen_from: model.Span) -> str:
     """Where something is, for the reader of a message about another spot."""
     if span.file == seen_from.file:
         return f"line {span.line}"
-    return f"{os.path.relpath(span.file, os.path.dirname(seen_from.file) or '.')}:{span.line}"
+    try:
+        return f"{os.path.relpath(span.file, os.path.dirname(seen_from.file) or '.')}:{span.line}"
+    except ValueError:  # they are on different drives
+        return f"{span.file}:{span.line}"
 
 
 class Scope:

@@ -25,6 +25,11 @@ def _is_ours(path: Path) -> bool:
     return path.is_file() and MARK.encode() in path.read_bytes()[:200]
 
 
+def _holds(path: Path, data: bytes) -> bool:
+    """Git for Windows checks text out with CRLF."""
+    return path.is_file() and path.read_bytes().replace(b"\r\n", b"\n") == data
+
+
 def _fail(paths: list[Path], message: str) -> int:
     sys.stderr.writelines(f"{path}: error: {message}\n" for path in paths)
     return 1 if paths else 0
@@ -37,7 +42,7 @@ def run(args: argparse.Namespace) -> int:
     folder: Path = args.output
     wanted = {folder / f"{each.name}.schema.json": json_schema(schema, each).encode() for each in schema.documents}
     wanted[folder / "components.md"] = reference(schema).encode()
-    changed = [path for path, data in wanted.items() if not path.is_file() or path.read_bytes() != data]
+    changed = [path for path, data in wanted.items() if not _holds(path, data)]
     left_over = [path for path in sorted(folder.glob("*.schema.json")) if path not in wanted and _is_ours(path)]
     if args.check:
         return _fail(changed + left_over, "out of date; run the same command without --check")

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import argparse
 import errno
+import glob
 import os
 import sys
 from pathlib import Path
@@ -21,8 +22,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--check", action="store_true", help="change nothing; list unformatted files and exit with 1")
 
 
+def _expanded(path: str) -> list[str]:
+    """The shells of Windows leave `*.ecs` to the program. A bracket is an ordinary character there."""
+    is_pattern = sys.platform == "win32" and ("*" in path or "?" in path)
+    return sorted(glob.glob(path.replace("[", "[[]"))) or [path] if is_pattern else [path]
+
+
 def run(args: argparse.Namespace) -> int:
-    files = [file for path in args.paths for file in (schema_files(path) if os.path.isdir(path) else [path])]
+    paths = [path for given in args.paths for path in _expanded(given)]
+    files = [file for path in paths for file in (schema_files(path) if os.path.isdir(path) else [path])]
     if not files:
         print(f"volery: error: found no .ecs file in {', '.join(args.paths)}", file=sys.stderr)
         return 1

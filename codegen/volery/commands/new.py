@@ -5,13 +5,12 @@ from __future__ import annotations
 import argparse
 import os
 import re
-import shlex
 import shutil
 import subprocess
 import sys
 from pathlib import Path
 
-from .. import __version__
+from .. import __version__, shell
 from ..check.frontend import analyze
 from ..emit.templating import fill
 from ..files import replace_all
@@ -61,8 +60,8 @@ def _setup_command() -> str:
     ours = next((path.parent for place in places for path in sorted(prefix.glob(place))), None)
     if ours is not None and shutil.which("pkg-config") is not None:
         asked = subprocess.run(["pkg-config", "--variable=pcfiledir", "volery"], capture_output=True, check=False)
-        if asked.returncode or Path(os.fsdecode(asked.stdout.strip())).resolve() != ours.resolve():
-            return f"meson setup build --pkg-config-path {shlex.quote(str(ours))}"
+        if asked.returncode or Path(asked.stdout.strip().decode(errors="surrogateescape")).resolve() != ours.resolve():
+            return f"meson setup build --pkg-config-path {shell.quote(str(ours))}"
     return "meson setup build"
 
 
@@ -81,6 +80,6 @@ def run(args: argparse.Namespace) -> int:
         sys.stderr.writelines(f"{path}: error: already exists; choose another folder\n" for path in in_the_way)
         return 1
     replace_all(files)
-    steps = [f"cd {shlex.quote(str(folder))}", _setup_command(), "meson test -C build", f"build/{name}"]
+    steps = [f"cd {shell.quote(str(folder))}", _setup_command(), "meson test -C build", os.path.join("build", name)]
     print(f"Made the project `{name}`. To run it:\n", *steps, sep="\n  ")
     return 0

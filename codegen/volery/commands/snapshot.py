@@ -75,8 +75,8 @@ def _compare(first: str, second: str) -> int:
 def run(args: argparse.Namespace) -> int:
     # A snapshot lives until the process ends, so collecting would only walk it again and again.
     gc.disable()
-    # So that `| head` ends it quietly.
-    signal.signal(signal.SIGPIPE, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.signal(signal.SIGPIPE, signal.SIG_DFL)  # so that `| head` ends it quietly
     try:
         return _print(args.file, args.entity) if args.other is None else _compare(args.file, args.other)
     except _Failure as failure:

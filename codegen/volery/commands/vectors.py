@@ -6,12 +6,11 @@ import argparse
 import json
 import os
 import re
-import shlex
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-from .. import model
+from .. import model, shell
 from ..model import names
 from ..tools.vectors.compiler import Command, Failure, Function, commands_of, functions_of
 from ..tools.vectors.verdicts import Verdict, verdicts, with_loops
@@ -21,7 +20,7 @@ Report = dict[model.System, dict[str, Verdict]]
 
 
 def _words(text: str) -> list[str]:
-    if not (words := shlex.split(text)):
+    if not (words := shell.split(text)):
         raise argparse.ArgumentTypeError("the command is empty")
     return words
 

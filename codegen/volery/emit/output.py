@@ -50,7 +50,9 @@ def write_files(folder: Path, files: dict[str, str], source: str) -> None:
     for name in before:
         path = folder / name
         if name not in files and re.fullmatch(r"(\w+/)?\w+\.[ch]", name) and path.is_file() and _is_generated(path):
-            path.unlink()
+            # Where the file system ignores case, an old name may lead to a new file.
+            if not any(path.samefile(folder / new) for new in files if new.lower() == name.lower()):
+                path.unlink()
             if path.parent != folder:
                 with contextlib.suppress(OSError):
                     path.parent.rmdir()
@@ -60,7 +62,9 @@ def write_depfile(path: Path, target: Path, inputs: list[str]) -> None:
     """In Make's syntax, which Ninja reads too. The empty rules let a build go on when an input has been deleted."""
 
     def escaped(name: str) -> str:
-        return re.sub(r"[ #:]", r"\\\g<0>", name).replace("$", "$$")
+        drive, rest = os.path.splitdrive(name.replace(os.sep, "/"))
+        letter = drive if drive.endswith(":") else ""  # whose colon Make expects bare
+        return letter + re.sub(r"[ #:]", r"\\\g<0>", drive.removeprefix(letter) + rest).replace("$", "$$")
 
     listed = [escaped(name) for name in inputs]
     text = " \\\n  ".join([f"{escaped(str(target))}:", *listed]) + "\n" + "".join(f"\n{name}:\n" for name in listed)

@@ -74,7 +74,7 @@ def schema_files(folder: str) -> list[str]:
             folders.clear()
             continue
         folders[:] = [name for name in folders if not name.startswith(".")]
-        found += [os.path.join(parent, name) for name in files if name.endswith(".ecs")]
+        found += [os.path.join(parent, name) for name in files if os.path.normcase(name).endswith(".ecs")]
     return sorted(filter(os.path.isfile, found))
 
 

@@ -2,6 +2,11 @@
 #ifndef VOLERY_BASE_H
 #define VOLERY_BASE_H
 
+/* It comes first, and that compiler stops at it. */
+#if defined(_MSC_VER) && !defined(__clang__)
+#error "Volery cannot be compiled by MSVC's cl.exe: use clang-cl, which Visual Studio's installer offers, or MinGW-w64"
+#endif
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>

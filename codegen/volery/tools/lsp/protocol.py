@@ -4,6 +4,8 @@ from __future__ import annotations
 
 import json
 import os
+import re
+import sys
 from pathlib import Path
 from queue import SimpleQueue
 from threading import Thread
@@ -82,8 +84,12 @@ def path_of(uri: str) -> str:
     """The real path. A buffer that is not a file gets one that no file has."""
     parts = urlsplit(uri)
     if parts.scheme != "file":
-        return os.path.join(os.devnull, uri.replace("/", "_"))
-    return os.path.realpath(unquote(parts.path, errors="surrogateescape"))
+        return os.path.realpath(os.path.join(os.sep, "dev", "null", uri.replace("/", "_")))
+    path = unquote(parts.path, errors="surrogateescape")
+    if sys.platform == "win32":
+        is_remote = parts.netloc not in ("", "localhost")
+        path = f"//{unquote(parts.netloc)}{path}" if is_remote else re.sub(r"^/(?=[A-Za-z]:)", "", path)
+    return os.path.realpath(path)
 
 
 def uri_of(path: str) -> str:

@@ -59,7 +59,8 @@ class Workspace:
             reached += fresh
 
         def merit(file: str) -> tuple[bool, bool, int]:
-            return self._outline(file).has_schema_line, not importers[file], len(os.path.commonpath([file, path]))
+            shared = os.path.commonpath([file, path]) if Path(file).drive == Path(path).drive else ""
+            return self._outline(file).has_schema_line, not importers[file], len(shared)
 
         return max(reached, key=merit)
 

@@ -5,13 +5,15 @@ from __future__ import annotations
 import json
 import os
 import re
-import shlex
+import shutil
 import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NamedTuple
+
+from ... import shell
 
 
 class Failure(Exception):
@@ -22,9 +24,15 @@ class Command(NamedTuple):
     arguments: list[str]
     folder: Path
 
+    @property
+    def is_clang_cl(self) -> bool:
+        """It may follow a launcher, such as ccache."""
+        named = any(Path(word).name.lower().startswith("clang-cl") for word in self.arguments[:2])
+        return named or "--driver-mode=cl" in self.arguments
+
 
 class Remark(NamedTuple):
-    file: str
+    file: str  # with forward slashes
     vectorised: bool | None  # of the loop that is there; None for a reason why a loop is not
     text: str
 
@@ -43,7 +51,7 @@ def commands_of(build: Path, marker: re.Pattern[str]) -> list[Command]:
     commands: dict[Path, Command] = {}
     try:
         for entry in json.loads(listing.read_bytes()):
-            folder, arguments = Path(entry["directory"]), entry.get("arguments") or shlex.split(entry["command"])
+            folder, arguments = Path(entry["directory"]), entry.get("arguments") or shell.split(entry["command"])
             commands.setdefault((folder / entry["file"]).resolve(), Command(arguments, folder))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         raise Failure(f"{listing} is not a compilation database; configure the build again") from error
@@ -61,26 +69,39 @@ def _without_outputs(arguments: list[str]) -> Iterator[str]:
 
 
 def _run(command: Command, *options: str) -> str:
-    arguments = [*_without_outputs(command.arguments), "-w", *options]
+    program, *rest = _without_outputs(command.arguments)
+    if command.is_clang_cl:
+        rest = [each for each in rest if not re.fullmatch(r"[/-](F[od].+|showIncludes.*|clang:-M.*)", each)]
+    end = rest.index("--") if "--" in rest else len(rest)  # only files follow that
+    # Windows would look for the program from our own folder, and for an .exe alone.
+    found = shutil.which(os.path.join(command.folder, program) if os.path.dirname(program) else program)
+    if not found:
+        raise Failure(f"cannot find the compiler `{program}`; run this where the build runs, with the same PATH")
+    arguments = [os.path.abspath(found), *rest[:end], "-w", *options, *rest[end:]]
     environment = {**os.environ, "CCACHE_DISABLE": "1", "LC_ALL": "C"}
     done = subprocess.run(
         arguments, cwd=command.folder, env=environment, capture_output=True, errors="replace", check=False
     )
     if done.returncode:
-        raise Failure(f"this failed; does the project build?\n{shlex.join(arguments)}\n{done.stderr.rstrip()}")
+        line = " ".join(map(shell.quote, [program, *arguments[1:]]))
+        raise Failure(f"this failed; does the project build?\n{line}\n{done.stderr.rstrip()}")
     return done.stdout
+
+
+def _slashed(file: str) -> str:
+    return re.sub(r"\\+", "/", file)
 
 
 def _gcc_remarks(report: str) -> Iterator[tuple[str, Remark]]:
     for function, text in re.findall(r"^;; Function .*?\(([\w.]+), funcdef_no.*\n((?:(?!;; F).*\n)*)", report, re.M):
         for file, said in re.findall(r"^(.*?):\d+:\d+: (?:optimized|missed): +(.*)", text, re.M):
             if said.startswith(("loop vectorized", "couldn't vectorize loop")):
-                yield function, Remark(file, said.startswith("loop"), said)
+                yield function, Remark(_slashed(file), said.startswith("loop"), said)
             elif said.startswith(("not vectorized: ", "statement clobbers memory")):
                 # What follows is the statement in gcc's own language, of which only a function's name helps.
                 called = re.search(r"\b([A-Za-z]\w*) \((?!D\))", said)
                 reason = re.split(r"[:.]| _\d", said.removeprefix("not vectorized: "))[0]
-                yield function, Remark(file, None, f"calls {called[1]}" if called else reason)
+                yield function, Remark(_slashed(file), None, f"calls {called[1]}" if called else reason)
 
 
 def _clang_remarks(report: str) -> Iterator[tuple[str, Remark]]:
@@ -88,7 +109,7 @@ def _clang_remarks(report: str) -> Iterator[tuple[str, Remark]]:
         values = dict(re.findall(r"^(Name|Function): +'?([\w.]+)", text, re.M))
         place = re.search(r"File: +['\"]?(.*?)['\"]?,\s+Line", text)
         said = "".join(each.strip("'").replace("''", "'") for each in re.findall(r"^  - \w+: +(.*)", text, re.M))
-        function, name, file = values["Function"], values["Name"], place[1] if place else ""
+        function, name, file = values["Function"], values["Name"], _slashed(place[1]) if place else ""
         if name in ("Vectorized", "MissedDetails", "VectorizationNotBeneficial"):
             yield function, Remark(file, name == "Vectorized", said)
         if name == "VectorizationNotBeneficial" or (kind.startswith("Analysis") and "Interleav" not in name):
@@ -97,13 +118,17 @@ def _clang_remarks(report: str) -> Iterator[tuple[str, Remark]]:
 
 def functions_of(command: Command) -> dict[str, Function]:
     """By the names that the linker sees."""
-    is_clang = "#define __clang__ " in _run(command, "-E", "-dM")
+    is_clang = command.is_clang_cl or "#define __clang__ " in _run(command, "-E", "-dM")
     with tempfile.TemporaryDirectory() as folder:
         report, assembly = Path(folder, "report"), Path(folder, "assembly")
         options = [f"-fdump-tree-vect-optimized-missed={report}"]
         if is_clang:
             options = [f"-foptimization-record-file={report}", "-foptimization-record-passes=loop-vectorize"]
-        _run(command, *options, "-fno-lto", "-S", "-o", str(assembly))
+        if command.is_clang_cl:
+            outputs = ["/c", f"/Fa{assembly}", f"/Fo{Path(folder, 'object')}"]
+            _run(command, *(f"/clang:{each}" for each in options), "-fno-lto", *outputs)
+        else:
+            _run(command, *options, "-fno-lto", "-S", "-o", str(assembly))
         _, *parts = re.split(r"^([A-Za-z_]\w*):", assembly.read_text("latin-1"), flags=re.M)
         remarks = report.read_text("latin-1") if report.exists() else ""
     functions = {

@@ -56,7 +56,36 @@ static inline uint64_t vy_listed_index(vy_entity entity) {
 }
 
 /* The types from VY_KIND_BOOL to VY_KIND_OPAQUE, indexed by kind. */
+#define VY_BUILTIN_TYPES_(EACH)          \
+    EACH(BOOL, "bool", bool)             \
+    EACH(I8, "i8", int8_t)               \
+    EACH(I16, "i16", int16_t)            \
+    EACH(I32, "i32", int32_t)            \
+    EACH(I64, "i64", int64_t)            \
+    EACH(U8, "u8", uint8_t)              \
+    EACH(U16, "u16", uint16_t)           \
+    EACH(U32, "u32", uint32_t)           \
+    EACH(U64, "u64", uint64_t)           \
+    EACH(F32, "f32", float)              \
+    EACH(F64, "f64", double)             \
+    EACH(VEC2, "vec2", vy_vec2)          \
+    EACH(VEC3, "vec3", vy_vec3)          \
+    EACH(VEC4, "vec4", vy_vec4)          \
+    EACH(QUAT, "quat", vy_quat)          \
+    EACH(COLOR, "color", vy_color)       \
+    EACH(ENTITY, "entity", vy_entity)    \
+    EACH(TICK, "tick", vy_tick)          \
+    EACH(STRING, "string", const char *) \
+    EACH(OPAQUE, "opaque", void *)
+#define VY_BUILTIN_TYPE_(KIND, schema_name, c_type) \
+    [VY_KIND_##KIND] = {                            \
+        .kind = VY_KIND_##KIND, .name = (schema_name), .size = sizeof(c_type), .alignment = _Alignof(c_type)},
+#if defined(_MSC_VER) && !defined(__cplusplus)
+/* Microsoft's linker cannot put an address from a DLL in a constant table. Nothing depends on which copy is used. */
+static const vy_type vy_builtin_types[] __attribute__((unused)) = {VY_BUILTIN_TYPES_(VY_BUILTIN_TYPE_)};
+#else
 VY_API extern const vy_type vy_builtin_types[];
+#endif
 
 enum {
     VY_TRAIT_CORE = 1 << 0,
