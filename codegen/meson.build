@@ -1,10 +1,13 @@
 # A machine often has several Pythons, and the first on PATH need not be the one that has Jinja2.
+setup_paths = files('setup_paths.py')
 python_path = ''
-foreach name : get_option('python') == '' ? ['/usr/bin/python3', 'python3'] : [get_option('python')]
+foreach name : get_option('python') == '' ? ['/usr/bin/python3', 'python3', 'python', 'py'] : [get_option('python')]
   candidate = find_program(name, native: true, required: false)
-  if python_path == '' and candidate.found()
-    probe = 'import sys, jinja2; assert sys.version_info >= (3, 10); print(sys.executable)'
-    python_path = run_command(candidate, '-c', probe, check: false).stdout().strip()
+  if candidate.found()
+    python_path = run_command(candidate, setup_paths, 'python', check: false).stdout().strip()
+  endif
+  if python_path != ''
+    break
   endif
 endforeach
 if python_path == ''
@@ -13,8 +16,8 @@ endif
 python = find_program(python_path, native: true)
 
 # A launcher finds the package by a relative path, so that an installed tree can be moved.
-relative_path = [python, '-c', 'import os, sys; print(os.path.relpath(*map(os.path.realpath, sys.argv[1:])))']
-relative_literal = [python, '-c', 'import os, sys; print(ascii(os.path.relpath(*map(os.path.realpath, sys.argv[1:]))))']
+relative_path = [python, setup_paths, 'relative']
+relative_literal = [python, setup_paths, 'literal']
 
 volery_launcher = configure_file(
   input: 'launcher.py.in',
@@ -40,6 +43,10 @@ if standalone
     },
   )
   install_data(installed_launcher, rename: 'volery', install_dir: bindir, install_mode: 'rwxr-xr-x')
+  if host_machine.system() == 'windows'
+    windows_launcher = files('launcher.c')
+    executable('volery', windows_launcher, install: true)
+  endif
   install_subdir('volery', exclude_directories: '__pycache__', install_dir: package_parent)
   meson.add_install_script(python, files('precompile.py'), package_parent)
 endif

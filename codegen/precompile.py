@@ -5,4 +5,5 @@ import os
 import sys
 
 folder = sys.argv[1]
-sys.exit(not compileall.compile_dir(os.environ.get("DESTDIR", "") + folder, ddir=folder, force=True, quiet=1))
+staged = os.environ["DESTDIR"] + os.path.splitdrive(folder)[1] if os.environ.get("DESTDIR") else folder
+sys.exit(not compileall.compile_dir(staged, ddir=folder, force=True, quiet=1))

@@ -16,3 +16,6 @@ foreach name, folders : {
   endif
 endforeach
 install_subdir('formation', exclude_directories: '__pycache__', install_dir: package_parent)
+if host_machine.system() == 'windows'
+  executable('droneshow-formation', windows_launcher, install: true)
+endif

@@ -42,6 +42,16 @@ def _reader_has_left(error: OSError) -> bool:
 
 def main() -> int:
     _set_up_streams()
+    try:
+        return _run()
+    except ModuleNotFoundError as error:
+        if error.name != "jinja2":
+            raise
+        print(f"volery: error: {sys.executable} lacks Jinja2; run it with `-m pip install jinja2`", file=sys.stderr)
+        return 1
+
+
+def _run() -> int:
     parser = argparse.ArgumentParser(prog="volery", description="A schema compiler for entity component systems in C.")
     version = f"volery {__version__}"
     parser.add_argument("--version", action="version", version=version)
