@@ -19,20 +19,48 @@ if not standalone
 endif
 
 install_subdir('../editors', install_dir: get_option('datadir') / 'volery')
+install_data('../LICENSE', '../THIRD-PARTY.md', install_dir: get_option('datadir') / 'doc' / 'volery')
 
-import('pkgconfig').generate(
+# With Emscripten, threads change how every file is compiled.
+web_threads = for_web and get_option('threads') ? ['-pthread'] : []
+# The command runs on the machine that builds.
+command_name = for_windows and build_machine.system() == 'windows' ? 'volery.exe' : 'volery'
+pkgconfig = import('pkgconfig')
+description = 'Runtime and schema compiler for entity component systems in C'
+variables = {'volery': '${prefix}' / get_option('bindir') / command_name}
+pkgconfig.generate(
   libvolery,
-  description: 'Runtime and schema compiler for entity component systems in C',
-  extra_cflags: volery_args,
-  libraries: volery_system_deps[0],
-  variables: {'volery': '${prefix}' / get_option('bindir') / 'volery'},
+  description: description,
+  extra_cflags: volery_args + web_threads,
+  libraries: [volery_system_deps[0], web_threads],
+  variables: variables,
   uninstalled_variables: {'volery': '${prefix}/codegen/volery'},
 )
 
+# clang-cl spells the options in its own way. It takes the DLL, since MinGW's static library needs MinGW's C library.
+clang_cl_args = []
+foreach argument : volery_args
+  if not argument.startswith('-Wa,')
+    clang_cl_args += argument.startswith('-D') ? argument : '/clang:' + argument
+  endif
+endforeach
+if for_windows
+  pkgconfig.generate(
+    name: 'volery-clang-cl',
+    description: description,
+    extra_cflags: clang_cl_args,
+    libraries: '${prefix}' / get_option('libdir') / 'libvolery.dll.a',
+    variables: variables,
+  )
+endif
+
 cmake_dir = get_option('libdir') / 'cmake' / 'volery'
 cmake_values = {
-  'OPTIONS': ';'.join(volery_args),
+  'SYSTEM': host_machine.system(),
+  'OPTIONS': ';'.join(volery_args + web_threads),
+  'CLANG_CL_OPTIONS': ';'.join(clang_cl_args),
   'SHARED_LIBRARY': fs.name(libvolery_shared.full_path()),
+  'PYTHON': python_path,
 }
 foreach folder : ['bindir', 'includedir']
   cmake_values += {

@@ -2,7 +2,8 @@
 # usage: tools/install-packages.sh [--list] GROUP...
 #
 # Installs what is missing from those groups of tools/packages.txt. With --list it only prints their names.
-# The group `new-gcc` is a current gcc from conda-forge, in .tools/gcc.
+# The group `new-gcc` is a current gcc from conda-forge, in .tools/gcc, and `windows-python` is Python for
+# Windows, in .tools/windows-python.
 # On a system without apt it says what to install. Only `build` and `test` are required, unless CI=true.
 set -euo pipefail
 # shellcheck source=tools/common.sh
@@ -15,8 +16,8 @@ if [[ ${1:-} == --list ]]; then
     shift
 fi
 for group in "${@:-}"; do
-    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|windows|web|browser|new-gcc)$ ]]; then
-        say "error: expected groups from build, test, extra, lint, ci, bench, windows, web, browser and new-gcc; try --help"
+    if [[ ! $group =~ ^(build|test|extra|lint|ci|bench|windows|web|browser|new-gcc|windows-python)$ ]]; then
+        say "error: expected groups from build, test, extra, lint, ci, bench, windows, web, browser, new-gcc and windows-python; try --help"
         exit 2
     fi
 done
@@ -99,6 +100,24 @@ install_new_gcc() {
     return 1
 }
 
+install_windows_python() {
+    local folder=$root/.tools/windows-python
+    install_groups windows-python
+    [[ -d $folder/Lib/site-packages/jinja2 ]] && return
+    if ! have micromamba; then
+        say "Please install micromamba, to get Python for Windows from conda-forge."
+        return 1
+    fi
+    say "Installing Python for Windows from conda-forge into $folder"
+    rm -rf "$folder"
+    micromamba create -q -y --platform win-64 -p "$folder" -c conda-forge 'python=3.11' jinja2 </dev/null >&2
+    # micromamba puts pure Python packages where this system keeps them.
+    if [[ -d $folder/lib ]]; then
+        mv "$folder"/lib/python*/site-packages/* "$folder/Lib/site-packages"
+        rm -r "${folder:?}/lib"
+    fi
+}
+
 carry_on() {
     in_ci && exit 1
     say "Carrying on; the checks that need it will be skipped."
@@ -112,6 +131,7 @@ for group; do
     case $group in
     build | test | bench | windows | web) install_groups "$group" ;;
     new-gcc) install_new_gcc ;;
+    windows-python) install_windows_python ;;
     *) install_groups "$group" || carry_on ;;
     esac
     [[ $group != lint ]] || install_ruff || carry_on

@@ -61,6 +61,7 @@ def test_help_and_version(machine, prefix):
 
 def test_the_commands_find_their_files(machine, prefix):
     assert (prefix / "share/volery/editors/vim/syntax/ecs.vim").is_file()
+    assert "jsmn" in (prefix / "share/doc/volery/THIRD-PARTY.md").read_text()
     assert "component" in machine("volery explain E012")
     machine("droneshow check")
 
@@ -126,6 +127,22 @@ def test_cmake_with_the_systems_in_a_library(kind, starter, prefix):
     starter.write("CMakeLists.txt", lines)
     starter(f"cmake -B build -G Ninja -DCMAKE_PREFIX_PATH={quoted(prefix)} && ninja -C build")
     assert starter("build/game") == FLIGHT
+
+
+@pytest.mark.parametrize("folder", [".", "schema"])
+def test_cmake_with_cpp_alone(folder, starter, prefix):
+    """In the second, the program's own folder never learns of C."""
+    starter("mv src/systems.c src/systems.cpp")
+    starter.write("main.cpp", '#include "game.h"\nint main() { vy_world *w; return vy_world_create(&game_schema, 0, &w); }')
+    schema = "find_package(volery REQUIRED)\nvolery_generate(schema SCHEMA ${PROJECT_SOURCE_DIR}/schema/game.ecs)\n"
+    starter.write("schema/CMakeLists.txt", schema)
+    lines = f"""cmake_minimum_required(VERSION 3.20)
+        project(game CXX)
+        {schema if folder == "." else "add_subdirectory(schema)"}
+        add_executable(game main.cpp src/systems.cpp)
+        target_link_libraries(game PRIVATE schema)"""
+    starter.write("CMakeLists.txt", lines)
+    starter(f"cmake -B build -G Ninja -DCMAKE_PREFIX_PATH={quoted(prefix)} && ninja -C build && build/game")
 
 
 def test_make(starter):

@@ -1,4 +1,4 @@
-"""Wine, and an installation of the build that $VOLERY_WINDOWS_BUILD names. Without that variable all is skipped."""
+"""Wine, and an installation of the build that $VOLERY_WINDOWS_BUILD names. Without it, no test here is run."""
 
 import os
 import shutil
@@ -8,11 +8,11 @@ from pathlib import Path
 import pytest
 from windows_support import GCC, MINGW, PYTHON, ROOT, run, windows_path
 
+collect_ignore_glob = [] if os.environ.get("VOLERY_WINDOWS_BUILD") else ["test_*"]
 
-@pytest.fixture(scope="package", autouse=True)
+
+@pytest.fixture(scope="package")
 def windows_build():
-    if not os.environ.get("VOLERY_WINDOWS_BUILD"):
-        pytest.skip("VOLERY_WINDOWS_BUILD names no build for Windows")
     return ROOT / os.environ["VOLERY_WINDOWS_BUILD"]
 
 
@@ -50,7 +50,7 @@ def starter(prefix, tmp_path):
 
 @pytest.fixture(scope="package")
 def sdk(tmp_path_factory):
-    """The variables of a Visual Studio prompt, for clang-cl and lld-link. MinGW's files stand in for the Windows SDK."""
+    """The variables of a Visual Studio prompt, for clang-cl and lld-link. MinGW's files stand in for the SDK's."""
     folder, ours = tmp_path_factory.mktemp("sdk"), Path(__file__).with_name("sdk")
 
     def library(name):

@@ -1,4 +1,4 @@
-"""The headers and generated code under clang-cl, for Microsoft's ABI. The `sdk` fixture says what it compiles against."""
+"""The headers and generated code under clang-cl, for Microsoft's ABI. See the `sdk` fixture."""
 
 import json
 import re
@@ -38,10 +38,10 @@ def test_the_headers_bear_windows_h(prefix):
 
 def test_the_first_error_of_msvc_names_clang_cl(prefix, sdk):
     """clang plays MSVC here, which ends at an #error."""
-    headers = [prefix / "include/volery.h", *(prefix / "include/volery").rglob("*.h")]
-    command = ["clang-cl", "/Zs", "/TC", "/U__clang__", "-Wfatal-errors", f"-I{prefix}/include", "--", *headers]
-    errors = re.findall(r"error: .*", attempt(*command, **sdk).stderr.decode())
-    assert len(errors) == len(headers) and all("use clang-cl" in error for error in errors)
+    command = ["clang-cl", "/Zs", "/TC", "/U__clang__", "-Wfatal-errors", f"-I{prefix}/include", "--"]
+    for header in [prefix / "include/volery.h", *(prefix / "include/volery").rglob("*.h")]:
+        (error,) = re.findall(r"(?:error|warning): .*", attempt(*command, header, **sdk).stderr.decode())
+        assert "use clang-cl" in error
 
 
 @pytest.mark.parametrize(("name", "count", "ticks"), [("balls", "2000", "150"), ("fleet", "24", "1500")])

@@ -11,7 +11,7 @@ def from_the_manual(path):
 
 
 def dlls_of(program):
-    return set(re.findall(r"DLL Name: (\S+)", run(f"{MINGW}objdump", "-p", program).decode().lower()))
+    return set(re.findall(r"dll name: (\S+)", run(f"{MINGW}objdump", "-p", program).decode().lower()))
 
 
 def check(starter, prefix, *, uses_dll):
@@ -87,9 +87,8 @@ def test_cmake_with_clang_cl(starter, prefix, sdk):
 
 def test_meson_with_clang_cl(starter, prefix, sdk):
     edit(starter / "meson.build", "dependency('volery',", "dependency('volery-clang-cl',")
-    (starter / "clang.ini").write_text(
-        "[binaries]\nc = 'clang-cl'\nc_ld = 'lld-link'\nar = 'llvm-lib'\n[built-in options]\nc_link_args = []\n"
-    )
+    tools = "c = ['clang-cl', '-fuse-ld=lld', '-Qunused-arguments']\nc_ld = 'lld-link'\nar = 'llvm-lib'"
+    (starter / "clang.ini").write_text(f"[binaries]\n{tools}\n[built-in options]\nc_link_args = []\n")
     meson_setup(starter, prefix, *CROSS_FILES, "--cross-file=clang.ini", **sdk)
     run("ninja", "-C", "build", "game.exe", cwd=starter, **sdk)
     check(starter, prefix, uses_dll=True)

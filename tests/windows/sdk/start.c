@@ -8,6 +8,15 @@ int __getmainargs(int *count, char ***arguments, char ***environment, int expand
 int _fltused;
 uintptr_t __security_cookie = 0x5eed;
 
+/* MinGW's part of the library calls these two. */
+int atexit(void (*function)(void)) {
+    (void)function;
+    return 0;
+}
+
+void __mingw_raise_matherr(void) {
+}
+
 void mainCRTStartup(void) {
     int count = 0, mode = 0;
     char **arguments = NULL, **environment = NULL;

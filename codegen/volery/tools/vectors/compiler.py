@@ -76,7 +76,7 @@ def _run(command: Command, *options: str) -> str:
     # Windows would look for the program from our own folder, and for an .exe alone.
     found = shutil.which(os.path.join(command.folder, program) if os.path.dirname(program) else program)
     if not found:
-        raise Failure(f"cannot find the compiler `{program}`; run this where the build runs, with the same PATH")
+        raise Failure(f"{program}: No such file; run this where the build runs, with the same PATH")
     arguments = [os.path.abspath(found), *rest[:end], "-w", *options, *rest[end:]]
     environment = {**os.environ, "CCACHE_DISABLE": "1", "LC_ALL": "C"}
     done = subprocess.run(
@@ -120,12 +120,12 @@ def functions_of(command: Command) -> dict[str, Function]:
     """By the names that the linker sees."""
     is_clang = command.is_clang_cl or "#define __clang__ " in _run(command, "-E", "-dM")
     with tempfile.TemporaryDirectory() as folder:
-        report, assembly = Path(folder, "report"), Path(folder, "assembly")
+        report, assembly = Path(folder, "report"), Path(folder, "assembly.s")
         options = [f"-fdump-tree-vect-optimized-missed={report}"]
         if is_clang:
             options = [f"-foptimization-record-file={report}", "-foptimization-record-passes=loop-vectorize"]
         if command.is_clang_cl:
-            outputs = ["/c", f"/Fa{assembly}", f"/Fo{Path(folder, 'object')}"]
+            outputs = ["/c", f"/Fa{assembly}", f"/Fo{Path(folder, 'object.obj')}"]
             _run(command, *(f"/clang:{each}" for each in options), "-fno-lto", *outputs)
         else:
             _run(command, *options, "-fno-lto", "-S", "-o", str(assembly))
