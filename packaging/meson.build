@@ -28,14 +28,25 @@ command_name = for_windows and build_machine.system() == 'windows' ? 'volery.exe
 pkgconfig = import('pkgconfig')
 description = 'Runtime and schema compiler for entity component systems in C'
 variables = {'volery': '${prefix}' / get_option('bindir') / command_name}
-pkgconfig.generate(
-  libvolery,
-  description: description,
-  extra_cflags: volery_args + web_threads,
-  libraries: [volery_system_deps[0], web_threads],
-  variables: variables,
-  uninstalled_variables: {'volery': '${prefix}/codegen/volery'},
-)
+if for_web
+  # Given the static library, Meson would have users need what it was compiled with, such as jsmn.
+  pkgconfig.generate(
+    name: 'volery',
+    description: description,
+    extra_cflags: volery_args + web_threads,
+    libraries: ['-L${libdir}', '-lvolery', web_threads],
+    variables: variables,
+  )
+else
+  pkgconfig.generate(
+    libvolery,
+    description: description,
+    extra_cflags: volery_args,
+    libraries: volery_system_deps[0],
+    variables: variables,
+    uninstalled_variables: {'volery': '${prefix}/codegen/volery'},
+  )
+endif
 
 # clang-cl spells the options in its own way. It takes the DLL, since MinGW's static library needs MinGW's C library.
 clang_cl_args = []

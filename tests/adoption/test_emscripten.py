@@ -10,8 +10,8 @@ from adoption_support import FLIGHT, ROOT, Shell, from_the_manual, quoted
 
 BUILD = os.environ.get("VOLERY_WEB_BUILD")
 NODE = "node --no-experimental-fetch"
-# The last ends node once `main` has, though the pool's threads live on.
-LINK = "-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME"
+# EXIT_RUNTIME ends node once `main` has, though the pool's threads live on.
+LINK = "-sNODERAWFS -sALLOW_MEMORY_GROWTH -sEXIT_RUNTIME -sPTHREAD_POOL_SIZE=2"
 
 pytestmark = pytest.mark.skipif(not BUILD, reason="VOLERY_WEB_BUILD names no build for the web")
 
@@ -27,7 +27,7 @@ def prefix(tmp_path_factory):
 def starter(prefix, tmp_path):
     shell = Shell(tmp_path, {"NODE_PATH": "/usr/share/nodejs", **os.environ})
     shell(f"{quoted(prefix)}/bin/volery new game")
-    shell.replace("game/src/main.c", "{.log = log_problem}", "{.log = log_problem, .threads = 1}")
+    shell.replace("game/src/main.c", "{.log = log_problem}", "{.log = log_problem, .threads = 2}")
     return shell.at("game")
 
 
