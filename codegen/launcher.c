@@ -1,5 +1,5 @@
-/* Windows ignores a `#!` line. NAME.exe runs the script NAME beside it, with the Python of that line; or with the one on
- * PATH, where the script was made on another machine. A batch file would let cmd.exe loose on the arguments. */
+/* Windows ignores a `#!` line. NAME.exe runs the script NAME beside it, with the Python of that line; or with the one
+ * on PATH, where the script was made on another machine. A batch file would let cmd.exe loose on the arguments. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <wchar.h>
@@ -33,7 +33,8 @@ static BOOL WINAPI ignore(DWORD event) {
 
 /* An editor that ends this process means to end Python. */
 static void tie_children_to_us(void) {
-    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags = JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION limits = {.BasicLimitInformation.LimitFlags =
+                                                       JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE};
     HANDLE job = CreateJobObjectW(NULL, NULL);
     if (job && SetInformationJobObject(job, JobObjectExtendedLimitInformation, &limits, sizeof limits)) {
         AssignProcessToJobObject(job, GetCurrentProcess());
@@ -54,7 +55,8 @@ int main(void) {
     PROCESS_INFORMATION python;
     GetStartupInfoW(&start);
     if (!CreateProcessW(NULL, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &python)) {
-        fprintf(stderr, "error: cannot start `python` (Windows error %lu); put Python 3.10 or later on PATH\n", GetLastError());
+        fprintf(stderr, "error: cannot start `python` (Windows error %lu); put Python 3.10 or later on PATH\n",
+                GetLastError());
         return 1;
     }
     DWORD status = 1;

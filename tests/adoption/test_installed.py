@@ -133,7 +133,9 @@ def test_cmake_with_the_systems_in_a_library(kind, starter, prefix):
 def test_cmake_with_cpp_alone(folder, starter, prefix):
     """In the second, the program's own folder never learns of C."""
     starter("mv src/systems.c src/systems.cpp")
-    starter.write("main.cpp", '#include "game.h"\nint main() { vy_world *w; return vy_world_create(&game_schema, 0, &w); }')
+    starter.write(
+        "main.cpp", '#include "game.h"\nint main() { vy_world *w; return vy_world_create(&game_schema, 0, &w); }'
+    )
     schema = "find_package(volery REQUIRED)\nvolery_generate(schema SCHEMA ${PROJECT_SOURCE_DIR}/schema/game.ecs)\n"
     starter.write("schema/CMakeLists.txt", schema)
     lines = f"""cmake_minimum_required(VERSION 3.20)

@@ -14,8 +14,7 @@ int atexit(void (*function)(void)) {
     return 0;
 }
 
-void __mingw_raise_matherr(void) {
-}
+void __mingw_raise_matherr(void) {}
 
 void mainCRTStartup(void) {
     int count = 0, mode = 0;
