@@ -215,3 +215,21 @@ def test_the_launcher_takes_the_python_of_the_first_line(prefix, tmp_path):
     python = run("wine", PYTHON / "python.exe", windows_path(ROOT / "codegen/setup_paths.py"), "python")
     (tmp_path / "道具").write_bytes(b"#!" + python + b"raise SystemExit(7)")
     assert attempt("wine", tmp_path / "道具.exe", WINEPATH="").returncode == 7
+
+
+def test_droneshow_formation_starts_and_replaces_files(prefix, project):
+    """This Python has no NumPy, so only the parts that differ by system are run."""
+    assert b"lacks NumPy" in attempt("wine", prefix / "bin/droneshow-formation.exe", "sphere").stderr
+    before = tree(project)
+    (project / "球.json").write_text("old")
+    (project / ".formation-01234567.tmp").touch()  # as a kill leaves it
+    script = "import pathlib, formation.files as f; f.write_all({pathlib.Path('球.json'): [b'new\\n']})"
+    run(
+        "wine",
+        PYTHON / "python.exe",
+        "-c",
+        script,
+        cwd=project,
+        PYTHONPATH=windows_path(prefix / "share/volery/python"),
+    )
+    assert tree(project) == before | {"球.json": b"new\n"}

@@ -40,7 +40,7 @@ def main() -> int:
 
 def _system_python_serves() -> bool:
     """The first Python on PATH is often not the one that the system's packages are for."""
-    if sys.executable == _SYSTEM_PYTHON or not os.path.exists(_SYSTEM_PYTHON):
+    if sys.platform == "win32" or sys.executable == _SYSTEM_PYTHON or not os.path.exists(_SYSTEM_PYTHON):
         return False
     probe = [_SYSTEM_PYTHON, "-c", "import sys, numpy, PIL; assert sys.version_info >= (3, 10)"]
     return subprocess.run(probe, capture_output=True, check=False, cwd="/").returncode == 0
