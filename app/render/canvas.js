@@ -97,7 +97,8 @@ mergeInto(LibraryManager.library, {
         if (event.type === "pointerdown") canvas.setPointerCapture(event.pointerId);
         if (event.pointerType === "touch") return answerFinger(event, at);
         if (event.type !== "pointercancel") moveTo(event, at, held);
-        hold(event, event.buttons & (LEFT | RIGHT | MIDDLE));
+        // A drag that began elsewhere is not ours.
+        hold(event, canvas.hasPointerCapture(event.pointerId) ? event.buttons & (LEFT | RIGHT | MIDDLE) : 0);
       }
 
       on("keydown", (event) => answerKey(KEY_DOWN, event));

@@ -1,12 +1,12 @@
-/* droneshow in a browser. page.js calls main with the options of `droneshow play` each time the viewer starts the show,
+/* droneshow in a browser. page.js calls main with the options of `droneshow play` each time that the show is started,
  * and the browser then calls for each frame. */
 #include <emscripten.h>
 #include <emscripten/html5.h>
 
 #include "view/viewer.h"
 
-/* Our shows fill a picture of this shape. */
-static const float LEAST_ASPECT = 1.25F;
+/* The widest formation of our show needs a picture of this shape. */
+static const float LEAST_ASPECT = 1.5F;
 
 // clang-format off
 EM_JS(void, tell_frame, (uint32_t drones, bool paused, bool by_hand), { Module["onFrame"](drones, paused, by_hand); })

@@ -186,7 +186,7 @@ def test_picture_follows_the_window_and_fits_a_phone(page):
     picture = page.picture()
     assert picture.shape == (1120, 640, 3)
     middle, width = lit(picture)
-    assert middle == pytest.approx((320, 560), abs=40) and 400 < width < 600
+    assert middle == pytest.approx((320, 560), abs=40) and 350 < width < 500
     for button in page.browser.find_elements("css selector", "#buttons button"):
         assert not button.is_displayed() or 0 <= button.rect["x"] <= 320 - button.rect["width"]
     assert not console_problems(page.browser)
