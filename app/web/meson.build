@@ -27,7 +27,7 @@ page_program = executable(
 # Meson follows neither the show's files nor the .wasm beside the program, so this runs every time.
 custom_target(
   'site',
-  input: [page_program, files('index.html', 'page.css', 'page.js', '../../LICENSE')],
+  input: [page_program, files('index.html', 'page.css', 'page.js', '../../LICENSE', '../../THIRD-PARTY.md')],
   output: 'site',
   command: [
     python,
