@@ -20,7 +20,7 @@ build_examples = standalone and get_option('examples')
 
 # Tests and examples run under node, where they see the real files, and where main may wait for threads.
 if for_web and standalone
-  node_args = ['-sNODERAWFS', '-sALLOW_MEMORY_GROWTH', '-sEXIT_RUNTIME']
+  node_args = ['-sNODERAWFS', '-sINITIAL_MEMORY=64MB', '-sALLOW_MEMORY_GROWTH', '-sEXIT_RUNTIME']
   if get_option('threads')
     node_args += ['-sPROXY_TO_PTHREAD', '-Wno-pthreads-mem-growth']
   endif
