@@ -1,18 +1,19 @@
 #!/usr/bin/env bash
-# usage: tools/lint.sh [--fix | --quick]
+# usage: tools/lint.sh [--fix | --quick | --windows FOLDER | --web FOLDER]
 #
 # Runs every linter; clang-tidy needs a finished build. With --fix it first formats the C and Python sources.
 # With --quick, clang-tidy's static analyser leaves out tests/ and bench/; its other checks do not.
+# With the FOLDER of a cross build, it runs only clang-tidy, on the files that the native build does not compile.
 # Unless CI=true, a missing linter is skipped, and one of another version than the project uses only gives advice.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"
 answer_help "$@"
-if [[ $# -gt 0 && $* != --fix && $* != --quick ]]; then
+if [[ $# -gt 0 && $* != --fix && $* != --quick && ! $* =~ ^--(windows|web)\ . ]]; then
     say "error: unknown argument; try --help"
     exit 2
 fi
-option=${1:-}
+option=${1:-} cross_build=${2:-} target=()
 cd "$root"
 PATH=$PATH:$root/.tools/bin
 
@@ -26,15 +27,21 @@ tidy_files() {
     local checks=$1
     shift
     mkdir -p "$build/tidy" || return
-    "$(python_with json)" - "$build" "$@" <<'PYTHON' |
+    "$(python_with json)" - "$build" "$cross_build" "$@" <<'PYTHON' |
 import json, pathlib, sys
-build, ours = pathlib.Path(sys.argv[1]), {pathlib.Path(name).resolve() for name in sys.argv[2:]}
-commands = json.loads((build / "compile_commands.json").read_text())
-first = {pathlib.Path(entry["directory"], entry["file"]).resolve(): entry for entry in reversed(commands)}
+build, ours = pathlib.Path(sys.argv[1]), {pathlib.Path(name).resolve() for name in sys.argv[3:]}
+def commands_of(folder):
+    commands = json.loads(pathlib.Path(folder, "compile_commands.json").read_text())
+    return {pathlib.Path(entry["directory"], entry["file"]).resolve(): entry for entry in reversed(commands)}
+first = commands_of(build)
+if sys.argv[2]:
+    ours -= first.keys()
+    first = commands_of(sys.argv[2])
 (build / "tidy/compile_commands.json").write_text(json.dumps(list(first.values())))
 print(*sorted(ours & first.keys()), sep="\0", end="")
 PYTHON
         xargs -0 -n 4 -P "$(getconf _NPROCESSORS_ONLN)" clang-tidy -p "$build/tidy" --quiet --checks="$checks" \
+            "${target[@]/#/--extra-arg=}" \
             --extra-arg=-Wno-unknown-warning-option --extra-arg=-Wno-ignored-optimization-argument 2>&1 |
         sed '/^[0-9]* warnings\{0,1\} generated\.$/d'
 }
@@ -70,6 +77,14 @@ lint() {
     fi
 }
 
+if [[ $cross_build ]]; then
+    target=(--target=x86_64-w64-mingw32 -Wno-unused-command-line-argument)
+    if [[ $option == --web ]]; then
+        target=(--target=wasm32-unknown-emscripten "--sysroot=$(em-config CACHE)/sysroot" -iwithsysroot/include/compat)
+    fi
+    lint clang-tidy 14 tidy
+    exit
+fi
 if [[ $option == --fix ]]; then
     ! have clang-format || clang-format -i "${c_files[@]}"
     ! have ruff || ruff check --quiet --fix-only
@@ -77,7 +92,7 @@ if [[ $option == --fix ]]; then
 fi
 part clang-format lint clang-format 14 clang-format --dry-run -Werror "${c_files[@]}"
 part ruff lint ruff 0.16 ruff_checks
-part shellcheck lint shellcheck 0.9 shellcheck -x tools/*.sh .ci/run
+part shellcheck lint shellcheck 0.9 shellcheck -x tools/*.sh tools/cross/*.sh .ci/run
 part mypy lint mypy 1.0 mypy
 part clang-tidy lint clang-tidy 14 tidy
 finish

@@ -35,6 +35,14 @@ foreach name : ['calls', 'damage', 'files', 'memory', 'replay', 'stored'] + syst
   test('snapshot-' + name, program, suite: 'snapshot', timeout: time_limit)
 endforeach
 
+if for_web
+  # In a browser, the files are Emscripten's own, in memory.
+  data = meson.current_source_dir() / 'data'
+  in_memory = ['-sNODERAWFS=0', '--embed-file=' + data + '@' + data]
+  program = executable('files_in_memory', 'files.c', dependencies: [harness_dep, town_dep], link_args: in_memory, override_options: snapshot_options)
+  test('snapshot-files-in-memory', program, suite: 'snapshot', timeout: time_limit)
+endif
+
 values = executable(
   'values',
   ['values.c', snapshot_code['props'][0], snapshot_code['props'][1]],

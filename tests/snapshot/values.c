@@ -223,6 +223,31 @@ static void untrusted_events_indexes_and_paths_are_checked_too(void) {
     vy_assets_destroy(assets);
 }
 
+/* Each of these leaves the root on Windows, so every system refuses it. */
+static void untrusted_paths_follow_the_rules_of_every_system(void) {
+    static const char *const paths[] = {"C:/a.json", "c:a.json", "\\\\a.json", "b\\\\..\\\\..\\\\a.json", ".. /a.json"};
+    vy_assets *assets = vy_assets_create(TOWN_DATA, NULL);
+    const void *song = NULL;
+    OK(vy_assets_load(assets, &props_Song_type, ".//song.json", NULL, &song, NULL));
+    vy_world *world = with_song(3, song);
+    vy_snapshot_options options = {.assets = assets, .untrusted = true};
+    char *text = NULL;
+    OK(vy_world_export(world, &options, &text, NULL));
+    const char *at = strstr(text, ".//song.json");
+    REQUIRE(at != NULL);
+    for (size_t k = 0; k < sizeof paths / sizeof *paths; k++) {
+        char changed[1 << 16];
+        int length = snprintf(changed, sizeof changed, "%.*s%s%s", (int)(at - text), text, paths[k], strchr(at, '"'));
+        vy_error error;
+        REQUIRE(length < (int)sizeof changed);
+        CU_ASSERT_EQUAL(vy_world_import(world, changed, (size_t)length, &options, &error), VY_ERROR_RANGE);
+        CU_ASSERT_PTR_NOT_NULL(strstr(error.message, "root"));
+    }
+    vy_json_free(text);
+    vy_world_destroy(world);
+    vy_assets_destroy(assets);
+}
+
 static bool a_step_gives(vy_world *world, uint32_t first, uint32_t second) {
     props_Hall hall;
     return vy_world_step(world) == VY_OK && props_Hall_get(world, &hall) == VY_OK && hall.first == first &&
@@ -278,5 +303,5 @@ static void a_world_at_the_same_address_is_another(void) {
 
 TEST_MAIN(TEST(tables_of_lost_opaque_values_stay_apart), TEST(an_asset_with_no_path_fails_the_save),
           TEST(an_asset_of_another_root_fails_the_save), TEST(untrusted_values_must_be_in_range),
-          TEST(untrusted_events_indexes_and_paths_are_checked_too), TEST(a_new_init_hook_runs_once),
+          TEST(untrusted_events_indexes_and_paths_are_checked_too), TEST(untrusted_paths_follow_the_rules_of_every_system), TEST(a_new_init_hook_runs_once),
           TEST(a_world_at_the_same_address_is_another))

@@ -51,3 +51,9 @@ foreach name, parts : world_tests
   endforeach
   test('world-' + name, executable(name, sources, dependencies: [harness_dep, volery_internal_dep]), suite: 'runtime', timeout: time_limit)
 endforeach
+
+# Apple's linker cannot wrap a function.
+if host_machine.system() != 'darwin'
+  program = executable('threads', 'threads.c', world_code['plain'], dependencies: [harness_dep, volery_internal_dep], link_args: '-Wl,--wrap=vy_thread_start')
+  test('world-threads', program, suite: 'runtime', timeout: time_limit)
+endif

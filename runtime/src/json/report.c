@@ -204,10 +204,12 @@ void vy_json_unknown_name(vy_json_reader *reader, uint32_t token, const vy_type 
         (void)snprintf(advice, sizeof advice, "the special keys are `$base`, and in a list `$name` and `$parent`");
     for (const char *const *name = type->not_data_driven; name && *name; name++) {
         if (strcmp(*name, best.given.text) != 0) continue;
+        /* Those who write the file may not own the schema, and often mean a request of a like name. */
+        bool is_close = best.count && best.distance <= most_slips(best.given.text);
         vy_json_error(reader, token, VY_ERROR_UNKNOWN,
                       "`%s` cannot be written in JSON, as it is not DataDriven; "
-                      "remove it, or give it that trait in the schema",
-                      *name);
+                      "remove it, or give it that trait in the schema%s%s",
+                      *name, is_close ? "; or " : "", is_close ? advice : "");
         return;
     }
     vy_json_error(reader, token, VY_ERROR_UNKNOWN, "unknown %s `%s`; %s", is_enum ? type->name : "component",

@@ -63,7 +63,12 @@ FILE *vy_open_in_place(const char *path) {
 }
 
 FILE *vy_draft_stream(const vy_draft *draft) {
+#ifdef __EMSCRIPTEN__
+    /* Under node, closing a duplicate closes the original too. */
+    return vy_open_in_place(draft->name);
+#else
     return stream_of(fcntl(draft->descriptor, F_DUPFD_CLOEXEC, 0));
+#endif
 }
 
 bool vy_sync_stream(FILE *stream) {
