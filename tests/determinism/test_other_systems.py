@@ -1,4 +1,7 @@
-"""What one system saves, each other plays on to the same end. $VOLERY_WINDOWS_BUILD and $VOLERY_WEB_BUILD name builds."""
+"""What one system saves, each other plays on to the same end.
+
+$VOLERY_WINDOWS_BUILD and $VOLERY_WEB_BUILD name the builds to try.
+"""
 
 import itertools
 import os

@@ -303,5 +303,6 @@ static void a_world_at_the_same_address_is_another(void) {
 
 TEST_MAIN(TEST(tables_of_lost_opaque_values_stay_apart), TEST(an_asset_with_no_path_fails_the_save),
           TEST(an_asset_of_another_root_fails_the_save), TEST(untrusted_values_must_be_in_range),
-          TEST(untrusted_events_indexes_and_paths_are_checked_too), TEST(untrusted_paths_follow_the_rules_of_every_system), TEST(a_new_init_hook_runs_once),
+          TEST(untrusted_events_indexes_and_paths_are_checked_too),
+          TEST(untrusted_paths_follow_the_rules_of_every_system), TEST(a_new_init_hook_runs_once),
           TEST(a_world_at_the_same_address_is_another))

@@ -26,7 +26,8 @@ static void keep(void *user, vy_log_level level, const char *message) {
 static void a_number_that_was_asked_for_is_kept_or_refused(void) {
     char said[128] = "";
     threads_left = 2;
-    vy_status status = vy_world_create(&plain_schema, &(vy_world_options){.threads = 4, .log = keep, .log_user = said}, &world);
+    vy_status status =
+        vy_world_create(&plain_schema, &(vy_world_options){.threads = 4, .log = keep, .log_user = said}, &world);
     if (VY_HAS_THREADS) {
         CU_ASSERT(status == VY_ERROR_UNSUPPORTED && !world && strstr(said, "only 3 of 4 threads"));
     } else {
