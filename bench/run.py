@@ -19,6 +19,7 @@ import generator
 import show
 import snapshot
 import storages
+import web
 import workloads
 from common import ROOT, Failed, Result, Skipped
 
@@ -35,6 +36,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         "show-avx2": partial(show.avx2, show_root),
         "show-counts": partial(show.counts, show_root),
         "show-million": partial(show.million, show_root),
+        "web": partial(web.measure, show_root),
         **{name: partial(entt.measure, name) for name in entt.NAMES},
         "snapshot": snapshot.measure,
         "hash": snapshot.hashes,

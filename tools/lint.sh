@@ -28,7 +28,7 @@ tidy_files() {
     shift
     mkdir -p "$build/tidy" || return
     "$(python_with json)" - "$build" "$cross_build" "$@" <<'PYTHON' |
-import json, pathlib, sys
+import json, pathlib, re, sys
 build, ours = pathlib.Path(sys.argv[1]), {pathlib.Path(name).resolve() for name in sys.argv[3:]}
 def commands_of(folder):
     commands = json.loads(pathlib.Path(folder, "compile_commands.json").read_text())
@@ -37,6 +37,8 @@ first = commands_of(build)
 if sys.argv[2]:
     ours -= first.keys()
     first = commands_of(sys.argv[2])
+    for entry in first.values():
+        entry["command"] = re.sub(r"^env \S+ ", "", entry["command"])
 (build / "tidy/compile_commands.json").write_text(json.dumps(list(first.values())))
 print(*sorted(ours & first.keys()), sep="\0", end="")
 PYTHON
