@@ -7,6 +7,15 @@
 
 enum { LONGEST = 32768 }; /* of a path and of a command line */
 
+/* On PATH alone: CreateProcess would first try the working folder, which may hold a stranger's project. */
+static const wchar_t *python_on_path(void) {
+    static wchar_t path[LONGEST];
+    const wchar_t *folders = _wgetenv(L"PATH");
+    if (folders && *folders) SearchPathW(folders, L"python.exe", NULL, LONGEST, path, NULL);
+    return path;
+}
+
+/* Empty if there is none. */
 static const wchar_t *python_of(const wchar_t *script) {
     static char line[LONGEST];
     static wchar_t path[LONGEST];
@@ -15,7 +24,7 @@ static const wchar_t *python_of(const wchar_t *script) {
         if (fscanf(file, "#!%32767[^\r\n]", line) == 1) MultiByteToWideChar(CP_UTF8, 0, line, -1, path, LONGEST);
         fclose(file);
     }
-    return path[0] && path[1] == L':' && GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES ? path : L"python";
+    return path[0] && path[1] == L':' && GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES ? path : python_on_path();
 }
 
 /* As they were typed, after the program's name. */
@@ -46,7 +55,8 @@ int main(void) {
     GetModuleFileNameW(NULL, script, LONGEST - 1);
     wchar_t *suffix = wcsrchr(script, L'.');
     if (suffix) *suffix = 0;
-    const wchar_t *parts[] = {L"\"", python_of(script), L"\" \"", script, L"\"", arguments()};
+    const wchar_t *program = python_of(script);
+    const wchar_t *parts[] = {L"\"", program, L"\" \"", script, L"\"", arguments()};
     for (size_t k = 0; k < sizeof parts / sizeof *parts; k++) wcscat(line, parts[k]);
 
     tie_children_to_us();
@@ -54,7 +64,8 @@ int main(void) {
     STARTUPINFOW start;
     PROCESS_INFORMATION python;
     GetStartupInfoW(&start);
-    if (!CreateProcessW(NULL, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &python)) {
+    SetLastError(ERROR_FILE_NOT_FOUND);
+    if (!*program || !CreateProcessW(program, line, NULL, NULL, TRUE, 0, NULL, NULL, &start, &python)) {
         fprintf(stderr, "error: cannot start `python` (Windows error %lu); put Python 3.10 or later on PATH\n",
                 GetLastError());
         return 1;

@@ -2,6 +2,7 @@
 #define WIN32_LEAN_AND_MEAN
 #include <windows.h>
 
+#include <io.h>
 #include <wchar.h>
 
 #include "core/file.h"
@@ -103,11 +104,26 @@ static void a_device_is_written_and_not_replaced(void) {
     CU_ASSERT_EQUAL(tear_down(&test), 1);
 }
 
+static bool write_if_private(FILE *file, const void *user) {
+    (void)user;
+    DWORD flags = 0;
+    return GetHandleInformation((HANDLE)_get_osfhandle(_fileno(file)), &flags) && !(flags & HANDLE_FLAG_INHERIT);
+}
+
+static void no_child_can_inherit_a_draft(void) {
+    fixture test;
+    set_up(&test);
+    CU_ASSERT_EQUAL(vy_file_replace("world.snap", write_if_private, NULL), VY_OK);
+    CU_ASSERT_EQUAL(tear_down(&test), 1);
+}
+
 int main(int argc, char **argv) {
     if (argc == 2 && strcmp(argv[1], "--die") == 0) return (int)vy_file_replace("world.snap", write_and_die, NULL);
     static const test_case tests[] = {TEST(a_kill_leaves_the_old_file_and_the_next_save_clears_up),
-                                      TEST(paths_are_utf8_with_either_slash), TEST(a_path_may_pass_260_characters),
+                                      TEST(paths_are_utf8_with_either_slash),
+                                      TEST(a_path_may_pass_260_characters),
                                       TEST(a_save_waits_for_a_reader_but_not_for_ever),
-                                      TEST(a_device_is_written_and_not_replaced)};
+                                      TEST(a_device_is_written_and_not_replaced),
+                                      TEST(no_child_can_inherit_a_draft)};
     return test_run(__FILE__, tests, sizeof tests / sizeof *tests, argc, argv);
 }

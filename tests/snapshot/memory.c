@@ -72,7 +72,7 @@ static vy_status encode(trial *test) {
     size_t size = 0;
     vy_status status = vy_world_encode(test->self.world, &test->self.options, &bytes, &size, NULL);
     CU_ASSERT_EQUAL(bytes && size, status == VY_OK);
-    test->allocator.release(test->allocator.user, bytes);
+    vy_world_free_encoded(test->self.world, bytes);
     return status;
 }
 

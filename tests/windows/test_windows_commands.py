@@ -209,7 +209,8 @@ def test_vectors(windows, linux, prefix, project):
 def test_the_launcher_takes_the_python_of_the_first_line(prefix, tmp_path):
     shutil.copy(prefix / "bin/volery.exe", tmp_path / "道具.exe")
     (tmp_path / "道具").write_text("#!/usr/bin/python3\n")
-    done = attempt("wine", tmp_path / "道具.exe", WINEPATH="")
+    shutil.copy(prefix / "bin/droneshow.exe", tmp_path / "python.exe")  # not on PATH, so it must not run
+    done = attempt("wine", tmp_path / "道具.exe", cwd=tmp_path, WINEPATH="")
     assert done.returncode == 1 and b"put Python 3.10 or later on PATH" in done.stderr
 
     python = run("wine", PYTHON / "python.exe", windows_path(ROOT / "codegen/setup_paths.py"), "python")

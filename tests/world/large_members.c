@@ -206,5 +206,16 @@ static void spawns_that_an_array_holds_get_their_real_ids(void) {
     }
 }
 
-TEST_MAIN(TEST(spawns_that_an_array_holds_get_their_real_ids), TEST(results_are_those_of_plain_c),
-          TEST(a_probe_sees_the_present_scene_and_changes_nothing), TEST(a_rollback_reaches_every_copy_of_the_scene))
+/* A Trail's `cells` would take exactly 4 GiB, which is 0 in the size_t of WebAssembly. */
+static void a_column_past_the_address_space_is_refused(void) {
+    if (SIZE_MAX > UINT32_MAX) return;
+    begin(1);
+    CU_ASSERT_EQUAL(vy_spawn_many(world, VY_COMPONENTS(VY_WITH(large_Trail, .at = 1)), 1 << 24, NULL), VY_ERROR_MEMORY);
+    expect_tick(0);
+    step(1);
+    check();
+}
+
+TEST_MAIN(TEST(a_column_past_the_address_space_is_refused), TEST(spawns_that_an_array_holds_get_their_real_ids),
+          TEST(results_are_those_of_plain_c), TEST(a_probe_sees_the_present_scene_and_changes_nothing),
+          TEST(a_rollback_reaches_every_copy_of_the_scene))

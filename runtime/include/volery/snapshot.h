@@ -43,11 +43,14 @@ VY_API vy_status vy_world_save(const vy_world *world, const char *path, const vy
                                vy_error *error);
 VY_API vy_status vy_world_load(vy_world *world, const char *path, const vy_snapshot_options *options, vy_error *error);
 
-/* The bytes of such a file. Release `*bytes` with the world's allocator: by default, with free. */
+/* The bytes of such a file. Free `*bytes` with vy_world_free_encoded. */
 VY_API vy_status vy_world_encode(const vy_world *world, const vy_snapshot_options *options, void **bytes, size_t *size,
                                  vy_error *error);
 VY_API vy_status vy_world_decode(vy_world *world, const void *bytes, size_t size, const vy_snapshot_options *options,
                                  vy_error *error);
+/* Gives the bytes, which may be null, back to the world's allocator. By default that is the `free` of the C library
+ * that Volery was built with, and the Windows DLL's need not be yours. */
+VY_API void vy_world_free_encoded(const vy_world *world, void *bytes);
 
 /* The same as JSON. Free `*text` with vy_json_free. */
 VY_API vy_status vy_world_export(const vy_world *world, const vy_snapshot_options *options, char **text,

@@ -31,6 +31,11 @@ typedef VY_ARRAY(char) vy_bytes;
 
 bool vy_grow(const vy_allocator *allocator, void *items, size_t count, size_t *capacity, size_t wanted, size_t size);
 
+/* Work out in 64 bits a size that a count of entities multiplies: with 32, as on the web, it can wrap round. */
+static inline bool vy_is_addressable(uint64_t size) {
+    return size <= SIZE_MAX / 2;
+}
+
 static inline size_t vy_max_size(size_t a, size_t b) {
     return a > b ? a : b;
 }

@@ -29,7 +29,11 @@ static const void *column_of(const vy_world *world, const vy_binding *column, vy
 static bool list_sources(vy_world *world, const vy_index *index) {
     const vy_query_state *state = &world->queries.by_id[index->query.id];
     size_t copies = 1;
-    for (uint32_t k = 0; k < index->column_count; k++) copies += copy_size(&index->columns[k], state->count);
+    for (uint32_t k = 0; k < index->column_count; k++) {
+        const vy_binding *column = &index->columns[k];
+        if (!is_plain(column) && !vy_is_addressable(copies + (uint64_t)state->count * column->place.size)) return false;
+        copies += copy_size(column, state->count);
+    }
     if (!VY_RESERVE(VY_MEMORY(world), world->indexes->copies, copies)) return false;
 
     for (vy_iter iter = vy_query_iter(world, &index->query); vy_iter_next(&iter);) {

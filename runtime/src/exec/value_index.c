@@ -38,21 +38,21 @@ static uint32_t bucket_count(uint32_t items) {
     return 1U << (32 - __builtin_clz(2 * items - 1));
 }
 
-static size_t column_size(const vy_value_index *index, uint32_t column, uint32_t items) {
-    return vy_round_up(index->columns[column].stride * items, sizeof(uint64_t));
+static uint64_t column_size(const vy_value_index *index, uint32_t column, uint32_t items) {
+    return ((uint64_t)index->columns[column].stride * items + 7) / 8 * 8;
 }
 
-static size_t block_size(const vy_value_index *index, uint32_t items) {
+static uint64_t block_size(const vy_value_index *index, uint32_t items) {
     if (!items) return 0;
-    size_t size = sizeof(uint64_t) + items * (sizeof(vy_entity) + sizeof(run) + sizeof(uint32_t));
+    uint64_t size = sizeof(uint64_t) + (uint64_t)items * (sizeof(vy_entity) + sizeof(run) + sizeof(uint32_t));
     for (uint32_t k = 0; k < index->declared->column_count; k++) size += column_size(index, k, items);
-    return size + bucket_count(items) * sizeof(uint32_t);
+    return size + (uint64_t)bucket_count(items) * sizeof(uint32_t);
 }
 
 /* The block must have room. */
 static void lay_out(vy_value_index *index, uint32_t items) {
     index->head.count = items;
-    index->block.count = block_size(index, items);
+    index->block.count = (size_t)block_size(index, items);
     if (!items) return;
     char *at = index->block.items + sizeof(uint64_t);
     for (uint32_t k = 0; k < index->declared->column_count; k++) {
@@ -157,9 +157,9 @@ static bool update_cells(const vy_value_index *index, uint32_t column, const vy_
 }
 
 /* Leaves the index empty. */
-static bool make_room(vy_value_index *index, size_t size) {
+static bool make_room(vy_value_index *index, uint64_t size) {
     lay_out(index, 0);
-    return VY_RESERVE(&index->allocator, index->block, size);
+    return vy_is_addressable(size) && VY_RESERVE(&index->allocator, index->block, size);
 }
 
 static vy_status fill(vy_space *space, const vy_space_source *sources, uint32_t source_count, vy_pool *pool) {

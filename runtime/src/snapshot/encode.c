@@ -132,6 +132,10 @@ vy_status vy_world_encode(const vy_world *world, const vy_snapshot_options *opti
     return vy_snapshot_end(options, NULL, &problem, error);
 }
 
+void vy_world_free_encoded(const vy_world *world, void *bytes) {
+    if (world) vy_release(vy_allocator_for_users(VY_MEMORY(world)), bytes);
+}
+
 static bool write_file(FILE *file, const void *user) {
     encoder *self = (encoder *)user;
     self->file = file;

@@ -121,7 +121,7 @@ bool vy_archetype_derive(vy_world *world, const vy_archetype *old, size_t capaci
         vy_table_column column = archetype->layout[k];
         void **cells = &archetype->columns[column.id];
         *cells = old->columns[column.id];
-        if (!*cells && !vy_column_resize(world, cells, column.id, 0, capacity * column.size)) {
+        if (!*cells && !vy_column_resize(world, cells, column.id, 0, capacity, column.size)) {
             vy_archetype_release(world, archetype, old);
             return false;
         }

@@ -88,7 +88,9 @@ static bool remap(vy_world *world, void **column, size_t bytes) {
     return true;
 }
 
-bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t used, size_t bytes) {
+bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t count, size_t capacity, size_t size) {
+    if (!vy_is_addressable((uint64_t)capacity * size)) return false;
+    size_t used = count * size, bytes = capacity * size;
     void *resized = bytes >= SPARE_FROM ? take_spare(world, column_id, bytes) : NULL;
     if (!resized && *column && header_of(*column)->origin == FROM_PAGES && bytes >= header_of(*column)->bytes)
         return remap(world, column, bytes);
@@ -130,7 +132,9 @@ void vy_columns_release_spares(vy_world *world) {
     world->columns.reserved_bytes = 0;
 }
 
-bool vy_column_reserve(vy_world *world, size_t used, size_t bytes) {
+bool vy_column_reserve(vy_world *world, size_t count, size_t capacity, size_t size) {
+    if (!vy_is_addressable((uint64_t)capacity * size)) return false;
+    size_t used = count * size, bytes = capacity * size;
     if (bytes < SPARE_FROM) return true;
     header fresh = allocate(world, bytes);
     if (!fresh.block) return false;

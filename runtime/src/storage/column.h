@@ -5,11 +5,12 @@
 
 #include "state.h"
 
-/* Makes `*column`, which may be null, hold `bytes`, of which the first `used` are kept. False leaves it as it was. */
-bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t used, size_t bytes);
+/* Makes `*column`, which may be null, hold `capacity` rows of `size` bytes, of which the first `count` are kept. False
+ * leaves it as it was. */
+bool vy_column_resize(vy_world *world, void **column, uint32_t column_id, size_t count, size_t capacity, size_t size);
 void vy_column_release(vy_world *world, void *column);
-/* Sets a column aside for later use, and touches its first `used` bytes so that they cost no page faults then. */
-bool vy_column_reserve(vy_world *world, size_t used, size_t bytes);
+/* Sets a column aside for later use, and touches its first `count` rows so that they cost no page faults then. */
+bool vy_column_reserve(vy_world *world, size_t count, size_t capacity, size_t size);
 void vy_columns_release_spares(vy_world *world);
 /* How many bytes at each end of a column of this size a kernel may borrow, if it puts them back. */
 size_t vy_column_margin(size_t bytes);

@@ -21,8 +21,7 @@ static bool grow_records(vy_world *world, size_t wanted) {
     entities->birth_of.count = entities->keeps_order ? world->directory.record_count : 0;
     if (!vy_stores_reserve_marks(world, capacity) || !VY_RESERVE(VY_MEMORY(world), entities->free, capacity) ||
         !VY_RESERVE(VY_MEMORY(world), entities->birth_of, entities->keeps_order ? capacity : 0) ||
-        !vy_column_resize(world, &records, 0, world->directory.record_count * sizeof(uint64_t),
-                          capacity * sizeof(uint64_t))) {
+        !vy_column_resize(world, &records, 0, world->directory.record_count, capacity, sizeof(uint64_t))) {
         return false;
     }
     world->directory.records = records;

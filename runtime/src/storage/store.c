@@ -15,8 +15,8 @@ bool vy_sparse_reserve(vy_world *world, vy_store *store, size_t count) {
     if (count <= store->capacity) return true;
     size_t capacity = vy_next_capacity(store->capacity, count);
     void *entities = store->entities, *values = store->values;
-    bool fits = vy_column_resize(world, &entities, 0, store->count * sizeof(vy_entity), capacity * sizeof(vy_entity)) &&
-                vy_column_resize(world, &values, 1, store->count * store->size, capacity * store->size);
+    bool fits = vy_column_resize(world, &entities, 0, store->count, capacity, sizeof(vy_entity)) &&
+                vy_column_resize(world, &values, 1, store->count, capacity, store->size);
     store->entities = entities;
     store->values = values;
     if (fits) store->capacity = capacity;

@@ -93,8 +93,8 @@ bool vy_table_resize(vy_world *world, vy_table *table, size_t capacity) {
         world->tables.lists[match->list].version += match->list >= world->directory.schema->query_count;
     for (uint32_t k = 0; k < table->archetype.column_count; k++) {
         vy_table_column column = table->archetype.layout[k];
-        if (!vy_column_resize(world, &table->archetype.columns[column.id], column.id,
-                              (size_t)table->count * column.size, capacity * column.size)) {
+        if (!vy_column_resize(world, &table->archetype.columns[column.id], column.id, table->count, capacity,
+                              column.size)) {
             return false;
         }
     }

@@ -62,8 +62,7 @@ vy_status vy_query_remove(vy_world *world, const vy_query *query, const vy_compo
 static bool reserve_columns(vy_world *world, const vy_table *table, const vy_component *component) {
     if (component->storage != VY_STORAGE_TABLE || table->archetype.columns[component->column_id]) return true;
     for (uint32_t k = 0; k < component->column_count; k++) {
-        size_t size = component->columns[k].size;
-        if (!vy_column_reserve(world, table->count * size, table->capacity * size)) return false;
+        if (!vy_column_reserve(world, table->count, table->capacity, component->columns[k].size)) return false;
     }
     return true;
 }

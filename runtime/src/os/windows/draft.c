@@ -147,14 +147,22 @@ void vy_draft_discard(vy_draft *draft) {
     errno = cause;
 }
 
+/* A name with the prefix for long paths takes no forward slash, and callers may append one. */
+static const wchar_t *without_prefix(wchar_t *path) {
+    if (wcsncmp(path, L"\\\\?\\UNC\\", 8) != 0) return path[5] == L':' ? path + 4 : path;
+    path[6] = L'\\';
+    return path + 6;
+}
+
 static bool resolve(vy_wide_path *link, char target[VY_PATH_SIZE]) {
     int descriptor = vy_win32_open(link, 0, OPEN_EXISTING, 0);
     if (descriptor < 0) return false;
     DWORD length = GetFinalPathNameByHandleW(vy_handle_of(descriptor), link->text, VY_PATH_SIZE, 0);
     if (length >= VY_PATH_SIZE) SetLastError(ERROR_FILENAME_EXCED_RANGE);
-    bool resolved = (length && length < VY_PATH_SIZE &&
-                     WideCharToMultiByte(CP_UTF8, 0, link->text, -1, target, VY_PATH_SIZE, NULL, NULL)) ||
-                    vy_win32_failed();
+    bool resolved =
+        (length && length < VY_PATH_SIZE &&
+         WideCharToMultiByte(CP_UTF8, 0, without_prefix(link->text), -1, target, VY_PATH_SIZE, NULL, NULL)) ||
+        vy_win32_failed();
     vy_close(descriptor);
     return resolved;
 }

@@ -61,8 +61,11 @@ FILE *vy_open_in_place(const char *path) {
     return NULL;
 }
 
+/* A child process would inherit what _dup makes, and while it held the file no later save could replace that. */
 FILE *vy_draft_stream(const vy_draft *draft) {
-    return stream_of(_dup(draft->descriptor));
+    HANDLE self = GetCurrentProcess(), copy = NULL;
+    bool copied = DuplicateHandle(self, vy_handle_of(draft->descriptor), self, &copy, 0, FALSE, DUPLICATE_SAME_ACCESS);
+    return stream_of(vy_descriptor_of(copied ? copy : INVALID_HANDLE_VALUE));
 }
 
 bool vy_sync_stream(FILE *stream) {

@@ -64,8 +64,7 @@ bool vy_widen(const char *path, vy_wide_path *wide) {
     return true;
 }
 
-int vy_win32_open(const vy_wide_path *path, DWORD access, DWORD disposition, DWORD flags) {
-    HANDLE handle = CreateFileW(path->text, access, VY_SHARE_ALL, NULL, disposition, flags, NULL);
+int vy_descriptor_of(HANDLE handle) {
     if (handle == INVALID_HANDLE_VALUE) {
         vy_win32_failed();
         return -1;
@@ -73,6 +72,10 @@ int vy_win32_open(const vy_wide_path *path, DWORD access, DWORD disposition, DWO
     int descriptor = _open_osfhandle((intptr_t)handle, _O_BINARY | _O_NOINHERIT);
     if (descriptor < 0) CloseHandle(handle);
     return descriptor;
+}
+
+int vy_win32_open(const vy_wide_path *path, DWORD access, DWORD disposition, DWORD flags) {
+    return vy_descriptor_of(CreateFileW(path->text, access, VY_SHARE_ALL, NULL, disposition, flags, NULL));
 }
 
 HANDLE vy_handle_of(int descriptor) {

@@ -20,7 +20,9 @@ typedef struct vy_wide_path {
 bool vy_widen(const char *path, vy_wide_path *wide);
 /* Sets errno from GetLastError, and returns false. */
 bool vy_win32_failed(void);
-/* CreateFileW, as a descriptor in binary mode, or -1. */
+/* A descriptor in binary mode that owns the handle, or -1. INVALID_HANDLE_VALUE means that the last call failed. */
+int vy_descriptor_of(HANDLE handle);
+/* CreateFileW, as such a descriptor. */
 int vy_win32_open(const vy_wide_path *path, DWORD access, DWORD disposition, DWORD flags);
 HANDLE vy_handle_of(int descriptor);
 
