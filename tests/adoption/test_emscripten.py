@@ -32,9 +32,7 @@ def starter(prefix, tmp_path):
 
 
 def test_meson(starter, prefix):
-    starter.write(
-        "moved.ini", "[binaries]\npkgconfig = ['pkg-config', '--define-prefix']\n[properties]\npkg_config_libdir = ''\n"
-    )
+    starter.write("moved.ini", "[binaries]\npkgconfig = ['pkg-config', '--define-prefix']\n")
     files = f"--cross-file {quoted(ROOT)}/tools/cross/web.ini --cross-file moved.ini"
     starter(f"meson setup build {files} --pkg-config-path {quoted(prefix)}/lib/pkgconfig -Dc_link_args='{LINK}'")
     assert "-msimd128" in starter("ninja -v -C build")
