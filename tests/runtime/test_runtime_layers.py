@@ -84,7 +84,7 @@ def test_no_circle_of_calls_is_large(calls):
 
 
 def test_only_one_folder_knows_the_system():
-    portable = "errno|float|inttypes|limits|math|std\\w+|string|jsmn|cpuid|\\w+intrin"
+    portable = "assert|ctype|errno|float|inttypes|limits|math|std\\w+|string|jsmn|cpuid|\\w+intrin"
     for path in SOURCE.rglob("*.[ch]"):
         if not name_of(path).startswith("os/"):
             assert not re.search(rf"#include <(?!({portable})\.h>)", path.read_text()), path

@@ -51,6 +51,18 @@ static bool add_base(vy_json_reader *reader, uint32_t token, uint64_t chain, vy_
     return false;
 }
 
+const vy_component *vy_json_find_component(const vy_json_tree *tree, uint32_t key, const vy_type *set) {
+    const char *suffixes[] = {"", set->json_suffix ? set->json_suffix : ""};
+    for (size_t form = 0; form < 2; form++) {
+        for (uint32_t i = 0; i < set->count; i++) {
+            if (vy_json_spells(tree, key, set->components[i]->type->name, suffixes[form], false)) {
+                return set->components[i];
+            }
+        }
+    }
+    return NULL;
+}
+
 uint32_t vy_json_base_object(const vy_json_tree *tree, const vy_type *set) {
     uint32_t key = vy_json_key(tree, 0, "components");
     return key && !vy_json_find_component(tree, key, set) ? key + 1 : 0;

@@ -14,6 +14,9 @@ typedef struct vy_json_layer {
 
 typedef VY_ARRAY(vy_json_layer) vy_json_layers;
 
+/* The component of a `components` type that a key names, or null. */
+const vy_component *vy_json_find_component(const vy_json_tree *tree, uint32_t key, const vy_type *set);
+
 /* The object that a base file gives: the whole file, or a prefab's `components`. */
 uint32_t vy_json_base_object(const vy_json_tree *tree, const vy_type *set);
 

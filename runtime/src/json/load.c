@@ -1,5 +1,6 @@
 /* The public calls that read JSON: vy_json_parse, vy_json_load and vy_json_locate. Text goes through syntax.c (is it
  * JSON?), tree.c (tokens) and read.c (values). No token tree outlives a call, so values never point into the text. */
+#include "base.h"
 #include "read.h"
 
 #include <string.h>

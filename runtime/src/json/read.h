@@ -79,9 +79,6 @@ static inline uint32_t vy_json_key(const vy_json_tree *tree, uint32_t object, co
     return 0;
 }
 
-/* The component of a `components` type that a key names, or null. */
-const vy_component *vy_json_find_component(const vy_json_tree *tree, uint32_t key, const vy_type *set);
-
 /* The parts of vy_json_read. */
 void vy_json_read_scalar(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
                          void *value);

@@ -19,18 +19,6 @@ typedef struct set_reader {
     VY_ARRAY(mention) mentions; /* only while merging */
 } set_reader;
 
-const vy_component *vy_json_find_component(const vy_json_tree *tree, uint32_t key, const vy_type *set) {
-    const char *suffixes[] = {"", set->json_suffix ? set->json_suffix : ""};
-    for (size_t form = 0; form < 2; form++) {
-        for (uint32_t i = 0; i < set->count; i++) {
-            if (vy_json_spells(tree, key, set->components[i]->type->name, suffixes[form], false)) {
-                return set->components[i];
-            }
-        }
-    }
-    return NULL;
-}
-
 /* Whether the key is one that is read elsewhere. */
 static bool pass_special(vy_json_reader *reader, uint32_t object, uint32_t key, bool listed) {
     static const char *const special[] = {"$base", "$name", "$parent"};
