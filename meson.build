@@ -21,6 +21,9 @@ build_examples = standalone and get_option('examples')
 # Tests and examples run under node, where they see the real files, and where main may wait for threads.
 if for_web and standalone
   node_args = ['-sNODERAWFS', '-sINITIAL_MEMORY=64MB', '-sALLOW_MEMORY_GROWTH', '-sEXIT_RUNTIME']
+  if cc.version().version_compare('>=3.1.27')
+    node_args += '-sSTACK_SIZE=5MB' # as it was until then
+  endif
   if get_option('threads')
     node_args += ['-sPROXY_TO_PTHREAD', '-Wno-pthreads-mem-growth']
   endif

@@ -137,8 +137,16 @@ bool vy_sync_folder_of(const char *path) {
     return synced;
 }
 
+/* On macOS, fsync leaves the data in the drive's cache. Not every file system there can do better. */
+static bool reach_disk(int descriptor) {
+#ifdef F_FULLFSYNC
+    if (fcntl(descriptor, F_FULLFSYNC) == 0) return true;
+#endif
+    return fsync(descriptor) == 0;
+}
+
 bool vy_draft_commit(vy_draft *draft, const char *target) {
-    if (fsync(draft->descriptor) != 0 || rename(draft->name, target) != 0) {
+    if (!reach_disk(draft->descriptor) || rename(draft->name, target) != 0) {
         vy_draft_discard(draft);
         return false;
     }
