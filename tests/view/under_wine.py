@@ -111,5 +111,6 @@ def test_window_draws_and_follows_keys_and_saves(stage, play):
     window.expect("230 drones")
     window.expect("paused at 1.02 s")
     stage.timeline((2, {**ball(150), **paint(RED)}))
-    window.sees(lambda picture: near(picture, RED)[120, 160])
+    # A drone that has just joined is a red dot in the middle too.
+    window.sees(lambda picture: near(picture, RED)[120, 160] and not sees_markers(picture))
     assert window.quit() == stage.state_after(61, "--drones", 230)

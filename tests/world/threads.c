@@ -6,6 +6,10 @@
 #include "one_world.h"
 #include "os/thread.h"
 
+struct plain_Victim {
+    char unused;
+};
+
 PLAIN_SYSTEM(Count) {
     out->number.value++;
 }
@@ -40,6 +44,8 @@ static void the_default_takes_what_there_is(void) {
     threads_left = 0;
     REQUIRE(vy_world_create(&plain_schema, NULL, &world) == VY_OK);
     CU_ASSERT_EQUAL(vy_world_threads(world), 1);
+    plain_Victim victim;
+    REQUIRE(plain_Victim_bind(world, &victim) == VY_OK);
     vy_entity last = 0;
     for (int k = 0; k < 100 * CROWD; k++) last = spawn(VY_COMPONENTS(VY_WITH(plain_Number, .value = k)));
     step(3);
