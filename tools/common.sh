@@ -48,6 +48,11 @@ configure() {
     fi
 }
 
+# The compiler starts hundreds of times, and under PYTHONDONTWRITEBYTECODE would parse its own source each time.
+precompile() {
+    "$(python_with jinja2)" -m compileall -qq "$root/codegen/volery" || true
+}
+
 failed_parts=()
 
 # part NAME COMMAND... runs and times a command. A failure is kept for `finish`, so that one run shows every fault.

@@ -36,8 +36,7 @@ await_lint() {
 
 tools/install-packages.sh build test extra lint
 configure
-# The compiler starts hundreds of times, and under PYTHONDONTWRITEBYTECODE would parse its own source each time.
-"$(python_with jinja2)" -m compileall -qq codegen/volery || true
+precompile
 part build ninja -C "$build"
 finish
 # The linters take what processor time the tests leave.

@@ -10,7 +10,7 @@ import subprocess
 import numpy as np
 import pytest
 from time_limit import TIME_LIMIT
-from view_support import RED, Stage, ball, near, paint, read_picture, sees_markers, wait_until
+from view_support import BLUE, RED, Stage, ball, near, paint, read_picture, sees_markers, wait_until
 
 
 @pytest.fixture(scope="module")
@@ -112,5 +112,5 @@ def test_window_draws_and_follows_keys_and_saves(stage, play):
     window.expect("paused at 1.02 s")
     stage.timeline((2, {**ball(150), **paint(RED)}))
     # A drone that has just joined is a red dot in the middle too.
-    window.sees(lambda picture: near(picture, RED)[120, 160] and not sees_markers(picture))
+    window.sees(lambda picture: near(picture, RED)[120, 160] and not near(picture, BLUE).any())
     assert window.quit() == stage.state_after(61, "--drones", 230)
