@@ -10,9 +10,15 @@ enum { LONGEST = 32768 }; /* of a path and of a command line */
 /* On PATH alone: CreateProcess would first try the working folder, which may hold a stranger's project. */
 static const wchar_t *python_on_path(void) {
     static wchar_t path[LONGEST];
-    const wchar_t *folders = _wgetenv(L"PATH");
-    if (folders && *folders) SearchPathW(folders, L"python.exe", NULL, LONGEST, path, NULL);
-    return path;
+    for (const wchar_t *at = _wgetenv(L"PATH"); at && *at; at += wcscspn(at, L";")) {
+        at += wcsspn(at, L";\"");
+        size_t length = wcscspn(at, L";\"");
+        /* An empty or relative entry leads there too. */
+        if (length < 3 || length > LONGEST - 16 || (at[1] != L':' && at[1] != L'\\')) continue;
+        wcscpy(wmemcpy(path, at, length) + length, L"\\python.exe");
+        if (GetFileAttributesW(path) != INVALID_FILE_ATTRIBUTES) return path;
+    }
+    return L"";
 }
 
 /* Empty if there is none. */
