@@ -1,4 +1,4 @@
-cunit_dep = dependency('cunit', required: false)
+cunit_dep = dependency('cunit', required: false, include_type: 'system')
 if not cunit_dep.found()
   error('The tests need CUnit. Install libcunit1-dev, or configure with -Dtests=false.')
 endif
