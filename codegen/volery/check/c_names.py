@@ -24,7 +24,7 @@ _SUFFIXES: dict[type, tuple[str, ...]] = {
 }
 
 
-def _global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
+def global_names(declaration: model.Declaration, root: str) -> Iterator[str]:
     name = names.c_name(declaration)
     yield from (name + suffix for suffix in _SUFFIXES[type(declaration)])
     for linked in names.linked(declaration):
@@ -110,7 +110,7 @@ class _Checker:
     def globals(self) -> None:
         root = self.schema.name
         for declaration in names.declarations(self.schema):
-            all(self.claim(name, declaration) for name in _global_names(declaration, root))
+            all(self.claim(name, declaration) for name in global_names(declaration, root))
         wrapped: set[model.Type] = set()
         for record in names.records(self.schema):
             for type_ in (each for field in record.fields for each in names.wrappers_in(field.type)):

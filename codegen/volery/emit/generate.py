@@ -13,6 +13,7 @@ from ..plan.schedule import build_schedule
 from . import templating
 from .ctext import comment
 from .data import data_view
+from .inspect import inspect_view
 from .kernel import Kernel
 from .parser_tests import plan
 from .tables import schedule_view
@@ -44,6 +45,7 @@ def render(schema: model.Schema) -> dict[str, str]:
         "types.h": fill("types.h", data=data, abi=ABI),
         "world.h": fill("world.h", world=world_view(layout)),
         "systems.h": fill("systems.h", kernels=[each.view() for step, each in kernels.items() if step.has_body]),
+        "inspect.h": fill("inspect.h", inspect=inspect_view(layout.schedule)),
         "types.c": fill("types.c", data=data),
         "schedule.c": fill("schedule.c", tables=schedule_view(layout, kernels)),
         "parser_tests.c": fill("parser_tests.c", plan=plan(schema)),
@@ -55,7 +57,7 @@ def render(schema: model.Schema) -> dict[str, str]:
         digest = _digest(*(inner[name] for name in stands_for)) if stands_for else ""
         return fill("front", guard=guard.upper(), includes=includes, digest=digest)
 
-    files[f"{root}.h"] = front(f"{root}_H", [f"{root}/world.h"], "types.h", "world.h", "systems.h")
+    files[f"{root}.h"] = front(f"{root}_H", [f"{root}/world.h"], "types.h", "world.h", "systems.h", "inspect.h")
     files[f"{root}.c"] = front("", [f"{root}/schedule.c", f"{root}/types.c"], "types.c", "schedule.c")
     tested = ["parser_tests.c", "types.c"]
     files[f"{root}_tests.c"] = front("", [f"{root}/{name}" for name in tested], "types.h", *tested)
