@@ -53,9 +53,10 @@ endforeach
 foreach name : ['heroes', 'items', 'map', 'match', 'monsters', 'shots']
   survivors_sources += 'survivors/rules' / name + '.c'
 endforeach
+survivors_data = '-DSURVIVORS_DATA="@0@"'.format(meson.current_source_dir() / 'survivors/data')
 survivors_dep = declare_dependency(
   sources: example_code['survivors'][0],
-  compile_args: '-DSURVIVORS_DATA="@0@"'.format(meson.current_source_dir() / 'survivors/data'),
+  compile_args: survivors_data,
   include_directories: 'survivors',
   link_with: static_library('survivors', survivors_sources, dependencies: volery_dep),
   dependencies: volery_dep,
@@ -66,6 +67,18 @@ foreach name : build_app ? ['figures', 'hud', 'scene', 'window'] : ['none']
 endforeach
 program = executable('survivors', sources, link_with: example_common, dependencies: [survivors_dep, build_app ? render_dep : []])
 example_programs += {'survivors': program}
+
+# The same game as a development build, with the options that `volery new` chooses. It is built when asked for.
+executable(
+  'survivors-dev',
+  sources + survivors_sources,
+  c_args: ['-DVY_DEVELOPMENT', survivors_data],
+  include_directories: 'survivors',
+  link_with: example_common,
+  dependencies: build_app ? render_dep : volery_dep,
+  override_options: ['optimization=g', 'debug=true'],
+  build_by_default: false,
+)
 
 foreach name : short_examples
   sources = [example_folders[name] / (name == 'cpp' ? 'main.cpp' : 'main.c'), example_code[name][0], example_code[name][1]]

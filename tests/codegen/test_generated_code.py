@@ -162,6 +162,7 @@ def test_parser_tests_catch_a_broken_parser(old, new, failing, tmp_path, build_d
         ("GAME_SYSTEM(Fly) { out->ship.speed = 1; }", True),
         ("GAME_SYSTEM(Fly) { in->ship.speed = 1; }", True),
         ("GAME_SYSTEM(Fly) { out->destroy(out, in->entity); }", True),
+        ("GAME_SYSTEM(Fly) {} GAME_SYSTEM(Fly) {}", True),
         ("GAME_SYSTEM(Fly) {} GAME_SYSTEM(Flee) {}", False),
     ],
 )
@@ -170,7 +171,7 @@ def test_a_body_must_match_its_declaration(body, leads_to_the_schema, compiler, 
     done = run(*project.command(compiler, "main.c", "game.c", *project.libraries), cwd=tmp_path)
     assert (done.returncode == 0) == (leads_to_the_schema is None)
     if leads_to_the_schema:
-        assert "see_main_ecs_line_4" in done.stderr
+        assert re.search(r"game_Fly_\w*see_main_ecs\b", done.stderr)
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])

@@ -61,6 +61,26 @@ def test_a_byte_order_mark_crlf_tabs_and_comments_change_nothing(tmp_path):
     assert contents(tmp_path / "out") == before
 
 
+@pytest.mark.parametrize(
+    "root", ["schema/show.ecs", "examples/survivors/survivors.ecs", "tests/codegen/everything.ecs"]
+)
+def test_comments_and_the_places_of_declarations_change_nothing(root, tmp_path):
+    source = ROOT / root
+    for path in source.parent.rglob("*.ecs"):
+        text = path.read_text(encoding="utf-8")
+        # Imports and phases keep their order, which has a meaning.
+        movable = r"^(?:///.*\n)*(?:system|component|event|struct|enum|query|index) [^{;]*\{(?:.*\}|(?s:.*?)^\})\n"
+        declarations = re.findall(movable, text, re.M)
+        text = re.sub(movable, "", text, flags=re.M) + "/* Moved\n   here. */\n\n".join(reversed(declarations))
+        copy = tmp_path / "moved" / path.relative_to(source.parent)
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_text("// A remark.\n\n" + text, encoding="utf-8")
+    assert volery("gen", source, "-o", tmp_path / "before").returncode == 0
+    done = volery("gen", tmp_path / "moved" / source.name, "-o", tmp_path / "after")
+    assert done.returncode == 0, done.stderr
+    assert contents(tmp_path / "after") == contents(tmp_path / "before")
+
+
 def test_only_files_that_change_are_written(tmp_path):
     def rewritten(text):
         paths = [path for path in (tmp_path / "out").rglob("*") if path.is_file()]

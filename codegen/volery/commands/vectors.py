@@ -48,9 +48,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def _report(schema: model.Schema, args: argparse.Namespace) -> Report:
     macros = re.compile("|".join(rf"\b{layer.upper()}_SYSTEM\b" for layer in names.layers(schema)))
     commands = [Command(each, Path()) for each in args.compile] if args.compile else commands_of(args.build, macros)
+    if any(each.is_development for each in commands):
+        print("volery: note: this is a development build; the report is for a release build, at -O3", file=sys.stderr)
     functions: dict[str, Function] = {}
     with ThreadPoolExecutor(os.cpu_count()) as pool:
-        for found in pool.map(functions_of, commands):
+        for found in pool.map(functions_of, map(Command.for_release, commands)):
             functions.update(found)
     report = {system: verdicts(schema, system, functions) for system in with_loops(schema)}
     if report and not any(report.values()):

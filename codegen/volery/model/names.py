@@ -58,9 +58,12 @@ def unused(name: str, taken: Container[str]) -> str:
 
 
 def place(declaration: model.Declaration) -> str:
-    """Part of a C name that leads a reader of a compiler's message to the schema."""
+    """Part of a C name that leads a reader of a compiler's message to the schema's file.
+
+    It holds no line, since every body would be compiled again whenever a declaration moved.
+    """
     file = re.sub(r"[^A-Za-z0-9]+", "_", os.path.basename(declaration.span.file)).strip("_")
-    return f"see_{file}_line_{declaration.span.line}"
+    return f"see_{file}"
 
 
 def declarations(schema: model.Schema) -> list[model.Declaration]:

@@ -15,6 +15,8 @@ from typing import NamedTuple
 
 from ... import shell
 
+_DEVELOPMENT = re.compile(r"[/-]DVY_DEVELOPMENT(=.*)?")
+
 
 class Failure(Exception):
     """Its text is for the user."""
@@ -29,6 +31,18 @@ class Command(NamedTuple):
         """It may follow a launcher, such as ccache."""
         named = any(Path(word).name.lower().startswith("clang-cl") for word in self.arguments[:2])
         return named or "--driver-mode=cl" in self.arguments
+
+    @property
+    def is_development(self) -> bool:
+        return any(map(_DEVELOPMENT.fullmatch, self.arguments))
+
+    def for_release(self) -> Command:
+        """A development build vectorises nothing, so the question is what its release build would do."""
+        if not self.is_development:
+            return self
+        level = "/clang:-O3" if self.is_clang_cl else "-O3"
+        kept = [each for each in self.arguments if not re.fullmatch(r"-O\w*|/O\w{1,2}|[/-]RTC1", each)]
+        return Command([level if _DEVELOPMENT.fullmatch(each) else each for each in kept], self.folder)
 
 
 class Remark(NamedTuple):

@@ -6,10 +6,15 @@
 #include "volery/internal/kernel_options.h"
 
 #include "volery/internal/arithmetic.h"
+#include "volery/internal/kernel_debug.h"
 
 /* clang inlines a body that is passed by address only when told to. gcc does it under `flatten`, and would refuse the
  * attribute at -Og. `flatten` passes over a clone, which would leave a large body to the baseline instruction set. */
-#ifdef __clang__
+#if VY_DEBUGGABLE && defined(__clang__)
+#define VY_BODY static __attribute__((noinline))
+#elif VY_DEBUGGABLE
+#define VY_BODY static __attribute__((noipa))
+#elif defined(__clang__)
 #define VY_BODY static inline __attribute__((always_inline))
 #else
 #define VY_BODY static inline __attribute__((noclone))
@@ -17,7 +22,7 @@
 
 /* A body is mostly one chain of results that wait on each other, so two vectors of rows at once keep the processor
  * busier. clang interleaves by itself. */
-#ifdef __clang__
+#if defined(__clang__) || VY_DEBUGGABLE
 #define VY_INTERLEAVE
 #else
 #define VY_INTERLEAVE _Pragma("GCC unroll 2")
@@ -36,15 +41,23 @@
 /* A loop that no instruction set can vectorise is compiled once. */
 #define VY_APART static VY_OPTIONS_COLUMNS __attribute__((noinline, unused))
 
+#if VY_DEBUGGABLE
+#define VY_KERNEL_(system, kernel, target)      \
+    target void kernel(const vy_block *block) { \
+        VY_NOTE_WORLD_(block);                  \
+        system##_run(block, system##_body);     \
+    }
+#else
 #define VY_KERNEL_(system, kernel, target)                               \
     target __attribute__((flatten)) void kernel(const vy_block *block) { \
         vy_try4_##system(block);                                         \
     }
+#endif
 
 /* gcc learns where a pointer of `out` leads only once it has inlined the calls before that one, and has one more try
  * for each function that it flattens. It inlines only what it has compiled, and compiles first what is called by name:
  * a call that is never made sees to that. */
-#ifdef __clang__
+#if defined(__clang__) || VY_DEBUGGABLE
 #define VY_TRY VY_LOOP
 #define VY_COMPILE_FIRST(call) (void)0
 #else
@@ -55,6 +68,9 @@
         if (vy_never) call;    \
     } while (0)
 #endif
+#if VY_DEBUGGABLE
+#define VY_TRIES_(system)
+#else
 #define VY_TRY_AGAIN_(system, name, last)                         \
     VY_TRY VY_INLINED_(system) void name(const vy_block *block) { \
         last(block);                                              \
@@ -68,8 +84,10 @@
     VY_TRY_AGAIN_(system, vy_try2_##system, vy_try1_##system)                 \
     VY_TRY_AGAIN_(system, vy_try3_##system, vy_try2_##system)                 \
     VY_TRY_AGAIN_(system, vy_try4_##system, vy_try3_##system)
+#endif
 
-#if VY_DISPATCH
+/* A development build has the baseline alone. */
+#if VY_DISPATCH && !defined(VY_DEVELOPMENT)
 #define VY_DECLARE_KERNELS(system)                            \
     bool system##_is_exact_(void);                            \
     void system##_baseline(const vy_block *block);            \
@@ -96,14 +114,14 @@
                               const system##_out *out __attribute__((unused)))
 
 /* Puts the system's generated loop beside the body that follows, once for each instruction set. */
-#define VY_SYSTEM(system)                                                                         \
-    VY_BODY VY_INLINED_(system) void system##_body(const system##_in *in, system##_out *out);     \
-    bool system##_is_exact_(void) {                                                               \
-        return vy_arithmetic_is_exact();                                                          \
-    }                                                                                             \
-    VY_TRIES_(system)                                                                             \
-    VY_KERNELS_(system)                                                                           \
-    VY_BODY VY_INLINED_(system) void system##_body(const system##_in *in __attribute__((unused)), \
+#define VY_SYSTEM(system)                                                                                             \
+    VY_BODY VY_INLINED_(system) void system##_body(const system##_in *in, system##_out *out) VY_BODY_SYMBOL_(system); \
+    bool system##_is_exact_(void) {                                                                                   \
+        return vy_arithmetic_is_exact();                                                                              \
+    }                                                                                                                 \
+    VY_TRIES_(system)                                                                                                 \
+    VY_KERNELS_(system)                                                                                               \
+    VY_BODY VY_INLINED_(system) void system##_body(const system##_in *in __attribute__((unused)),                     \
                                                    system##_out *out __attribute__((unused)))
 
 #endif

@@ -57,8 +57,8 @@ VY_PRAGMA_(GCC optimize(VY_TUNING_))
 #define VY_OPTIONS_STRUCTS
 #endif
 
-/* For what is inlined into the system's kernels. */
-#ifdef VY_UNFUSED_BY_PRAGMA_
+/* For what is inlined into the system's kernels, or in a development build is called by them. */
+#if defined(VY_UNFUSED_BY_PRAGMA_) || (defined(VY_BASELINE_FUSES_PAIRS_) && defined(VY_DEVELOPMENT))
 #define VY_INLINED_(system) VY_BY_STORES_(VY_OPTIONS_, system)
 #else
 #define VY_INLINED_(system)

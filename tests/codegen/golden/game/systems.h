@@ -22,29 +22,30 @@ enum {
 
 /* Thrust */
 
-#define game_Thrust_body game_Thrust_body_see_game_ecs_line_15
-#define game_Thrust_baseline game_Thrust_see_game_ecs_line_15
+#define game_Thrust_body game_Thrust_body_see_game_ecs
+#define game_Thrust_baseline game_Thrust_see_game_ecs
 #define VY_STORES_game_Thrust COLUMNS
+#define VY_MANGLED_game_Thrust "_ZN2vy11game_ThrustE"
 VY_DECLARE_KERNELS(game_Thrust);
 
-typedef struct game_Thrust_reads_see_game_ecs_line_15 game_Thrust_in;
-typedef struct game_Thrust_writes_see_game_ecs_line_15 game_Thrust_out;
+typedef struct game_Thrust_reads_see_game_ecs game_Thrust_in;
+typedef struct game_Thrust_writes_see_game_ecs game_Thrust_out;
 typedef void game_Thrust_function(const game_Thrust_in *in, game_Thrust_out *out);
 
-struct game_Thrust_reads_see_game_ecs_line_15 {
+struct game_Thrust_reads_see_game_ecs {
     vy_tick tick;
     double time;
     float dt;
     vy_entity entity;
     uint32_t seed;
     uint32_t random;
-    struct game_Thrust_reads_engine_see_game_ecs_line_15 {
+    struct game_Thrust_reads_engine_see_game_ecs {
         float thrust;
     } engine;
 };
 
-struct game_Thrust_writes_see_game_ecs_line_15 {
-    struct game_Thrust_writes_body_see_game_ecs_line_15 {
+struct game_Thrust_writes_see_game_ecs {
+    struct game_Thrust_writes_body_see_game_ecs {
         vy_vec2 push;
     } body;
 };
@@ -86,29 +87,30 @@ static inline vy_status game_Thrust_probe(vy_world *world, vy_entity entity, gam
 
 /* Move */
 
-#define game_Move_body game_Move_body_see_game_ecs_line_16
-#define game_Move_baseline game_Move_see_game_ecs_line_16
+#define game_Move_body game_Move_body_see_game_ecs
+#define game_Move_baseline game_Move_see_game_ecs
 #define VY_STORES_game_Move COLUMNS
+#define VY_MANGLED_game_Move "_ZN2vy9game_MoveE"
 VY_DECLARE_KERNELS(game_Move);
 
-typedef struct game_Move_reads_see_game_ecs_line_16 game_Move_in;
-typedef struct game_Move_writes_see_game_ecs_line_16 game_Move_out;
+typedef struct game_Move_reads_see_game_ecs game_Move_in;
+typedef struct game_Move_writes_see_game_ecs game_Move_out;
 typedef void game_Move_function(const game_Move_in *in, game_Move_out *out);
 
-struct game_Move_reads_see_game_ecs_line_16 {
+struct game_Move_reads_see_game_ecs {
     vy_tick tick;
     double time;
     float dt;
     vy_entity entity;
     uint32_t seed;
     uint32_t random;
-    struct game_Move_reads_body_see_game_ecs_line_16 {
+    struct game_Move_reads_body_see_game_ecs {
         vy_vec2 push;
     } body;
 };
 
-struct game_Move_writes_see_game_ecs_line_16 {
-    struct game_Move_writes_body_see_game_ecs_line_16 {
+struct game_Move_writes_see_game_ecs {
+    struct game_Move_writes_body_see_game_ecs {
         vy_vec2 position;
     } body;
 };
