@@ -124,6 +124,9 @@ volery_sources = files(
   'src/snapshot/tables.c',
   'src/snapshot/write.c',
   'src/snapshot/writer.c',
+  'src/debug/print.c',
+  'src/debug/text.c',
+  'src/debug/why.c',
 )
 
 system_folder = for_windows ? 'src/os/windows' : 'src/os/posix'

@@ -2,6 +2,7 @@
 #ifndef VOLERY_H
 #define VOLERY_H
 
+#include "volery/debug.h"
 #include "volery/find.h"
 #include "volery/json.h"
 #include "volery/math.h"

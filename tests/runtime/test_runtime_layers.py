@@ -18,6 +18,7 @@ LAYERS = [
     ["change"],
     ["world"],
     ["snapshot"],
+    ["debug"],
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 LARGEST_CIRCLE = 3

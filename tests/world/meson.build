@@ -3,6 +3,7 @@ world_tests = {
   'property': ['mixed', 'model.c', 'mixed_systems.c'],
   'invariants': ['mixed', 'model.c', 'mixed_systems.c'],
   'limits': ['plain'],
+  'asking': ['asked'],
   'pausing': ['paused'],
   'ticks': ['played'],
   'clauses': ['forms', 'forms_systems.c'],

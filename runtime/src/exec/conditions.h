@@ -5,6 +5,8 @@
 
 #include "run.h"
 
+/* By the scene as it is now. */
+bool vy_is_met(const vy_world *world, const vy_condition *condition);
 void vy_conditions_read(vy_world *world);
 
 /* As last read. A null condition always holds. */

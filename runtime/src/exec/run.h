@@ -104,8 +104,9 @@ typedef struct vy_executor {
     vy_worker *workers;  /* by thread */
     size_t scratch_size; /* of each */
     void **resources;
-    bool *holds;      /* by condition: see conditions.h */
-    bool in_callback; /* the program's `before_tick` is running */
+    bool *holds;                /* by condition: see conditions.h */
+    bool in_callback;           /* the program's `before_tick` is running */
+    const vy_system *receiving; /* the one that is running on the events that it has taken from its inbox */
     vy_profile profile;
     vy_task *tasks; /* by system */
     vy_job *jobs;

@@ -134,6 +134,7 @@ static void run_inbox(vy_run *run) {
     if (!vy_inbox_open(run->world, run->systems, &delivery)) vy_fail(run->world, VY_ERROR_MEMORY);
     uint32_t *places = delivery.places;
     size_t end = 0;
+    run->world->executor->receiving = run->systems;
     for (const vy_match *match = run->world->tables.lists[run->systems->query.id].first; end < delivery.count;
          match = match->next) {
         vy_table *table = match->table;
@@ -144,6 +145,7 @@ static void run_inbox(vy_run *run) {
                    NULL);
     }
     vy_run_jobs(run);
+    run->world->executor->receiving = NULL;
 }
 
 static void run_once(vy_run *run) {

@@ -53,6 +53,34 @@ void vy_watch_begin_turn(const vy_world *world, const vy_system *system, bool by
     VY_EACH_MATCH (world, query, match) vy_bit_set(match->table->archetype.dirty, query);
 }
 
+static bool is_dirty(const vy_table *table, const vy_system *system) {
+    return table->grew || vy_bit(table->archetype.dirty, system->query.id);
+}
+
+static bool has_changes(const vy_world *world, const vy_system *system, uint32_t list) {
+    VY_EACH_MATCH (world, list, match) {
+        if (is_dirty(match->table, system)) return true;
+    }
+    return false;
+}
+
+bool vy_watch_is_due(const vy_world *world, const vy_system *system, const vy_table *table) {
+    const vy_schema *schema = world->directory.schema;
+    uint32_t id = (uint32_t)(system - schema->systems);
+    bool due = is_dirty(table, system) || sight_of(world, system) != world->rates->sights[id];
+    for (const vy_stage *stage = schema->stages; stage < schema->stages + schema->stage_count; stage++)
+        due |= stage->kind == VY_STAGE_LEVELS && stage->first == id && has_changes(world, system, system->query.id);
+    for (uint32_t k = 0; k < system->watched_afar.count; k++)
+        due |= has_changes(world, system, vy_component_list(schema, system->watched_afar.items[k]));
+    for (uint32_t k = 0; k < system->watched_ranks.count; k++)
+        due |= !vy_query_is_fresh(world, schema->queries[system->watched_ranks.items[k]]);
+    for (uint32_t k = 0; k < system->watched_counts.count; k++) {
+        uint32_t query = system->watched_counts.items[k];
+        due |= vy_query_count(world, schema->queries[query]) != world->queries.by_id[query].count;
+    }
+    return due;
+}
+
 static void mark_table(const vy_world *world, const vy_task *task, vy_table *table) {
     const vy_system *system = task->block.system;
     if (!vy_task_wants(task, table)) return;

@@ -14,5 +14,7 @@ bool vy_watch_renew(const vy_world *world, const vy_system *system);
 void vy_watch_begin_turn(const vy_world *world, const vy_system *system, bool by_levels);
 /* Marks what any system wrote as changed, in one table or in all, for every system but itself. */
 void vy_watch_end_turn(const vy_world *world, const vy_task *task, vy_table *only);
+/* Whether a turn that began now would take in the table, or may, where ranks have yet to be renewed. */
+bool vy_watch_is_due(const vy_world *world, const vy_system *system, const vy_table *table);
 
 #endif
