@@ -50,7 +50,7 @@ def test_a_breakpoint_by_the_systems_name(compiler, options, tmp_path, build_dir
         program,
         "print in->mind",
         "print out->mind",
-        "print vy_alive(vy_world_here, in->entity)",
+        "print (_Bool) vy_alive(vy_world_here, in->entity)",
     )
     assert "at main.c:6\n" in said
     assert "$1 = {mood = game_Mood_Angry}\n$2 = {patience = 41}\n$3 = true" in said
