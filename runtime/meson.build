@@ -124,9 +124,7 @@ volery_sources = files(
   'src/snapshot/tables.c',
   'src/snapshot/write.c',
   'src/snapshot/writer.c',
-  'src/debug/print.c',
   'src/debug/text.c',
-  'src/debug/why.c',
 )
 
 system_folder = for_windows ? 'src/os/windows' : 'src/os/posix'
@@ -168,6 +166,12 @@ else
   endif
 endif
 
+# gdb calls only a function whose type it knows, so on Unix these have debug information in every build.
+called_from_gdb = files('src/debug/print.c', 'src/debug/why.c')
+if for_web or for_windows
+  volery_sources += called_from_gdb
+endif
+
 volery_library = {
   'c_args': volery_args + volery_private_args,
   'include_directories': volery_include,
@@ -189,6 +193,12 @@ elif for_windows
   libvolery_shared = shared_library('volery', volery_sources, build_by_default: standalone, kwargs: volery_library)
   libvolery = libvolery_shared
 else
+  for_gdb = static_library(
+    'volery-for-gdb',
+    called_from_gdb,
+    kwargs: volery_library + {'install': false, 'override_options': ['c_std=c11', 'debug=true']},
+  )
+  volery_library += {'objects': for_gdb.extract_all_objects(recursive: false)}
   libvolery = both_libraries('volery', volery_sources, kwargs: volery_library + volery_versions)
   libvolery_static = libvolery.get_static_lib()
   libvolery_shared = libvolery.get_shared_lib()

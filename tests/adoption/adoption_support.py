@@ -127,7 +127,8 @@ def check_rebuilds(project, build, program):
     project(build)
     assert project(program).startswith("1 s: at 2.0, 25.0\n")
 
-    project.write("schema/forces.ecs", project.read("schema/forces.ecs") + "// No C changes.\n")
+    project.write("schema/forces.ecs", "// No C changes.\n" + project.read("schema/forces.ecs"))
+    project.write("schema/game.ecs", "/* Every system\n   moves down. */\n\n" + project.read("schema/game.ecs"))
     assert project.recompiled(build) == set()
     assert "volery gen" not in (said := project(build)) and "Generating" not in said
 

@@ -1,10 +1,13 @@
 """A session of gdb in a system's body."""
 
 import platform
+import re
+import subprocess
 
 import pytest
 from c_support import Project, output_of
 from front_support import HEADER
+from time_limit import TIME_LIMIT
 
 IS_X86 = platform.machine() == "x86_64"
 
@@ -38,7 +41,8 @@ int main(void) {
 
 def session(program, *commands):
     commands = ["set debuginfod enabled off", "break game_Think", "run", *commands]
-    return output_of("gdb", "-nx", "-batch", *(word for each in commands for word in ("-ex", each)), program)
+    gdb = ["gdb", "-nx", "-batch", *(word for each in commands for word in ("-ex", each)), program]
+    return subprocess.run(gdb, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True, timeout=TIME_LIMIT).stdout
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
@@ -50,10 +54,13 @@ def test_a_breakpoint_by_the_systems_name(compiler, options, tmp_path, build_dir
         program,
         "print in->mind",
         "print out->mind",
-        "print (_Bool) vy_alive(vy_world_here, in->entity)",
+        'print vy_why(vy_world_here, "Think", in->entity)',
+        'print vy_why(vy_world_here, "Walk", in->entity)',
+        "call vy_print(vy_world_here, in->entity)",
     )
     assert "at main.c:6\n" in said
-    assert "$1 = {mood = game_Mood_Angry}\n$2 = {patience = 41}\n$3 = true" in said
+    assert "$1 = {mood = game_Mood_Angry}\n$2 = {patience = 41}\n" in said
+    assert re.search(r"\$3 = true\n.*Legs.*\$4 = false\n.*Angry", said, re.S), said
     assert ("game_Think_avx2" in output_of("nm", program)) == ("DEVELOPMENT" not in options and IS_X86)
 
 

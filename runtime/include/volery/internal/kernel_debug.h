@@ -2,7 +2,7 @@
 #ifndef VOLERY_KERNEL_DEBUG_H
 #define VOLERY_KERNEL_DEBUG_H
 
-#include "volery/world.h"
+#include "volery/debug.h"
 
 /* Where this is 1 a kernel calls its body, so that `in` and `out` lie whole in memory. */
 #if defined(VY_DEVELOPMENT) || !defined(__OPTIMIZE__)
@@ -28,7 +28,12 @@ VY_BEGIN_C
 extern __attribute__((weak, visibility("hidden"))) __thread const vy_world *vy_world_here;
 __thread const vy_world *vy_world_here;
 VY_END_C
-#define VY_NOTE_WORLD_(block) vy_world_here = (block)->world
+/* Naming the functions of debug.h has them linked, so that a debugger can call them. */
+static inline void vy_note_world_(const vy_world *world) {
+    __asm__("" : : "r"(vy_print), "r"(vy_why));
+    vy_world_here = world;
+}
+#define VY_NOTE_WORLD_(block) vy_note_world_((block)->world)
 #else
 #define VY_NOTE_WORLD_(block) (void)0
 #endif
