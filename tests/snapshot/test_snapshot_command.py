@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from snapshot_support import DATA, FIRST, field, framed, made_up, put, run, sample, section, volery_snapshot, write
 
 from volery.tools.snapshot.difference import differences
+from volery.tools.snapshot.ids import parse_id
 from volery.tools.snapshot.listing import world_lines
 from volery.tools.snapshot.reader import read_snapshot
 from volery.tools.snapshot.types import VERSION, Unreadable
@@ -26,8 +27,26 @@ def test_it_prints_each_version(version, suffix):
     assert done.stdout == (DATA / "listing.txt").read_text()
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        *((text, FIRST + 5) for text in ("5v1", "4294967301", "0x100000005")),
+        ("5", 5),
+        ("010", 10),
+        ("0XFFFFFFFFffffffff", (1 << 64) - 1),
+        *((text, None) for text in ("", "-5", "5v", "0x", "1_0", "\u0665", "5\n", "4294967296v1", str(1 << 64))),
+    ],
+)
+def test_the_ways_to_write_an_id(text, expected):
+    assert parse_id(text) == expected
+
+
 def test_it_prints_one_entity():
-    assert volery_snapshot(STORED, "--entity", "2v1").stdout == (DATA / "listing.txt").read_text().split("\n\n")[3]
+    listed = (DATA / "listing.txt").read_text().split("\n\n")[3]
+    stale = f"{STORED}: warning: 2v3 is not alive, and 2v1 has its index\n"
+    for entity, warning in (2, ""), (CY, ""), ("2v3", stale):
+        done = volery_snapshot(STORED, "--entity", entity)
+        assert (done.returncode, done.stdout, done.stderr) == (0, listed, warning)
     gone = volery_snapshot(STORED, "--entity", 3)
     assert (gone.returncode, gone.stderr) == (1, f"{STORED}: error: no living entity has the index 3\n")
 

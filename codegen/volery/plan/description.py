@@ -44,7 +44,7 @@ def _type(type_: model.Type) -> Json:
     return {"kind": "entities" if isinstance(type_, model.EntityList) else "components"}
 
 
-def _field(field: model.Field) -> Json:
+def describe_field(field: model.Field) -> Json:
     bounds = {"min": field.minimum, "above": field.above, "max": field.maximum}
     flags = {"shared": field.shared, "state": field.state}
     return {
@@ -58,7 +58,7 @@ def _field(field: model.Field) -> Json:
 
 def _fields(record: model.Record) -> list[Json]:
     """A transient field has no value between ticks."""
-    return [_field(field) for field in record.fields if not field.transient]
+    return [describe_field(field) for field in record.fields if not field.transient]
 
 
 def _types(schema: model.Schema) -> Json:
@@ -70,7 +70,7 @@ def _types(schema: model.Schema) -> Json:
     return types | {each.name: {"kind": "struct", "doc": each.doc, "fields": _fields(each)} for each in records}
 
 
-def _component(component: model.Component) -> Json:
+def describe_component(component: model.Component) -> Json:
     return {
         "name": component.name,
         "doc": component.doc,
@@ -117,7 +117,7 @@ def describe(schedule: Schedule) -> Json:
         "schema": schema.name,
         "doc": "",
         "types": _types(schema),
-        "components": [_component(each) for each in schema.components],
+        "components": [describe_component(each) for each in schema.components],
         "queries": [_query(each) for each in schema.queries],
         "systems": [
             *(_system(each, stage) for each, stage in stages.items() if each in declared),

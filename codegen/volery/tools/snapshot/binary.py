@@ -4,16 +4,19 @@ from __future__ import annotations
 
 import struct
 import zlib
+from array import array
 from collections.abc import Iterable
 from itertools import repeat
 from typing import BinaryIO
 
-from .types import BLOBS, Type, Unreadable, check_version
+from .rows import Rows
+from .types import BAD_BOOL, Type, Unreadable, check_version
 
 MAGIC = b"\x89VOLERY\n"
 _HEADER = struct.Struct("<8sQII")
 _CHECKSUM_SIZE = 4
 _MAX_GIB = 16
+_PAST_END = "the snapshot is malformed: its contents run past its end"
 
 
 class Cursor:
@@ -22,7 +25,7 @@ class Cursor:
 
     def _require(self, size: int) -> None:
         if size > self._end - self._at:
-            raise Unreadable("the snapshot is malformed: its contents run past its end")
+            raise Unreadable(_PAST_END)
 
     def read(self, size: int) -> bytes:
         self._require(size)
@@ -32,7 +35,7 @@ class Cursor:
     def flag(self) -> bool:
         (byte,) = self.read(1)
         if byte > 1:
-            raise Unreadable("the snapshot is malformed: a bool is neither 0 nor 1")
+            raise Unreadable(BAD_BOOL)
         return bool(byte)
 
     def count(self, type_: Type | None = None) -> int:
@@ -41,20 +44,6 @@ class Cursor:
         self._require(count)
         return count
 
-    def _skip(self, type_: Type, times: int = 1) -> None:
-        if type_.size is not None:
-            self._require(times * type_.size)
-            self._at += times * type_.size
-            return
-        for _ in range(times):
-            if type_.kind == "struct":
-                for _name, field in type_.fields:
-                    self._skip(field)
-            elif type_.kind in BLOBS:
-                self.read(self.count())
-            else:
-                self._skip(type_.element, self.flag() if type_.kind == "optional" else self.count(type_))
-
     def member(self, key: str) -> Cursor:
         return self
 
@@ -62,9 +51,26 @@ class Cursor:
         return repeat(self, self.count())
 
     def take(self, type_: Type) -> bytes:
-        start = self._at
-        self._skip(type_)
-        return self._data[start : self._at]
+        try:
+            return self.read(type_.end(self._data, self._at) - self._at)
+        except (IndexError, OverflowError, struct.error):
+            raise Unreadable(_PAST_END) from None
+
+    def rows(self, element: Type, container: Type | None = None) -> Rows:
+        count, data, end = self.count(container), self._data, element.end
+        if element.size:
+            self._require(count * element.size)
+            rows = Rows(element, data, range(self._at, self._at + count * element.size + 1, element.size))
+        else:
+            bounds = array("Q", [at := self._at])
+            try:
+                bounds.extend(at := end(data, at) for _ in range(count))
+            except (IndexError, OverflowError, struct.error):
+                raise Unreadable(_PAST_END) from None
+            self._require(at - self._at)
+            rows = Rows(element, data, bounds)
+        self._at = rows.bounds[-1]
+        return rows
 
     def finish(self) -> None:
         if self._at != self._end:

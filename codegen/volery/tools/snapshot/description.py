@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-from .types import KINDS, Source, Type, Unreadable, enum_of, record
+from .source import Source
+from .types import KINDS, Type, Unreadable, enum_of, record
 
 _SECTION_KINDS = enum_of(["Table", "Sparse", "Map", "Bitset", "Scene", "inbox", "index"])
 _KINDS = enum_of(KINDS)

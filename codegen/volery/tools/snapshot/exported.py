@@ -8,8 +8,10 @@ import re
 import struct
 from collections.abc import Iterable
 from decimal import Decimal
+from itertools import accumulate
 from typing import BinaryIO
 
+from .rows import Rows
 from .types import BLOBS, SCALARS, Type, Unreadable, check_version
 
 _MAX_MIB = 512
@@ -87,6 +89,10 @@ class Node:
             return _scalar(self._value, type_)
         except (ArithmeticError, KeyError, TypeError, ValueError, struct.error):
             raise self._refusal(f"this is not a value of its type, {type_.kind}") from None
+
+    def rows(self, element: Type) -> Rows:
+        items = [item.take(element) for item in self.items()]
+        return Rows(element, b"".join(items), list(accumulate(map(len, items), initial=0)))
 
     def finish(self) -> None:
         pass

@@ -4,8 +4,10 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .reader import Snapshot, in_order
-from .values import EntityId, spell
+from .entities import in_order
+from .ids import EntityId
+from .reader import Snapshot
+from .values import spell
 
 
 def entity_lines(snapshot: Snapshot, entity: EntityId) -> Iterator[str]:
@@ -27,6 +29,6 @@ def world_lines(snapshot: Snapshot) -> Iterator[str]:
             yield f"event {name} to {event.pop('$id')} {spell(event)}"
     for name, saved in snapshot.hooks.items():
         yield f"hook {name} {spell(saved)}"
-    for entity in in_order(set(snapshot.entities)):
+    for entity in in_order(snapshot.entities):
         yield ""
         yield from entity_lines(snapshot, entity)

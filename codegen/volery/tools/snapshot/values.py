@@ -8,19 +8,12 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 from .binary import Cursor
+from .ids import EntityId
+from .rows import Rows
 from .types import SCALARS, Type
 
 # A dict, a list, or a leaf: a bool, an int, bytes, or text that is fit to print.
 Tree = Any
-
-
-class EntityId(int):
-    @property
-    def index(self) -> int:
-        return self & 0xFFFFFFFF
-
-    def __str__(self) -> str:
-        return f"{self.index}v{self >> 32}" if self else "null"
 
 
 class Vector(dict[str, str]):
@@ -54,6 +47,12 @@ def _quoted(raw: bytes) -> str:
     return '"' + "".join(map(escaped, raw.decode(errors="surrogateescape"))) + '"'
 
 
+def axes(kind: str) -> str:
+    """A letter for each part of a vector, a quat or a colour. Empty for any other kind."""
+    count = len(SCALARS.get(kind, ""))
+    return ("rgba" if kind == "color" else "xyzw")[:count] if count > 1 else ""
+
+
 def _decode(cursor: Cursor, type_: Type) -> Tree:
     kind = type_.kind
     if kind == "struct":
@@ -70,8 +69,7 @@ def _decode(cursor: Cursor, type_: Type) -> Tree:
     raw = cursor.read(type_.size)
     letters = SCALARS.get(kind, "I")
     if len(letters) > 1:
-        axes = ("rgba" if kind == "color" else "xyzw")[: len(letters)]
-        return Vector({axis: _real(raw[4 * k : 4 * k + 4]) for k, axis in enumerate(axes)})
+        return Vector({axis: _real(raw[4 * k : 4 * k + 4]) for k, axis in enumerate(axes(kind))})
     if letters in "fd":
         return _real(raw)
     number = int.from_bytes(raw, "little", signed=letters.islower())
@@ -92,6 +90,15 @@ class Value(NamedTuple):
     def length(self) -> int:
         """Of a list."""
         return Cursor(self.raw).count()
+
+    def fields(self) -> dict[str, Value]:
+        """Of a struct."""
+        cursor = Cursor(self.raw)
+        return {name: Value(field, cursor.take(field)) for name, field in self.type.fields}
+
+    def items(self) -> Rows:
+        """Of an array or a list."""
+        return Cursor(self.raw).rows(self.type.element, self.type)
 
 
 def spell(tree: Tree) -> str:

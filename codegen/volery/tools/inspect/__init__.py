@@ -1,0 +1,1 @@
+"""`volery inspect`: a page that shows a running program or snapshots."""
