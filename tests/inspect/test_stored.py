@@ -125,9 +125,12 @@ def test_why_a_system_skips_an_entity(town):
     assert [(bo[name]["count"], bo[name]["runs"], bo[name]["why"]) for name in ("Labour", "Warm", "Gossip")] == [
         (2, False, "it lacks Job"),
         (2, False, "it has Asleep, which the system excludes"),
-        (2, True, "it matches, and the system runs in one turn of 2"),
+        (2, True, "it matches; its turn comes once in 2 runs"),
     ]
     assert cy["Labour"]["why"] == "its timer Job.due is due at tick 21, and this is tick 7"
+    assert (bo["Mourn"]["runs"], bo["Mourn"]["why"]) == (False, "the system is a hook, which runs only on remove Name")
+    assert cy["Read"]["runs"]
+    assert named(ask(town, "systems", id=ADA)["systems"])["Read"]["why"] == "no Letter event waits for it so far"
     assert list(bo) == list(named(ask(town, "describe")["systems"]))
 
 

@@ -23,11 +23,9 @@ def _limits(system: model.System) -> Iterator[str]:
     if system.every_ticks > 1:
         yield f"every {system.every_ticks} ticks"
     if system.slices > 1:
-        yield f"in one turn of {system.slices}"
+        yield f"once in {system.slices} runs"
     if system.budget_ms is not None:
         yield f"as its {system.budget_ms:g} ms allow"
-    if system.receives:
-        yield f"when the event {system.receives.name} waits for it"
     if system.changed:
         yield f"after a change to {' or '.join(each.name for each in system.changed)}"
 
@@ -93,34 +91,43 @@ class Matcher:
         missed: int = sum(turn["ticks"] for turn in self._snapshot.turns.tree() if turn["name"] == name)
         return max(0, ticks - missed) if clock.condition else ticks
 
-    def _obstacles(self, system: model.System, entity: int) -> Iterator[str]:
-        if system.form is model.Form.ONCE:
-            yield "it is not for entities: the system runs once for the whole world"
-            return
-        lacking = [each for each in system.required if not self._selector.holds(self._having(each), entity)]
-        if lacking:
+    def _of_entity(self, system: model.System, entity: int) -> Iterator[str]:
+        holds = self._selector.holds
+        if lacking := [each for each in system.required if not holds(self._having(each), entity)]:
             yield f"it lacks {_listed(lacking)}"
-        if barred := [each for each in system.excluded if self._selector.holds(self._having(each), entity)]:
+        if barred := [each for each in system.excluded if holds(self._having(each), entity)]:
             yield f"it has {_listed(barred)}, which the system excludes"
-        if not system.slot:
+        if lacking or barred or not system.slot:
             return
-        phase = system.slot.phase
-        if unmet := self._unmet(phase.condition):
-            yield f"the phase {phase.name} {unmet}"
-        if unmet := self._unmet(system.condition):
-            yield f"the system {unmet}"
-        if (timer := system.timer) and not lacking:
+        if timer := system.timer:
             due = self._value(timer, self._snapshot.entities[entity].components())
-            if isinstance(due, int) and due > (tick := self._next_tick(self._clocks[phase])):
+            if isinstance(due, int) and due > (tick := self._next_tick(self._clocks[system.slot.phase])):
                 name = f"{timer.component.name}.{timer.field.name}"
                 yield f"its timer {name} is due at tick {due}, and this is tick {tick}"
+        if event := system.receives:
+            inbox = self._snapshot.inboxes.get(f"{system.name}:{event.name}")
+            if inbox is None or entity not in inbox.items().ids:
+                yield f"no {event.name} event waits for it so far"
+
+    def _obstacles(self, system: model.System, entity: int) -> Iterator[str]:
+        if (system.form is model.Form.ONCE) == bool(entity):
+            yield "the system runs once for the whole world" if entity else "the system runs for entities"
+        elif entity:
+            yield from self._of_entity(system, entity)
+        if system.trigger:
+            moment = f"{system.trigger.value} {system.subject.name}" if system.subject else system.trigger.value
+            yield f"the system is a hook, which runs only on {moment}"
+        if system.slot and (unmet := self._unmet(system.slot.phase.condition)):
+            yield f"the phase {system.slot.phase.name} {unmet}"
+        if unmet := self._unmet(system.condition):
+            yield f"the system {unmet}"
 
     def verdict(self, system: model.System, entity: int) -> Json:
-        if entity not in self._snapshot.entities:
+        """The entity 0 stands for the whole world."""
+        if entity and entity not in self._snapshot.entities:
             return {"runs": False, "why": "it is not alive"}
         if obstacles := "; ".join(self._obstacles(system, entity)):
             return {"runs": False, "why": obstacles}
-        limits = list(_limits(system))
-        if system.trigger and system.subject:
-            limits.append(f"on {system.trigger.value} {system.subject.name}")
-        return {"runs": True, "why": f"it matches, and the system runs {', '.join(limits)}" if limits else "it matches"}
+        why = "it matches" if entity else "the system runs once for the whole world"
+        limits = ", ".join(_limits(system))
+        return {"runs": True, "why": f"{why}; its turn comes {limits}" if limits else why}

@@ -145,7 +145,7 @@ class StoredWorld:
                 "phase": system.slot.phase.name if system.slot else None,
                 "count": matcher.matching(system).bit_count(),
                 "ms": None,
-                **(matcher.verdict(system, entity) if entity else {}),
+                **({} if entity is None else matcher.verdict(system, entity)),
             }
             for name, system in matcher.systems.items()
         ]
