@@ -80,6 +80,20 @@ executable(
   build_by_default: false,
 )
 
+# The same again as a module, for `volery live`.
+if host_machine.system() == 'linux'
+  shared_module(
+    'survivors-live',
+    sources + survivors_sources,
+    c_args: ['-DVY_LIVE', '-DVY_DEVELOPMENT', survivors_data],
+    include_directories: 'survivors',
+    link_with: example_common,
+    dependencies: build_app ? render_dep : volery_dep,
+    override_options: ['optimization=g', 'debug=true'],
+    build_by_default: false,
+  )
+endif
+
 foreach name : short_examples
   sources = [example_folders[name] / (name == 'cpp' ? 'main.cpp' : 'main.c'), example_code[name][0], example_code[name][1]]
   if name == 'layers'

@@ -215,6 +215,20 @@ volery_dep = declare_dependency(
 # For tests and benchmarks of the runtime's private modules, and for the app, which shares the helpers in core/.
 volery_internal_dep = declare_dependency(include_directories: 'src', dependencies: volery_dep)
 
+# `volery live` runs a program's builds in this. They have their own libvolery, so it shows them none of its.
+if host_machine.system() == 'linux'
+  executable(
+    'volery-host',
+    'host/host.c',
+    link_args: '-Wl,--exclude-libs,ALL',
+    export_dynamic: true,
+    dependencies: [volery_dep, cc.find_library('dl', required: false)],
+    build_by_default: standalone,
+    install: standalone,
+    install_dir: get_option('libexecdir'),
+  )
+endif
+
 if standalone
   install_headers('include/volery.h')
   install_subdir('include/volery', install_dir: get_option('includedir'))

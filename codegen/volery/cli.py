@@ -21,6 +21,7 @@ COMMANDS = {
     "gen": ("commands.gen", "write a schema's C code"),
     "graph": ("commands.graph", "draw the schedule or the data flow, in Mermaid or DOT"),
     "inspect": ("commands.inspect", "open a page in the browser on a running program, or on snapshots"),
+    "live": ("commands.live", "run a program, and reload it with its world at each save"),
     "lsp": ("commands.lsp", "serve an editor, over standard input and output"),
     "new": ("commands.new", "start a Meson project"),
     "snapshot": ("commands.snapshot", "print a saved world, or name where two first differ"),

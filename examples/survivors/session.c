@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include <stdio.h>
+#include <volery/live.h>
 
 bool session_check(session *self, vy_status status) {
     if (status == VY_OK) return true;
@@ -63,6 +64,15 @@ bool session_load(session *self, const char *path) {
         if (vy_world_load(self->peers[player].world, path, &options, &self->error) != VY_OK) return false;
         peer_start(&self->peers[player]);
         self->links[player].count = 0;
+    }
+    return true;
+}
+
+bool session_resume(session *self) {
+    vy_snapshot_options options = {.assets = self->assets};
+    for (uint32_t player = 0; player < PLAYERS; player++) {
+        if (vy_live_resume(self->peers[player].world, &options, &self->error) != VY_OK) return false;
+        peer_start(&self->peers[player]);
     }
     return true;
 }

@@ -38,6 +38,9 @@ bool session_run(session *self, const double frame_rates[PLAYERS], vy_tick end);
 bool session_save(session *self, const char *path);
 bool session_load(session *self, const char *path);
 
+/* In a live reload, gives both the first player's world from the old build. */
+bool session_resume(session *self);
+
 /* Returns whether it is VY_OK, and otherwise puts it in `error`. */
 bool session_check(session *self, vy_status status);
 

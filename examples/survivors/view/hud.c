@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <volery/live.h>
 
 static const vy_color TEXT = {236, 238, 248, 255}, FAINT = {160, 166, 192, 255}, PANEL = {10, 10, 20, 205};
 static const char KEYS[] = "Arrows, WASD  run       Space  dash\n"
@@ -111,6 +112,32 @@ static void draw_menu(const canvas *self, vy_vec2 middle) {
     centered(self, middle.x, middle.y + 30, 20, FAINT, KEYS);
 }
 
+/* Why the last save is not running. Long lines are folded between characters, and the terminal has what does not fit.
+ */
+static void draw_problem(const canvas *self, float width, const char *problem) {
+    enum { MOST_LINES = 10, SIZE = 16 };
+    char text[2048];
+    size_t length = 0;
+    int lines = 1, column = 0, columns = (int)((width - 48) / rd_overlay_measure(self->renderer, SIZE, "m").x);
+    for (const char *at = problem; *at && length + 2 < sizeof text; at++) {
+        bool starts_character = (*at & 0xC0) != 0x80;
+        if (*at == '\n' || (starts_character && column >= columns)) {
+            if (lines == MOST_LINES) break;
+            text[length++] = '\n';
+            lines++;
+            column = 0;
+        }
+        if (*at == '\n') continue;
+        text[length++] = *at;
+        column += starts_character;
+    }
+    text[length] = 0;
+    rd_overlay_rect(self->renderer, (rd_rect){12, 84, width - 24, 46 + (float)(SIZE * lines)},
+                    vy_rgba(70, 12, 20, 245));
+    rd_overlay_text(self->renderer, 24, 92, 20, vy_rgba(255, 208, 84, 255), "Not reloaded: the game runs on as it was");
+    rd_overlay_text(self->renderer, 24, 120, SIZE, TEXT, text);
+}
+
 void draw_hud(const canvas *self, const char *notice) {
     float width = (float)self->size.width / self->size.scale, height = (float)self->size.height / self->size.scale;
     draw_sounds(self);
@@ -130,4 +157,5 @@ void draw_hud(const canvas *self, const char *notice) {
     rd_overlay_text(self->renderer, 12, height - 26, 16, FAINT, text);
     centered(self, width / 2, height - 86, 18, TEXT, notice);
     draw_menu(self, vy_v2(width / 2, height / 2));
+    if (*vy_live_problem()) draw_problem(self, width, vy_live_problem());
 }
