@@ -16,6 +16,7 @@ import entt
 import finding
 import game
 import generator
+import rebuild
 import show
 import snapshot
 import storages
@@ -43,6 +44,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         "crowd": crowding.measure,
         "find": finding.measure,
         "survivors": game.measure,
+        "rebuild": partial(_in_folder, rebuild.measure),
         "generator": partial(_in_folder, generator.measure),
         "storage": partial(_in_folder, storages.measure),
         "fleet": partial(_in_folder, storages.measure_fleet),

@@ -46,7 +46,9 @@ def session(program, *commands):
 
 
 @pytest.mark.parametrize("compiler", ["gcc", "clang"])
-@pytest.mark.parametrize("options", ["-O0", "-Og -DVY_DEVELOPMENT", "-O2 -DVY_DEVELOPMENT"])
+@pytest.mark.parametrize(
+    "options", ["-O0", "-Og -DVY_DEVELOPMENT", pytest.param("-O2 -DVY_DEVELOPMENT", marks=pytest.mark.exhaustive)]
+)
 def test_a_breakpoint_by_the_systems_name(compiler, options, tmp_path, build_dir):
     project = Project(tmp_path, build_dir, SCHEMA, main=MAIN % "")
     program = project.link(compiler, "-g", "-UVY_NO_DISPATCH", *options.split(), "main.c", "game.c")

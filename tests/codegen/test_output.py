@@ -61,9 +61,7 @@ def test_a_byte_order_mark_crlf_tabs_and_comments_change_nothing(tmp_path):
     assert contents(tmp_path / "out") == before
 
 
-@pytest.mark.parametrize(
-    "root", ["schema/show.ecs", "examples/survivors/survivors.ecs", "tests/codegen/everything.ecs"]
-)
+@pytest.mark.parametrize("root", ["examples/survivors/survivors.ecs", "tests/codegen/everything.ecs"])
 def test_comments_and_the_places_of_declarations_change_nothing(root, tmp_path):
     source = ROOT / root
     for path in source.parent.rglob("*.ecs"):

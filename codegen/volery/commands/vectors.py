@@ -12,6 +12,7 @@ from pathlib import Path
 
 from .. import model, shell
 from ..model import names
+from ..tools.vectors.bodies import body_of
 from ..tools.vectors.compiler import Command, Failure, Function, commands_of, functions_of
 from ..tools.vectors.verdicts import Verdict, verdicts, with_loops
 from . import all_known, load_schema
@@ -54,7 +55,8 @@ def _report(schema: model.Schema, args: argparse.Namespace) -> Report:
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         for found in pool.map(functions_of, map(Command.for_release, commands)):
             functions.update(found)
-    report = {system: verdicts(schema, system, functions) for system in with_loops(schema)}
+    sources = [source for command in commands for source in command.sources]
+    report = {system: verdicts(schema, system, functions, body_of(system, sources)) for system in with_loops(schema)}
     if report and not any(report.values()):
         raise Failure(
             f"no compiled file holds a system of `{schema.name}`; is the build of this schema, and up to date?"
@@ -64,8 +66,15 @@ def _report(schema: model.Schema, args: argparse.Namespace) -> Report:
 
 def _why(by_isa: dict[str, Verdict]) -> str:
     """The reason for the widest instruction set that has one."""
-    reasons = [each.reason for each in by_isa.values() if each.reason]
-    return reasons[-1] if reasons else "" if by_isa else "no compiled file holds its body"
+    reasons = {isa: each.reason for isa, each in by_isa.items() if each.reason}
+    if not reasons:
+        return "" if by_isa else "no compiled file holds its body"
+    text, place = [*reasons.values()][-1]
+    only_old = " (only processors without AVX2 are slowed)" * ([*reasons] == ["baseline"] and "avx2" in by_isa)
+    if not place:
+        return text + only_old
+    file = place.file.relative_to(Path.cwd()) if place.file.is_relative_to(Path.cwd()) else place.file
+    return f"{file.as_posix()}:{place.line}: {text}{only_old}"
 
 
 def _print_table(report: Report) -> None:

@@ -144,10 +144,13 @@ def add_held(builder: LoopBuilder, outputs: list[Output]) -> None:
     room = Binding("ROOM", Place(size=str(_bytes(outputs) + 12)), writes=True, subject="held commands")
     room = builder.bind("held", "held_room", room)
     builder.setup += [f"{rows_type} *const held_rows = VY_CAST({room.name});", "held_rows->start = 0;"]
+    # Most commands name the row's own entity. Starting from it spares a choice between ids, which SSE2 cannot make.
+    own_id = f"{builder.entities().name}[row]"
     builder.loads += [
         f"{row_type} held = VY_ZERO;",
         "held.head.row = (uint32_t)row;",
         "held.rows = held_rows;",
+        *(f"held.kind{kind}.{entity} = {own_id};" for kind, each in enumerate(outputs, 1) for entity in each.ids),
         "out.vy_held_ = &held;",
     ]
     builder.stores.append(f"{keep}(&held);")

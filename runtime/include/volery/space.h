@@ -50,10 +50,11 @@ VY_API uint32_t vy_space_cast(const vy_space *space, const vy_ray *ray, vy_hit *
 #define VY_UNROLL _Pragma("GCC unroll 32")
 
 /* In a system with a `search` clause, runs the next statement for each number `k` below `found.count`, in a way that
- * lets the compiler vectorise the system. */
+ * lets the compiler vectorise the system. With a plain `k < count`, gcc would jump past the rest at the first miss. */
 /* NOLINTBEGIN(bugprone-macro-parentheses): `k` is a name */
-#define VY_EACH_FOUND(k, found) \
-    VY_UNROLL for (uint32_t k = 0; k < sizeof((found).items) / sizeof(*(found).items); k++) if (k < (found).count)
+#define VY_EACH_FOUND(k, found)                                                        \
+    VY_UNROLL for (uint32_t k = 0; k < sizeof((found).items) / sizeof(*(found).items); \
+                   k++) if ((k - (found).count) >> 31)
 /* NOLINTEND(bugprone-macro-parentheses) */
 
 /* The sum of a term over all the items that a search finds, taken many items at a time. `index` is the index's C name,

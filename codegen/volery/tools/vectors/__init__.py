@@ -1,1 +1,3 @@
-"""Which systems the C compiler vectorises: `compiler` collects its remarks, and `verdicts` reads them."""
+"""Which systems the C compiler vectorises: `compiler` collects its remarks, `verdicts` reads them, and `reasons` words
+them for the user.
+"""

@@ -10,11 +10,16 @@ import subprocess
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from ... import shell
+from .bodies import Place
 
+SUM_HEADER = "volery/internal/sum.h"
+
+_CALL = re.compile(r"^\s+(?:callq?|jmpq?|bl?)\s+(?:\*(?=\w+@GOT))?([A-Za-z_]\w*)", re.M)
 _DEVELOPMENT = re.compile(r"[/-]DVY_DEVELOPMENT(=.*)?")
 
 
@@ -36,6 +41,11 @@ class Command(NamedTuple):
     def is_development(self) -> bool:
         return any(map(_DEVELOPMENT.fullmatch, self.arguments))
 
+    @property
+    def sources(self) -> list[Path]:
+        named = (self.folder / each for each in self.arguments[1:] if re.search(r"\.(c|cc|cpp|cxx)$", each))
+        return [each.resolve() for each in named if each.is_file()]
+
     def for_release(self) -> Command:
         """A development build vectorises nothing, so the question is what its release build would do."""
         if not self.is_development:
@@ -46,15 +56,19 @@ class Command(NamedTuple):
 
 
 class Remark(NamedTuple):
-    file: str  # with forward slashes
+    place: Place
     vectorised: bool | None  # of the loop that is there; None for a reason why a loop is not
     text: str
 
 
 @dataclass
 class Function:
-    copies: bool  # it calls memcpy, memmove or memset
+    calls: list[str]  # by name, as its assembly does
     remarks: list[Remark] = field(default_factory=list)
+
+    @property
+    def copies(self) -> bool:
+        return any(each in ("memcpy", "memmove", "memset") for each in self.calls)
 
 
 def commands_of(build: Path, marker: re.Pattern[str]) -> list[Command]:
@@ -102,32 +116,37 @@ def _run(command: Command, *options: str) -> str:
     return done.stdout
 
 
-def _slashed(file: str) -> str:
-    return re.sub(r"\\+", "/", file)
+@cache
+def _path(folder: Path, file: str) -> Path:
+    return (folder / re.sub(r"\\+", "/", file)).resolve()
 
 
-def _gcc_remarks(report: str) -> Iterator[tuple[str, Remark]]:
+def _gcc_remarks(report: str, folder: Path) -> Iterator[tuple[str, Remark]]:
     for function, text in re.findall(r"^;; Function .*?\(([\w.]+), funcdef_no.*\n((?:(?!;; F).*\n)*)", report, re.M):
-        for file, said in re.findall(r"^(.*?):\d+:\d+: (?:optimized|missed): +(.*)", text, re.M):
+        for file, line, said in re.findall(r"^(.*?):(\d+):\d+: (?:optimized|missed): +(.*)", text, re.M):
+            place = Place(_path(folder, file), int(line))
             if said.startswith(("loop vectorized", "couldn't vectorize loop")):
-                yield function, Remark(_slashed(file), said.startswith("loop"), said)
-            elif said.startswith(("not vectorized: ", "statement clobbers memory")):
-                # What follows is the statement in gcc's own language, of which only a function's name helps.
-                called = re.search(r"\b([A-Za-z]\w*) \((?!D\))", said)
-                reason = re.split(r"[:.]| _\d", said.removeprefix("not vectorized: "))[0]
-                yield function, Remark(_slashed(file), None, f"calls {called[1]}" if called else reason)
+                yield function, Remark(place, said.startswith("loop"), said)
+            elif said.startswith(("not vectorized", "statement clobbers memory", "possible alias involving")):
+                yield function, Remark(place, None, said)
 
 
-def _clang_remarks(report: str) -> Iterator[tuple[str, Remark]]:
+def _clang_remarks(report: str, folder: Path) -> Iterator[tuple[str, Remark]]:
     for kind, text in re.findall(r"^--- !(\w+)\n(.*?)^\.\.\.$", report, re.M | re.S):
-        values = dict(re.findall(r"^(Name|Function): +'?([\w.]+)", text, re.M))
-        place = re.search(r"File: +['\"]?(.*?)['\"]?,\s+Line", text)
+        values = dict(re.findall(r"^(Pass|Name|Function): +'?([\w.-]+)", text, re.M))
+        at = re.search(r"File: +['\"]?(.*?)['\"]?,\s+Line: +(\d+)", text)
         said = "".join(each.strip("'").replace("''", "'") for each in re.findall(r"^  - \w+: +(.*)", text, re.M))
-        function, name, file = values["Function"], values["Name"], _slashed(place[1]) if place else ""
+        function, name = values["Function"], values["Name"]
+        place = Place(_path(folder, at[1]), int(at[2])) if at else Place(folder, 0)
+        if values["Pass"] == "slp-vectorizer":
+            # clang unrolls the lanes of VY_SUM_FOUND, and then packs the statements.
+            if kind == "Passed" and place.file.as_posix().endswith(SUM_HEADER):
+                yield function, Remark(place, True, said)
+            continue
         if name in ("Vectorized", "MissedDetails", "VectorizationNotBeneficial"):
-            yield function, Remark(file, name == "Vectorized", said)
+            yield function, Remark(place, name == "Vectorized", said)
         if name == "VectorizationNotBeneficial" or (kind.startswith("Analysis") and "Interleav" not in name):
-            yield function, Remark(file, None, said.removeprefix("loop not vectorized: ").split(". ")[0])
+            yield function, Remark(place, None, said)
 
 
 def functions_of(command: Command) -> dict[str, Function]:
@@ -137,7 +156,8 @@ def functions_of(command: Command) -> dict[str, Function]:
         report, assembly = Path(folder, "report"), Path(folder, "assembly.s")
         options = [f"-fdump-tree-vect-optimized-missed={report}"]
         if is_clang:
-            options = [f"-foptimization-record-file={report}", "-foptimization-record-passes=loop-vectorize"]
+            passes = "loop-vectorize|slp-vectorizer"
+            options = [f"-foptimization-record-file={report}", f"-foptimization-record-passes={passes}"]
         if command.is_clang_cl:
             outputs = ["/c", f"/Fa{assembly}", f"/Fo{Path(folder, 'object.obj')}"]
             _run(command, *(f"/clang:{each}" for each in options), "-fno-lto", *outputs)
@@ -146,10 +166,10 @@ def functions_of(command: Command) -> dict[str, Function]:
         _, *parts = re.split(r"^([A-Za-z_]\w*):", assembly.read_text("latin-1"), flags=re.M)
         remarks = report.read_text("latin-1") if report.exists() else ""
     functions = {
-        name: Function(copies=bool(re.search(r"\bmem(cpy|move|set)\b", code)))
+        name: Function([*_CALL.findall(code), *re.findall(r"\bmem(?:cpy|move|set)\b", code)])
         for name, code in zip(parts[::2], parts[1::2], strict=True)
     }
-    for name, remark in (_clang_remarks if is_clang else _gcc_remarks)(remarks):
+    for name, remark in (_clang_remarks if is_clang else _gcc_remarks)(remarks, command.folder):
         if name in functions:
             functions[name].remarks.append(remark)
     return functions
