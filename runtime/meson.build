@@ -125,10 +125,27 @@ volery_sources = files(
   'src/snapshot/write.c',
   'src/snapshot/writer.c',
   'src/debug/text.c',
+  'src/inspect/agent.c',
+  'src/inspect/blame.c',
+  'src/inspect/calls.c',
+  'src/inspect/edit.c',
+  'src/inspect/history.c',
+  'src/inspect/image.c',
+  'src/inspect/listing.c',
+  'src/inspect/path.c',
+  'src/inspect/peek.c',
+  'src/inspect/reading.c',
+  'src/inspect/replay.c',
+  'src/inspect/reply.c',
+  'src/inspect/request.c',
+  'src/inspect/search.c',
+  'src/inspect/server.c',
+  'src/inspect/shadow.c',
+  'src/inspect/timings.c',
 )
 
 system_folder = for_windows ? 'src/os/windows' : 'src/os/posix'
-foreach name : ['draft', 'file', 'heap', 'thread', for_windows ? 'win32' : 'quota']
+foreach name : ['draft', 'file', 'heap', 'secret', 'socket', 'thread', for_windows ? 'win32' : 'quota']
   volery_sources += files(system_folder / name + '.c')
 endforeach
 

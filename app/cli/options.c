@@ -29,6 +29,7 @@ static const option table[] = {
     {"--until", "SECONDS", DS_SIM | DS_PLAY, NUMBER, AT(until), 0, MAX_SECONDS,
      "stop at this show time, looping if need be"},
     {"--dump", "FILE.csv", DS_SIM | DS_PLAY, TEXT, AT(dump), 0, 0, "write the final state, a row a drone"},
+    {"--inspect", NULL, DS_SIM | DS_PLAY, FLAG, AT(inspect), 0, 0, "let `volery inspect` look in; sim keeps real time"},
     {"--save", "FILE", DS_SIM, TEXT, AT(save), 0, 0, "write a snapshot of the final state"},
     {"--load", "FILE", DS_SIM, TEXT, AT(load), 0, 0, "carry on from a snapshot, with its drones and its seed"},
     {"--profile", NULL, DS_SIM, FLAG, AT(profile), 0, 0, "print the time that each system took"},
@@ -228,11 +229,16 @@ ds_script_options ds_options_for_script(const ds_options *options, ds_reporter r
         .root = options->root, .timeline = options->timeline, .prefab = options->prefab, .reporter = reporter};
 }
 
+static vy_status inspect(vy_world *world) {
+    return show_inspect(world, &(vy_inspect_options){.title = "droneshow"});
+}
+
 ds_show_options ds_options_for_show(const ds_options *options, const ds_script *script, ds_reporter reporter) {
     uint32_t usual = ds_script_config(script)->spawn.initialSpawnCount;
     return (ds_show_options){.drones = options->drones.given ? (uint32_t)options->drones.value : usual,
                              .threads = (uint32_t)options->threads.value,
                              .seed = options->seed.value,
                              .isa = options->isa,
+                             .inspect = options->inspect ? inspect : NULL,
                              .reporter = reporter};
 }

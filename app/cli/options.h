@@ -35,7 +35,7 @@ typedef struct ds_options {
     vy_isa isa;
     vy_log_level log_level;
     const char *log_file;
-    bool help, version;
+    bool inspect, help, version;
     bool named_command; /* false when the default command runs */
 
     /* sim */

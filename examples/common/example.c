@@ -26,6 +26,7 @@ static void print_help(const example *self) {
            "  --threads N     default: one for each processor\n"
            "  --isa NAME      baseline, avx2 or avx512 (default: the best that the processor has)\n",
            self->name, self->about ? self->about : usual, self->ticks, self->counted, self->count);
+    if (self->has_inspect) puts("  --inspect       let `volery inspect` look in; with no window, keep real time");
 }
 
 static bool parse_number(const example *self, const char *flag, const char *text, uint32_t limit, uint32_t *number) {
@@ -64,6 +65,8 @@ static bool parse(const example *self, int argc, char **argv, example_options *c
         const char *flag = argv[at];
         if (!strcmp(flag, "--headless")) {
             chosen->headless = true;
+        } else if (self->has_inspect && !strcmp(flag, "--inspect")) {
+            chosen->inspect = true;
         } else if (!strcmp(flag, "--help") || !strcmp(flag, "-h")) {
             chosen->help = true;
         } else if (!strcmp(flag, "--version")) {
@@ -85,6 +88,17 @@ double example_now(void) {
     struct timespec now;
     clock_gettime(CLOCK_MONOTONIC, &now);
     return (double)now.tv_sec + (double)now.tv_nsec * 1e-9;
+#endif
+}
+
+void example_keep_time(double seconds) {
+    static double due;
+    double now = example_now();
+    due = due + seconds > now ? due + seconds : now;
+#ifdef _WIN32
+    Sleep((DWORD)((due - now) * 1e3));
+#else
+    nanosleep(&(struct timespec){(time_t)(due - now), (long)((due - now - (double)(time_t)(due - now)) * 1e9)}, NULL);
 #endif
 }
 

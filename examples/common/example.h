@@ -29,7 +29,7 @@ typedef struct example_view {
 } example_view;
 
 typedef struct example_options {
-    bool headless, help, version;
+    bool headless, inspect, help, version;
     const char *picture;
     uint32_t count, ticks; /* no ticks means the default */
     vy_world_options world;
@@ -47,6 +47,7 @@ typedef struct example {
     void (*draw)(const vy_world *world, example_canvas *canvas);
     /* For one that makes its own worlds and window, in place of the schema and the functions above. */
     bool (*run)(const struct example *self, const example_options *chosen);
+    bool has_inspect; /* its `run` takes --inspect */
 } example;
 
 /* Returns the exit status. */
@@ -61,5 +62,7 @@ bool example_save_picture(const example *self, const vy_world *world, uint32_t c
 
 /* Seconds on a monotonic clock. */
 double example_now(void);
+/* Waits until so many seconds after the last call was due. Time that was lost is not made up. */
+void example_keep_time(double seconds);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <survivors/inspect.h>
 
 #ifndef SURVIVORS_DATA
 #define SURVIVORS_DATA "data"
@@ -29,11 +30,17 @@ static bool report(const trial *done) {
     return trial_agrees(done);
 }
 
+static vy_status inspect(vy_world *world) {
+    return survivors_inspect(world, NULL);
+}
+
 static bool run(const example *self, const example_options *chosen) {
     session_options options = {.data = SURVIVORS_DATA,
                                .lurkers = chosen->count,
                                .link = {.delay = 0.05F, .loss = 0.1F},
-                               .worlds = {chosen->world, chosen->world}};
+                               .worlds = {chosen->world, chosen->world},
+                               .inspect = chosen->inspect ? inspect : NULL,
+                               .keep_time = chosen->inspect ? example_keep_time : NULL};
     if (!chosen->headless && !chosen->picture) {
         vy_error error;
         if (view_play(options, chosen->ticks ? chosen->ticks : UINT32_MAX, &error)) return true;
@@ -56,6 +63,7 @@ int main(int argc, char **argv) {
                                .count = 12,
                                .max_count = 100000,
                                .ticks = 7300,
-                               .run = run};
+                               .run = run,
+ .has_inspect = true};
     return example_main(&survivors, argc, argv);
 }

@@ -16,7 +16,7 @@ bool session_new_world(session *self, const vy_world_options *options, vy_world 
 }
 
 bool session_open(session *self, const session_options *options) {
-    *self = (session){.assets = vy_assets_create(options->data, NULL)};
+    *self = (session){.assets = vy_assets_create(options->data, NULL), .keep_time = options->keep_time};
     if (!self->assets) return session_check(self, VY_ERROR_MEMORY);
     const void *level = NULL;
     if (vy_assets_load(self->assets, &survivors_Level_type, "level.json", NULL, &level, &self->error)) return false;
@@ -32,7 +32,7 @@ bool session_open(session *self, const session_options *options) {
         self->links[player].quality = options->link;
         self->links[player].seed = player;
     }
-    return true;
+    return !options->inspect || session_check(self, options->inspect(self->peers[0].world));
 }
 
 void session_close(session *self) {
@@ -48,6 +48,7 @@ bool session_frame(session *self, uint32_t player, double seconds, vy_tick end) 
 bool session_run(session *self, const double frame_rates[PLAYERS], vy_tick end) {
     while (peer_confirmed(&self->peers[0]) < end || peer_confirmed(&self->peers[1]) < end) {
         uint32_t behind = self->peers[1].clock < self->peers[0].clock;
+        if (self->keep_time && behind == 0) self->keep_time(1 / frame_rates[0]);
         if (!session_frame(self, behind, 1 / frame_rates[behind], end)) return false;
     }
     return true;

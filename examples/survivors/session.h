@@ -10,6 +10,8 @@ typedef struct session_options {
     link_quality link;
     vy_world_options worlds[PLAYERS];
     controller controllers[PLAYERS];
+    vy_status (*inspect)(vy_world *world); /* may be null; it is given the first player's */
+    void (*keep_time)(double seconds);     /* may be null; session_run calls it with each frame of the first player */
 } session_options;
 
 /* It must not move while it is open. After a call returns false, `error` says why. */
@@ -18,6 +20,7 @@ typedef struct session {
     survivors_Game start;
     peer peers[PLAYERS];
     net_link links[PLAYERS]; /* from each peer */
+    void (*keep_time)(double seconds);
     vy_error error;
 } session;
 

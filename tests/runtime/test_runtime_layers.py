@@ -19,6 +19,7 @@ LAYERS = [
     ["world"],
     ["snapshot"],
     ["debug"],
+    ["inspect"],
 ]
 HEIGHTS = {folder: height for height, folders in enumerate(LAYERS) for folder in folders}
 LARGEST_CIRCLE = 3

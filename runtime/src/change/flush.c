@@ -2,6 +2,7 @@
  *
  * Most commands join the batch (batch.c). One that runs a hook, or that concerns whole tables, commits the batch first
  * and is then applied as a direct call would be. */
+#include "../exec/run.h"
 #include "../storage/hierarchy.h"
 #include "../storage/value.h"
 #include "change.h"
@@ -319,6 +320,9 @@ static void run_round(vy_world *world, bool give_up) {
             if (command->kind == VY_COMMAND_CHANGE_TABLE) head_of(command)->of.table->pins--;
             if (status != VY_OK && status != VY_ERROR_STALE) drop(world, command, entity, status);
         }
+        /* Not a commit, which would change the order of rows. */
+        if (world->executor->tracer) vy_batch_copy(world);
+        vy_trace_deed(world, VY_DEED_COMMAND, segment->system);
     }
     vy_batch_commit(world);
 }
@@ -340,7 +344,11 @@ static void expire(vy_world *world, const vy_component *component) {
 }
 
 void vy_flush(vy_world *world, vy_ids expired) {
-    for (uint32_t k = 0; k < expired.count; k++) expire(world, vy_component_by_id(world, expired.items[k]));
+    for (uint32_t k = 0; k < expired.count; k++) {
+        world->commands->giver = NULL;
+        expire(world, vy_component_by_id(world, expired.items[k]));
+        vy_trace_deed(world, VY_DEED_COMMAND, NULL);
+    }
     if (!world->commands->queue.count) return;
     for (uint32_t round = 1; world->commands->queue.count; round++) {
         if (round > ROUND_LIMIT) vy_world_log(world, VY_LOG_ERROR, "hooks gave commands for %d rounds", ROUND_LIMIT);

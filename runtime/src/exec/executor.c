@@ -66,7 +66,7 @@ const vy_part vy_executor_part = {
                VY_OWNED(vy_executor, resources), VY_OTHER(vy_executor, profile), VY_OWNED(vy_executor, tasks),
                VY_OWNED(vy_executor, jobs), VY_OWNED(vy_executor, costs), VY_OWNED(vy_executor, listed),
                VY_OWNED(vy_executor, holds), VY_OTHER(vy_executor, in_callback), VY_OTHER(vy_executor, receiving),
-               VY_OWNED(vy_executor, members), VY_OWNED(vy_executor, spans)),
+               VY_OWNED(vy_executor, members), VY_OWNED(vy_executor, spans), VY_OTHER(vy_executor, observer), VY_OTHER(vy_executor, tracer)),
     .kept_on_load = true,
     .init = init,
     .release = release,

@@ -37,6 +37,7 @@ static inline void run_block(vy_worker *worker, const vy_task *task, const vy_se
         worker->busy_until = vy_now_ns();
         if (!worker->busy_from) worker->busy_from = from;
         worker->system_ns[task->block.system - worker->world->directory.schema->systems] += worker->busy_until - from;
+        vy_trace_deed(worker->world, VY_DEED_BODY, task->block.system);
     }
 }
 
@@ -201,6 +202,7 @@ static void keep_segments(const vy_run *run) {
     for (const vy_job *job = run->jobs; spawned && job < run->jobs + run->job_count; job++) {
         if (job->spawned) resolve_job(run, job);
     }
+    if (spawned) vy_trace_deed(world, VY_DEED_IDS, NULL);
 }
 
 /* Judges by what the stage cost before, and has that measured again now and then. */

@@ -7,6 +7,7 @@
 #include "../core/machine.h"
 #include "../core/pool.h"
 #include "../os/thread.h"
+#include "observer.h"
 #include "volery/profile.h"
 
 /* Few rows may still be heavy work, so they go in small jobs. */
@@ -108,6 +109,8 @@ typedef struct vy_executor {
     bool in_callback;           /* the program's `before_tick` is running */
     const vy_system *receiving; /* the one that is running on the events that it has taken from its inbox */
     vy_profile profile;
+    vy_observer *observer; /* or null */
+    vy_tracer *tracer;     /* or null */
     vy_task *tasks; /* by system */
     vy_job *jobs;
     vy_cost *costs;             /* by the first system of a stage */
@@ -115,6 +118,14 @@ typedef struct vy_executor {
     VY_ARRAY(uint64_t) members; /* see vy_narrow_tasks */
     VY_ARRAY(vy_span) spans;    /* of a parallel visit */
 } vy_executor;
+
+static inline void vy_trace_deed(vy_world *world, vy_deed deed, const vy_system *system) {
+    if (world->executor->tracer) world->executor->tracer->done(world, deed, system);
+}
+
+static inline bool vy_tracer_bars(vy_world *world, const vy_system *system) {
+    return world->executor->tracer && !world->executor->tracer->may_run(world, system);
+}
 
 /* Logs the one that is not bound. */
 bool vy_has_resources(const vy_world *world, const vy_system *system);

@@ -22,7 +22,7 @@ static bool make_tasks(vy_run *run, vy_timestep step) {
         if (!task->kernel) continue;
         if (system->every || system->slices) vy_measure_dt(run->world, task, step);
         /* After that, so that the time for which it was off is no part of its next dt. */
-        if (!vy_holds(run->world, system->condition)) {
+        if (!vy_holds(run->world, system->condition) || vy_tracer_bars(run->world, system)) {
             task->kernel = NULL;
             continue;
         }
@@ -45,6 +45,7 @@ static void reset_reductions(const vy_run *run) {
             if (!binding->resets) continue;
             char *scene = (char *)(run->world->stores.by_id[binding->place.component].scene + 1);
             vy_combine_identity(binding->scalar, binding->combine, scene + binding->place.offset);
+            vy_trace_deed(run->world, VY_DEED_BODY, system);
         }
     }
 }
@@ -231,6 +232,8 @@ void vy_run_hook(vy_world *world, const vy_system *system, vy_rows rows) {
         vy_fail(world, VY_ERROR_ARGUMENT);
         return;
     }
+    vy_trace_deed(world, VY_DEED_COMMAND, world->commands->giver);
+    if (vy_tracer_bars(world, system)) return;
     vy_task task = {0};
     vy_run run = {world, system, &task, 1, .jobs = world->executor->jobs};
     make_tasks(&run, vy_world_timestep(world));

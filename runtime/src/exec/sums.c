@@ -73,6 +73,7 @@ static void apply_share(void *user, uint32_t share, uint32_t thread) {
             if (segments->items[k].stream == VY_STREAM_SUMS && segments->items[k].system == system)
                 apply_segment(run->world, &segments->items[k], share, self->shares);
         }
+        vy_trace_deed(run->world, VY_DEED_BODY, system);
     }
 }
 

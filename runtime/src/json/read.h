@@ -82,6 +82,7 @@ static inline uint32_t vy_json_key(const vy_json_tree *tree, uint32_t object, co
 /* The parts of vy_json_read. */
 void vy_json_read_scalar(vy_json_reader *reader, uint32_t token, const vy_type *type, const vy_field *field,
                          void *value);
+void vy_json_normalise(float *parts, uint32_t count, bool quaternion);
 const char *vy_json_read_string(vy_json_reader *reader, uint32_t token);
 const void *vy_json_read_asset(vy_json_reader *reader, uint32_t token, const vy_type *type);
 void vy_json_read_components(vy_json_reader *reader, uint32_t token, const vy_type *type, vy_components *set);

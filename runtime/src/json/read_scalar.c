@@ -130,7 +130,7 @@ static bool read_real(vy_json_reader *reader, uint32_t token, const vy_field *fi
 }
 
 /* Squares of floats are exact in a double, so no fused multiply-add can change the result. */
-static void normalise(float *parts, uint32_t count, bool quaternion) {
+void vy_json_normalise(float *parts, uint32_t count, bool quaternion) {
     double square = 0;
     for (uint32_t i = 0; i < count; i++) square += (double)parts[i] * (double)parts[i];
     /* What is as near to unit length as floats allow stays, so that a value survives a round trip. */
@@ -197,7 +197,7 @@ static void read_vector(vy_json_reader *reader, uint32_t token, const vy_type *t
         }
         parts[i] = (float)part;
     }
-    if (flags_of(reader, field) & VY_FIELD_NORMALIZE) normalise(parts, count, type->kind == VY_KIND_QUAT);
+    if (flags_of(reader, field) & VY_FIELD_NORMALIZE) vy_json_normalise(parts, count, type->kind == VY_KIND_QUAT);
 }
 
 void *vy_json_reader_allocate(vy_json_reader *reader, uint32_t token, size_t count, size_t size) {

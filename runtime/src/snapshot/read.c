@@ -1,5 +1,6 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
 #include "../change/handles.h"
+#include "../exec/run.h"
 #include "../exec/conditions.h"
 #include "../exec/rates.h"
 #include "../exec/watch.h"
@@ -227,6 +228,7 @@ static void read_world(vy_reader *reader) {
     for (uint32_t k = 0; k < reader->options.hook_count; k++)
         reader->options.hooks[k].load(reader->options.hooks[k].user, saved[k].bytes, saved[k].size);
     vy_handles_regain_all(reader->live);
+    if (reader->live->executor->observer) reader->live->executor->observer->replaced(reader->live, false);
 }
 
 void vy_snapshot_read(vy_world *world, vy_input *input, const vy_snapshot_options *options) {

@@ -121,6 +121,7 @@ vy_status vy_snapshot_restore(vy_world *world, const vy_snapshot_options *option
         options->hooks[k].load(options->hooks[k].user, saved.bytes, saved.size);
     }
     if (status == VY_OK) vy_handles_regain_all(world);
+    if (status == VY_OK && world->executor->observer) world->executor->observer->replaced(world, true);
     return status;
 }
 

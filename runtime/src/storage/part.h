@@ -21,6 +21,9 @@ typedef struct vy_pass {
     char *bytes; /* of the snapshot */
     size_t at;
     bool failed;
+    const struct vy_part *part; /* that is being passed */
+    /* May be null. It is given all that VY_TAKE would copy to `bytes`, with the place that it would have there. */
+    void (*take)(struct vy_pass *pass, size_t start, const void *memory, size_t size);
 } vy_pass;
 
 typedef enum vy_member_kind {
@@ -75,10 +78,18 @@ static inline size_t vy_pass_claim(vy_pass *pass, size_t size) {
     return start;
 }
 
+static inline void vy_pass_take(vy_pass *pass, size_t start, const void *memory, size_t size) {
+    if (pass->take) {
+        pass->take(pass, start, memory, size);
+    } else if (size) {
+        memcpy(pass->bytes + start, memory, size);
+    }
+}
+
 /* Copies some of the world's memory to the snapshot, or back. */
 static inline void vy_pass_memory(vy_pass *pass, void *memory, size_t size) {
     size_t start = vy_pass_claim(pass, size);
-    if (size && pass->purpose == VY_TAKE) memcpy(pass->bytes + start, memory, size);
+    if (pass->purpose == VY_TAKE) vy_pass_take(pass, start, memory, size);
     if (size && pass->purpose == VY_RESTORE) memcpy(memory, pass->bytes + start, size);
 }
 
@@ -86,7 +97,7 @@ static inline void vy_pass_memory(vy_pass *pass, void *memory, size_t size) {
  * snapshot's. */
 static inline const void *vy_pass_note(vy_pass *pass, const void *note, size_t size) {
     size_t start = vy_pass_claim(pass, size);
-    if (size && pass->purpose == VY_TAKE) memcpy(pass->bytes + start, note, size);
+    if (pass->purpose == VY_TAKE) vy_pass_take(pass, start, note, size);
     return vy_pass_reads_world(pass) ? note : pass->bytes + start;
 }
 

@@ -54,6 +54,7 @@ void vy_parts_rollback(vy_pass *pass) {
     /* After a failure the pass has lost its place in the snapshot. */
     for (const vy_part *const *part = vy_parts; *part && !pass->failed; part++) {
         char *base = struct_of(pass->world, *part);
+        pass->part = *part;
         if ((*part)->rollback) (*part)->rollback(pass);
         for (const vy_member *member = (*part)->members; member->size && !pass->failed; member++) {
             if (member->kind == VY_MEMBER_STATE) vy_pass_memory(pass, base + member->offset, member->size);

@@ -1,6 +1,8 @@
 /* Frames and ticks. A frame runs the ticks of the first fixed phase that are due, and the other phases keep up with it.
  * Fixed phases that are neighbours take their ticks in the order in which those end, so their results do not depend on
  * how the ticks fell into frames. */
+#include "step.h"
+
 #include <float.h>
 
 #include "../core/timestep.h"
@@ -103,61 +105,89 @@ static vy_status check_ready(const vy_world *world, double ticks) {
     return until < UINT32_MAX ? VY_OK : VY_ERROR_LIMIT;
 }
 
-/* Runs `ticks` ticks of the fixed phases, and if `is_frame` each other phase once, all in the order declared. */
-static vy_status run_phases(vy_world *world, vy_tick ticks, bool is_frame, double seconds) {
-    const vy_schema *schema = world->directory.schema;
-    if (!world->clock.initialized) {
+void vy_run_lap(vy_world *world, const vy_lap *lap) {
+    switch (lap->kind) {
+    case VY_LAP_INIT:
         world->clock.began = world->clock.initialized = true;
         vy_hooks_world(world, VY_ON_WORLD_INIT);
         vy_flush(world, (vy_ids){0});
+        break;
+    case VY_LAP_TICK: run_tick(world, lap->first, lap->end); break;
+    case VY_LAP_FRAME:
+        vy_conditions_read(world);
+        for (uint32_t k = lap->first; k < lap->end; k++) run_clock(world, k, lap->seconds);
+        if (lap->leads) end_tick(world, lap->first, lap->end);
+        break;
     }
-    if (!world->clock.has_fixed_phase) call_before_tick(world);
+}
+
+static void run_observed(vy_world *world, vy_lap lap) {
+    if (lap.leads) call_before_tick(world);
+    const vy_observer *observer = world->executor->observer;
+    lap.tick = world->clock.tick;
+    if (observer) observer->begin_lap(world, &lap);
+    vy_run_lap(world, &lap);
+    if (observer) observer->end_lap(world, &lap);
+}
+
+/* Runs `ticks` ticks of the fixed phases, and if `is_frame` each other phase once, all in the order declared. */
+static vy_status run_phases(vy_world *world, vy_tick ticks, bool is_frame, double seconds) {
+    const vy_schema *schema = world->directory.schema;
+    const bool has_fixed_phase = world->clock.has_fixed_phase;
+    if (!world->clock.initialized) run_observed(world, (vy_lap){.kind = VY_LAP_INIT});
+    if (!has_fixed_phase)
+        run_observed(world, (vy_lap){VY_LAP_FRAME, 0, schema->clock_count, .seconds = seconds, .leads = true});
     vy_tick from = world->clock.tick;
     bool leads = true; /* no fixed phase came before */
-    for (uint32_t first = 0, end = 0; first < schema->clock_count; first = end) {
+    for (uint32_t first = 0, end = 0; has_fixed_phase && first < schema->clock_count; first = end) {
         bool fixed = schema->clocks[first].rate != 0;
         while (end < schema->clock_count && (schema->clocks[end].rate != 0) == fixed) end++;
         if (fixed) {
             vy_clock_set_tick(world, from);
-            for (vy_tick k = 0; k < ticks; k++) {
-                if (leads) call_before_tick(world);
-                run_tick(world, first, end);
-            }
+            for (vy_tick k = 0; k < ticks; k++) run_observed(world, (vy_lap){VY_LAP_TICK, first, end, .leads = leads});
             leads = false;
         } else if (is_frame) {
-            vy_conditions_read(world);
-            for (uint32_t k = first; k < end; k++) run_clock(world, k, seconds);
+            run_observed(world, (vy_lap){VY_LAP_FRAME, first, end, .seconds = seconds});
         }
     }
-    if (!world->clock.has_fixed_phase) end_tick(world, 0, schema->clock_count);
     world->clock.time += seconds;
     world->clock.frames += is_frame;
     vy_tables_trim(world);
     return vy_finish_call(world, VY_OK);
 }
 
+/* How many of the ticks may run. Where there is no fixed phase, each frame is one. */
+static vy_tick begin_call(vy_world *world, vy_tick ticks, bool may_wait) {
+    const vy_observer *observer = world->executor->observer;
+    if (!observer) return ticks;
+    return world->clock.has_fixed_phase ? observer->begin_call(world, ticks, may_wait)
+                                        : observer->begin_call(world, 1, true);
+}
+
 vy_status vy_world_advance(vy_world *world, double seconds) {
     if (!(seconds >= 0 && seconds <= DBL_MAX)) return VY_ERROR_ARGUMENT;
-    double due = world->clock.has_fixed_phase ? world->clock.lag + seconds * world->clock.rate : 1;
+    double due = world->clock.has_fixed_phase ? world->clock.lag + seconds * world->clock.rate : 1, lag = 0;
     vy_status status = check_ready(world, due + 1);
     if (status != VY_OK) return status;
-    vy_tick ticks = vy_timestep_take(due, &world->clock.lag);
+    vy_tick wanted = vy_timestep_take(due, &lag), ticks = begin_call(world, wanted, false);
+    /* A pause banks no time, and what is drawn between two ticks stands still. */
+    if (ticks || !(world->executor->observer && world->executor->observer->holds)) world->clock.lag = lag;
     return run_phases(world, ticks, true, seconds);
 }
 
 vy_status vy_world_step(vy_world *world) {
     vy_status status = check_ready(world, 1);
-    return status == VY_OK ? run_phases(world, 1, true, 1.0 / world->clock.rate) : status;
+    return status == VY_OK ? run_phases(world, begin_call(world, 1, true), true, 1.0 / world->clock.rate) : status;
 }
 
 vy_status vy_world_run_tick(vy_world *world) {
     vy_status status = world->clock.has_fixed_phase ? check_ready(world, 1) : VY_ERROR_ARGUMENT;
-    return status == VY_OK ? run_phases(world, 1, false, 0) : status;
+    return status == VY_OK ? run_phases(world, begin_call(world, 1, true), false, 0) : status;
 }
 
 vy_status vy_world_run_frame(vy_world *world, double seconds) {
     vy_status status = seconds >= 0 && seconds <= DBL_MAX ? check_ready(world, 1) : VY_ERROR_ARGUMENT;
-    return status == VY_OK ? run_phases(world, 0, true, seconds) : status;
+    return status == VY_OK ? run_phases(world, begin_call(world, 0, false), true, seconds) : status;
 }
 
 vy_tick vy_world_tick(const vy_world *world) {

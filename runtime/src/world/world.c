@@ -69,6 +69,7 @@ vy_status vy_world_create(const vy_schema *schema, const vy_world_options *optio
 
 void vy_world_destroy(vy_world *world) {
     if (!world) return;
+    if (world->executor->observer) world->executor->observer->destroy(world);
     vy_hooks_all_dying(world);
     if (world->clock.began) vy_hooks_world(world, VY_ON_WORLD_DESTROY);
     release(world);
