@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <show/inspect.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>

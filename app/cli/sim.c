@@ -20,6 +20,7 @@ typedef struct sim {
     ds_show *show;
     vy_world *world;
     vy_tick until;
+    double due; /* with --inspect: the second, by the clock, at which the last step was to begin */
     ds_run run;
     size_t capacity;
     float times[MAX_TIMES];
@@ -34,11 +35,19 @@ static double median(float *values, size_t count) {
     return ((double)values[(count - 1) / 2] + values[count / 2]) / 2;
 }
 
+/* Time that was lost, as in a pause, is not made up. */
+static void keep_time(sim *self) {
+    double now = (double)vy_now_ns() / 1e9;
+    self->due = fmax(self->due + 1.0 / DS_TICK_RATE, now);
+    os_sleep(self->due - now);
+}
+
 /* Plays to the end of the sequence that the next tick is in, or until the run ends. */
 static bool play_pass(sim *self, ds_pass *pass) {
     uint64_t searches = vy_profile_searches(self->world);
     size_t kept = 0;
     for (bool last = false; !last;) {
+        if (self->options->inspect) keep_time(self);
         uint64_t began = vy_now_ns();
         if (ds_show_step(self->show) != VY_OK) return false;
         double ms = (double)(vy_now_ns() - began) / 1e6;

@@ -70,6 +70,7 @@ static vy_status create_world(ds_show *show, const ds_show_options *options) {
     vy_status status = vy_world_create(&show_schema, &world_options, &show->world);
     if (status == VY_OK) status = show_Programme_bind(show->world, &show->programme);
     if (status == VY_OK) status = set_scene(show);
+    if (status == VY_OK && options->inspect) status = options->inspect(show->world);
     if (status != VY_OK) {
         ds_say(show->reporter, VY_LOG_ERROR, "cannot start the show: %s%s", vy_status_text(status),
                options->threads > 1 ? "; try fewer threads" : "");

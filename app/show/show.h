@@ -15,7 +15,8 @@ typedef struct ds_show_options {
     uint32_t threads; /* 0 for one for each processor */
     uint64_t seed;
     vy_isa isa;
-    vy_allocator allocator; /* the world's */
+    vy_allocator allocator;                /* the world's */
+    vy_status (*inspect)(vy_world *world); /* may be null; it is given the new world */
     ds_reporter reporter;
 } ds_show_options;
 

@@ -64,6 +64,6 @@ int main(int argc, char **argv) {
                                .max_count = 100000,
                                .ticks = 7300,
                                .run = run,
- .has_inspect = true};
+                               .has_inspect = true};
     return example_main(&survivors, argc, argv);
 }

@@ -111,7 +111,7 @@ typedef struct vy_executor {
     vy_profile profile;
     vy_observer *observer; /* or null */
     vy_tracer *tracer;     /* or null */
-    vy_task *tasks; /* by system */
+    vy_task *tasks;        /* by system */
     vy_job *jobs;
     vy_cost *costs;             /* by the first system of a stage */
     vy_entities listed;         /* of the Map store that a stage runs over */

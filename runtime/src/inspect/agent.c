@@ -120,12 +120,14 @@ static vy_status read_description(vy_agent *agent) {
     if (status != VY_OK) *tree = (vy_json_tree){0};
     if (status == VY_ERROR_MEMORY) return status;
     char name[VY_NAME_SIZE];
-    if (status == VY_OK && vy_token_text(tree, vy_member_of(tree, 0, "schema"), name) && strcmp(name, schema->name) == 0) {
+    if (status == VY_OK && vy_token_text(tree, vy_member_of(tree, 0, "schema"), name) &&
+        strcmp(name, schema->name) == 0) {
         uint32_t queries = vy_member_of(tree, 0, "queries");
-        if (queries && vy_member_of(tree, 0, "systems") && tree->tokens[queries].size <= schema->query_count) return VY_OK;
+        if (queries && vy_member_of(tree, 0, "systems") && tree->tokens[queries].size <= schema->query_count)
+            return VY_OK;
     }
-    vy_world_log(agent->world, VY_LOG_ERROR, "the description is not that of the schema %s; call %s_inspect", schema->name,
-                 schema->name);
+    vy_world_log(agent->world, VY_LOG_ERROR, "the description is not that of the schema %s; call %s_inspect",
+                 schema->name, schema->name);
     return VY_ERROR_ARGUMENT;
 }
 
@@ -133,9 +135,13 @@ static vy_status prepare(vy_agent *agent, const char *description, const vy_insp
     vy_world *world = agent->world;
     const vy_schema *schema = world->directory.schema;
     double ticks = (options->seconds == 0 ? DEFAULT_SECONDS : options->seconds) * world->clock.rate + 0.5;
-    agent->history.most_ticks = !(options->seconds >= 0) ? 0 : ticks < 1 ? 1 : ticks < UINT32_MAX ? (uint32_t)ticks : UINT32_MAX;
-    agent->history.imager = (vy_imager){world, copy_of(world, options->hooks, options->hook_count * sizeof *options->hooks),
-                                        options->hook_count, .limit = options->memory ? options->memory : DEFAULT_MEMORY};
+    agent->history.most_ticks = !(options->seconds >= 0) ? 0
+                                : ticks < 1              ? 1
+                                : ticks < UINT32_MAX     ? (uint32_t)ticks
+                                                         : UINT32_MAX;
+    agent->history.imager =
+        (vy_imager){world, copy_of(world, options->hooks, options->hook_count * sizeof *options->hooks),
+                    options->hook_count, .limit = options->memory ? options->memory : DEFAULT_MEMORY};
     vy_history_init(&agent->history);
     const char *title = options->title ? options->title : schema->name;
     agent->title = copy_of(world, title, strlen(title) + 1);
@@ -151,7 +157,8 @@ static vy_status prepare(vy_agent *agent, const char *description, const vy_insp
 vy_status vy_inspect(vy_world *world, const char *description, const vy_inspect_options *options) {
     if (!VY_HAS_SOCKETS) return VY_ERROR_UNSUPPORTED;
     const vy_inspect_options chosen = options ? *options : (vy_inspect_options){0};
-    if (!world || !description || world->executor->observer || (chosen.hook_count && !chosen.hooks)) return VY_ERROR_ARGUMENT;
+    if (!world || !description || world->executor->observer || (chosen.hook_count && !chosen.hooks))
+        return VY_ERROR_ARGUMENT;
     for (uint32_t k = 0; k < chosen.hook_count; k++) {
         if (!chosen.hooks[k].name || !chosen.hooks[k].save || !chosen.hooks[k].load) return VY_ERROR_ARGUMENT;
     }

@@ -35,8 +35,8 @@ typedef struct vy_agent {
     vy_world *shadow; /* null until the past is asked for */
     uint64_t shown;   /* the serial of the image that the shadow holds, or 0 */
     bool paused;
-    vy_tick stop;           /* while paused: ticks run up to this one */
-    vy_tick furthest; /* the tick that a rollback would come from */
+    vy_tick stop;             /* while paused: ticks run up to this one */
+    vy_tick furthest;         /* the tick that a rollback would come from */
     vy_tick rolled_back_from; /* while the program runs ticks again; or 0 */
     uint64_t served_ns, ticked_ns;
 } vy_agent;

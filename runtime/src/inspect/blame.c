@@ -1,5 +1,5 @@
-/* The call `blame`: what changed a field in a tick. It goes through the tick's moments. Laps are replayed with an eye on
- * the field, and whatever differs at an image is due to whoever had the world before it. */
+/* The call `blame`: what changed a field in a tick. It goes through the tick's moments. Laps are replayed with an eye
+ * on the field, and whatever differs at an image is due to whoever had the world before it. */
 #include <stdio.h>
 
 #include "../exec/run.h"
@@ -36,7 +36,8 @@ static void release_sight(sight *seen) {
 }
 
 static bool same_sight(const sight *a, const sight *b) {
-    return a->whole.bytes.count == b->whole.bytes.count && memcmp(a->whole.bytes.items, b->whole.bytes.items, a->whole.bytes.count) == 0;
+    return a->whole.bytes.count == b->whole.bytes.count &&
+           memcmp(a->whole.bytes.items, b->whole.bytes.items, a->whole.bytes.count) == 0;
 }
 
 static bool has_same_bytes(blaming *self, vy_spot spot) {
@@ -58,14 +59,17 @@ static bool look(blaming *self, char *value, const char *by, const char *kind) {
     vy_reply_value(&next.after.shown, spot.type, spot.at, 0);
     vy_reply_value(&next.after.whole, spot.type, spot.at, 0);
     size_t count = self->changes.count;
-    self->failed = next.after.shown.failed || next.after.whole.failed || !VY_RESERVE(allocator, self->changes, count + 1);
+    self->failed =
+        next.after.shown.failed || next.after.whole.failed || !VY_RESERVE(allocator, self->changes, count + 1);
     change *changes = self->changes.items;
     if (self->failed || (count && same_sight(&changes[count - 1].after, &next.after))) {
         release_sight(&next.after);
         return false;
     }
-    if (count > MOST_CHANGES) (void)snprintf(self->note, sizeof self->note, "It changed too often to list every change.");
-    if (count > 1 && (!by || count > MOST_CHANGES || (changes[count - 1].by == by && strcmp(changes[count - 1].kind, kind) == 0))) {
+    if (count > MOST_CHANGES)
+        (void)snprintf(self->note, sizeof self->note, "It changed too often to list every change.");
+    if (count > 1 &&
+        (!by || count > MOST_CHANGES || (changes[count - 1].by == by && strcmp(changes[count - 1].kind, kind) == 0))) {
         change *last = &changes[--count];
         next.by = last->by;
         next.kind = last->kind;
@@ -89,8 +93,10 @@ static void done(vy_world *shadow, vy_deed deed, const vy_system *system) {
 
 static bool look_at(blaming *self, const vy_image *image, const char *by, const char *kind) {
     vy_request *request = self->request;
-    return look(self, vy_image_value(image, request->world, self->path.entity, self->path.component, request->value, &self->failed),
-                by, kind);
+    return look(
+        self,
+        vy_image_value(image, request->world, self->path.entity, self->path.component, request->value, &self->failed),
+        by, kind);
 }
 
 static void note_barred(blaming *self) {
@@ -130,7 +136,8 @@ static void go_through(blaming *self, const vy_moment *start, const vy_moment *e
         } else if (look_at(self, next->image, "the program", "program")) {
             if (self->replay.barred) note_barred(self);
             if (next->after_gap)
-                (void)snprintf(self->note, sizeof self->note, "This is not certain: the tick had too many frames to record, "
+                (void)snprintf(self->note, sizeof self->note,
+                               "This is not certain: the tick had too many frames to record, "
                                "and what their systems did counts as the program's.");
         }
     }
@@ -169,5 +176,6 @@ bool vy_call_blame(vy_request *request) {
     for (size_t k = 0; k < self.changes.count; k++) release_sight(&self.changes.items[k].after);
     vy_release(allocator, self.changes.items);
     vy_release(allocator, self.seen.items);
-    return !self.failed || vy_request_fail(request, "The tick could not be replayed: memory ran out, or a hook refused its past.");
+    return !self.failed ||
+           vy_request_fail(request, "The tick could not be replayed: memory ran out, or a hook refused its past.");
 }

@@ -14,10 +14,12 @@ void vy_answer_status(const vy_agent *agent, vy_reply *reply) {
     vy_reply_string(reply, world->directory.schema->name);
     vy_reply_raw(reply, ",\"title\":");
     vy_reply_string(reply, agent->title);
-    vy_reply_format(reply, ",\"tick\":%" PRIu32 ",\"entities\":%" PRIu32 ",\"paused\":%s,\"history\":", world->clock.tick,
+    vy_reply_format(reply,
+                    ",\"tick\":%" PRIu32 ",\"entities\":%" PRIu32 ",\"paused\":%s,\"history\":", world->clock.tick,
                     world->entities.alive, vy_json_bool(agent->paused));
     if (history->moments.count) {
-        vy_reply_format(reply, "{\"first\":%" PRIu32 ",\"last\":%" PRIu32 ",\"bytes\":%" PRIu64 ",\"limit\":%" PRIu64 "}}",
+        vy_reply_format(reply,
+                        "{\"first\":%" PRIu32 ",\"last\":%" PRIu32 ",\"bytes\":%" PRIu64 ",\"limit\":%" PRIu64 "}}",
                         vy_history_first(history), vy_history_last(history), (uint64_t)history->imager.bytes,
                         (uint64_t)history->imager.limit);
     } else {
@@ -48,7 +50,8 @@ static bool call_step(vy_request *request) {
     vy_agent *agent = request->agent;
     uint32_t ticks = 1;
     if (!vy_request_number(request, "ticks", &ticks)) return false;
-    if (ticks > UINT32_MAX - agent->world->clock.tick) return vy_request_fail(request, "The world cannot run so many ticks.");
+    if (ticks > UINT32_MAX - agent->world->clock.tick)
+        return vy_request_fail(request, "The world cannot run so many ticks.");
     agent->paused = true;
     agent->stop = agent->world->clock.tick + ticks;
     agent->ticked_ns = vy_now_ns();
@@ -65,10 +68,12 @@ typedef struct call {
 
 static const call *call_of(vy_request *request) {
     static const call calls[] = {
-        {"describe", call_describe, OF_AGENT}, {"status", call_status, OF_AGENT}, {"pause", call_pause, OF_AGENT},
-        {"step", call_step, OF_AGENT},         {"plot", vy_call_plot, OF_AGENT},  {"blame", vy_call_blame, OF_AGENT},
-        {"groups", vy_call_groups, READS},     {"entities", vy_call_entities, READS}, {"entity", vy_call_entity, READS},
-        {"value", vy_call_value, READS},       {"systems", vy_call_systems, READS},   {"set", vy_call_set, EDITS},
+        {"describe", call_describe, OF_AGENT}, {"status", call_status, OF_AGENT},
+        {"pause", call_pause, OF_AGENT},       {"step", call_step, OF_AGENT},
+        {"plot", vy_call_plot, OF_AGENT},      {"blame", vy_call_blame, OF_AGENT},
+        {"groups", vy_call_groups, READS},     {"entities", vy_call_entities, READS},
+        {"entity", vy_call_entity, READS},     {"value", vy_call_value, READS},
+        {"systems", vy_call_systems, READS},   {"set", vy_call_set, EDITS},
         {"add", vy_call_add, EDITS},           {"remove", vy_call_remove, EDITS},
     };
     char name[VY_NAME_SIZE];
@@ -98,7 +103,8 @@ static bool run_edit(vy_request *request, const call *edit) {
 static void redo(vy_agent *agent, const vy_past_edit *edit) {
     vy_json_tree tree;
     vy_request request = {agent, agent->world, &tree, .value = agent->value};
-    if (vy_json_tree_parse(&tree, NULL, edit->text, edit->length, true, VY_MEMORY(agent->world), &request.error)) return;
+    if (vy_json_tree_parse(&tree, NULL, edit->text, edit->length, true, VY_MEMORY(agent->world), &request.error))
+        return;
     const call *found = call_of(&request);
     if (found) (void)run_edit(&request, found);
     vy_json_tree_free(&tree);

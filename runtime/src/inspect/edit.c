@@ -12,7 +12,8 @@ static bool read_items(vy_request *request, vy_json_reader *reader, uint32_t tok
     const vy_type *type = spot.type;
     const vy_json_token *tokens = request->tree->tokens;
     bool fixed = type->kind == VY_KIND_ARRAY;
-    if (tokens[token].kind != VY_JSON_ARRAY || (fixed ? tokens[token].size != type->count : tokens[token].size > type->count))
+    if (tokens[token].kind != VY_JSON_ARRAY ||
+        (fixed ? tokens[token].size != type->count : tokens[token].size > type->count))
         return vy_request_fail(request, "expected an array of %s%u", fixed ? "" : "at most ", (unsigned)type->count);
     for (uint32_t k = fixed ? type->count : vy_bounded_count(type, spot.at); k < tokens[token].size; k++)
         vy_json_set_defaults(type->element, spot.at + vy_bounded_offset(type, k));
@@ -34,7 +35,8 @@ static bool read_struct(vy_request *request, vy_json_reader *reader, uint32_t to
         vy_json_excerpt name = vy_json_excerpt_of(request->tree, key);
         if (k == spot.type->count) return vy_request_fail(request, "%s has no field `%s`", spot.type->name, name.text);
         const vy_field *field = &spot.type->fields[k];
-        if (!read_value(request, reader, key + 1, (vy_spot){field->type, field, .at = spot.at + field->offset})) return false;
+        if (!read_value(request, reader, key + 1, (vy_spot){field->type, field, .at = spot.at + field->offset}))
+            return false;
     }
     return true;
 }
@@ -53,9 +55,11 @@ static bool read_optional(vy_request *request, vy_json_reader *reader, uint32_t 
 static bool read_entity(vy_request *request, uint32_t token, vy_entity *place) {
     char text[VY_NAME_SIZE];
     vy_entity entity = 0;
-    if (request->tree->tokens[token].kind != VY_JSON_NULL && !(vy_token_text(request->tree, token, text) && vy_parse_entity(text, &entity)))
+    if (request->tree->tokens[token].kind != VY_JSON_NULL &&
+        !(vy_token_text(request->tree, token, text) && vy_parse_entity(text, &entity)))
         return vy_request_fail(request, "expected an entity's id, such as \"4294967301\" or \"5v1\"");
-    if (entity && entity != *place && !vy_alive(request->world, entity)) return vy_request_fail(request, "that entity is not alive");
+    if (entity && entity != *place && !vy_alive(request->world, entity))
+        return vy_request_fail(request, "that entity is not alive");
     *place = entity;
     return true;
 }
@@ -76,9 +80,11 @@ static bool read_scalar(vy_request *request, vy_json_reader *reader, uint32_t to
     static const vy_field channel = {.flags = VY_FIELD_MIN | VY_FIELD_MAX, .low.f = 0, .high.f = 255};
     if (spot.type->kind == VY_KIND_I64 || spot.type->kind == VY_KIND_U64) unquote(request->tree, token);
     vy_json_read_scalar(reader, token, spot.type, spot.field, spot.at);
-    if (spot.vector && spot.vector->kind == VY_KIND_COLOR) vy_json_read_scalar(reader, token, spot.type, &channel, spot.at);
+    if (spot.vector && spot.vector->kind == VY_KIND_COLOR)
+        vy_json_read_scalar(reader, token, spot.type, &channel, spot.at);
     if (spot.vector && spot.field->flags & VY_FIELD_NORMALIZE)
-        vy_json_normalise((float *)(void *)spot.at - spot.part, spot.vector->size / sizeof(float), spot.vector->kind == VY_KIND_QUAT);
+        vy_json_normalise((float *)(void *)spot.at - spot.part, spot.vector->size / sizeof(float),
+                          spot.vector->kind == VY_KIND_QUAT);
     return !reader->failed;
 }
 
@@ -93,7 +99,8 @@ static bool read_value(vy_request *request, vy_json_reader *reader, uint32_t tok
     case VY_KIND_ASSET:
     case VY_KIND_LIST:
     case VY_KIND_COMPONENTS:
-    case VY_KIND_ENTITIES: return vy_request_fail(request, "only the program can change a value of the type %s", spot.type->name);
+    case VY_KIND_ENTITIES:
+        return vy_request_fail(request, "only the program can change a value of the type %s", spot.type->name);
     default: return read_scalar(request, reader, token, spot);
     }
 }
@@ -120,7 +127,8 @@ bool vy_call_set(vy_request *request) {
     uint32_t key = vy_json_key(request->tree, 0, "value");
     if (!key) return vy_request_fail(request, "The request has no `value`.");
     vy_spot spot = vy_path_follow(&path, vy_value_of(world, path.entity, path.component, request->value));
-    if (!spot.at) return vy_request_fail(request, "The %s has no `%s` at present.", path.entity ? "entity" : "scene", path.text);
+    if (!spot.at)
+        return vy_request_fail(request, "The %s has no `%s` at present.", path.entity ? "entity" : "scene", path.text);
 
     vy_json_run run = vy_json_begin(NULL, &request->error);
     vy_json_reader reader = {&run, request->tree, .owner = vy_json_owner_create(VY_MEMORY(world), 0)};
@@ -144,7 +152,8 @@ static const vy_component *component_of(vy_request *request, vy_entity *entity) 
     if (!component) {
         vy_request_fail(request, "The schema has no component `%s`.", name);
     } else if (component->storage == VY_STORAGE_SCENE || component->traits & VY_TRAIT_CORE) {
-        vy_request_fail(request, "%s always has %s.", component->traits & VY_TRAIT_CORE ? "An entity" : "The scene", name);
+        vy_request_fail(request, "%s always has %s.", component->traits & VY_TRAIT_CORE ? "An entity" : "The scene",
+                        name);
     } else if (is_alive(request, *entity)) {
         return component;
     }

@@ -53,8 +53,12 @@ static const vy_image *newest_image(const vy_history *history) {
 static void record(vy_history *history, vy_moment_kind kind, const vy_lap *lap) {
     vy_imager *imager = &history->imager;
     const vy_world *world = imager->world;
-    vy_moment moment = {kind, kind == VY_MOMENT_TICK ? world->clock.tick : vy_history_last(history),
-                        world->clock.frames, history->in_gap, NULL, lap ? *lap : (vy_lap){0}};
+    vy_moment moment = {kind,
+                        kind == VY_MOMENT_TICK ? world->clock.tick : vy_history_last(history),
+                        world->clock.frames,
+                        history->in_gap,
+                        NULL,
+                        lap ? *lap : (vy_lap){0}};
     if (!lap) moment.image = vy_image_take(imager, newest_image(history));
     if ((lap || moment.image) && VY_RESERVE(VY_MEMORY(world), history->moments, history->moments.count + 1) &&
         vy_imager_charge(imager, MOMENT_BYTES)) {
@@ -123,7 +127,8 @@ void vy_history_rolled_back(vy_history *history) {
     const vy_moment *moments = history->moments.items, *kept = vy_history_tick(history, clock->tick);
     size_t end = kept ? (size_t)(kept - moments) + 1 : 0;
     /* The frames that ended before the snapshot was taken stay. */
-    while (kept && end < history->moments.count && moments[end].frames < clock->frames && !moments[end].lap.leads) end++;
+    while (kept && end < history->moments.count && moments[end].frames < clock->frames && !moments[end].lap.leads)
+        end++;
     forget(history, end, history->moments.count);
     history->unsure = true;
 }

@@ -24,7 +24,7 @@ typedef struct vy_moment {
 } vy_moment;
 
 typedef struct vy_history {
-    vy_imager imager; /* first, since `make_room` finds the history by it */
+    vy_imager imager;    /* first, since `make_room` finds the history by it */
     uint32_t most_ticks; /* before the last; 0 for no history */
     VY_ARRAY(vy_moment) moments;
     uint32_t frame_laps; /* since the last tick */

@@ -62,7 +62,8 @@ static block *find_same(taking *self, const void *source, const void *bytes, siz
 
 static void add_piece(taking *self, size_t start, const void *source, const void *bytes, size_t size) {
     vy_imager *imager = self->imager;
-    self->pass.failed = self->pass.failed || !VY_RESERVE(VY_MEMORY(imager->world), imager->pieces, imager->pieces.count + 1);
+    self->pass.failed =
+        self->pass.failed || !VY_RESERVE(VY_MEMORY(imager->world), imager->pieces, imager->pieces.count + 1);
     if (self->pass.failed) return;
     block *held = find_same(self, source, bytes, size);
     if (!held) {
@@ -144,8 +145,15 @@ vy_image *vy_image_take(vy_imager *imager, const vy_image *previous) {
         drop_pieces(imager, imager->pieces.items, pieces);
         return NULL;
     }
-    *image = (vy_image){++imager->serial, vy_era_hold(world), self.pass.at, self.entities_at, self.stores_at,
-                        hooks_at, (void *)(image->pieces + pieces), tables, pieces};
+    *image = (vy_image){++imager->serial,
+                        vy_era_hold(world),
+                        self.pass.at,
+                        self.entities_at,
+                        self.stores_at,
+                        hooks_at,
+                        (void *)(image->pieces + pieces),
+                        tables,
+                        pieces};
     memcpy(image->pieces, imager->pieces.items, pieces * sizeof(vy_piece));
     if (tables) memcpy(image->tables, imager->tables.items, tables * sizeof(vy_image_table));
     return image;

@@ -1,5 +1,5 @@
-/* An *image* has the bytes of a rollback snapshot, in blocks. It shares with the image before it each block that has not
- * changed, so the history grows only by what a tick writes. Any world of the schema can be given an image. */
+/* An *image* has the bytes of a rollback snapshot, in blocks. It shares with the image before it each block that has
+ * not changed, so the history grows only by what a tick writes. Any world of the schema can be given an image. */
 #ifndef VOLERY_INSPECT_IMAGE_H
 #define VOLERY_INSPECT_IMAGE_H
 
@@ -13,7 +13,7 @@ typedef struct vy_piece {
     struct vy_image_block {
         uint32_t holders, size;
         char bytes[];
-    } *block;
+    } * block;
 } vy_piece;
 
 typedef struct vy_image_table {

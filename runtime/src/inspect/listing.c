@@ -4,7 +4,6 @@
 #include "../debug/why.h"
 #include "../storage/hierarchy.h"
 #include "../storage/store.h"
-#include "../storage/value.h"
 #include "agent.h"
 #include "path.h"
 #include "search.h"
@@ -38,7 +37,8 @@ static void put_tables(vy_request *request) {
     }
     for (uint32_t k = 0; k < count; k++) {
         vy_reply_next(request->reply, "");
-        vy_reply_format(request->reply, "{\"id\":\"%" PRIu64 "\",\"count\":%" PRIu32, listed[k]->archetype.key_hash, counts[k]);
+        vy_reply_format(request->reply, "{\"id\":\"%" PRIu64 "\",\"count\":%" PRIu32, listed[k]->archetype.key_hash,
+                        counts[k]);
         put_components(request, listed[k], 0);
         vy_reply_raw(request->reply, "}");
     }
@@ -55,8 +55,9 @@ bool vy_call_groups(vy_request *request) {
         (void)vy_token_text(described, vy_member_of(described, query, "name"), name);
         vy_reply_next(request->reply, "{\"name\":");
         vy_reply_string(request->reply, name);
-        vy_reply_format(request->reply, ",\"count\":%" PRIu32 "}",
-                        vy_query_count(request->world, request->world->directory.schema->queries[described->tokens[query].index]));
+        vy_reply_format(
+            request->reply, ",\"count\":%" PRIu32 "}",
+            vy_query_count(request->world, request->world->directory.schema->queries[described->tokens[query].index]));
     }
     vy_reply_raw(request->reply, "],\"tables\":[");
     put_tables(request);
@@ -64,27 +65,22 @@ bool vy_call_groups(vy_request *request) {
     return true;
 }
 
-typedef struct labelling {
-    const char *value, *string, *enumerator;
-} labelling;
-
-static bool label_leaf(void *user, const vy_type *type, size_t offset) {
-    labelling *self = user;
-    if (type->kind == VY_KIND_STRING) memcpy((void *)&self->string, self->value + offset, sizeof self->string);
-    uint64_t number = type->kind == VY_KIND_ENUM ? vy_unsigned_at(self->value + offset, type->size) : UINT64_MAX;
-    if (!self->enumerator && number < type->count) self->enumerator = type->enumerators[number];
-    return !self->string || !*self->string;
-}
-
 static const char *label_of(const vy_request *request, vy_entity entity) {
-    labelling self = {.value = request->value};
+    const char *enumerator = NULL;
     for (uint32_t id = 0; id < request->world->directory.schema->component_count; id++) {
         const vy_component *component = vy_component_by_id(request->world, id);
-        if (vy_is_users_component(component) && vy_value_of(request->world, entity, component, request->value) &&
-            !vy_value_walk(component->type, self.value, 0, label_leaf, &self))
-            return self.string;
+        if (!vy_is_users_component(component) || !vy_value_of(request->world, entity, component, request->value))
+            continue;
+        for (uint32_t k = 0; k < component->type->count; k++) {
+            const vy_type *type = component->type->fields[k].type;
+            const void *value = request->value + component->type->fields[k].offset;
+            const char *text = type->kind == VY_KIND_STRING ? *(const char *const *)value : NULL;
+            if (text && *text) return text;
+            if (!enumerator && type->kind == VY_KIND_ENUM && *(const uint32_t *)value < type->count)
+                enumerator = type->enumerators[*(const uint32_t *)value];
+        }
     }
-    return self.enumerator;
+    return enumerator;
 }
 
 typedef struct listing {
@@ -93,7 +89,7 @@ typedef struct listing {
     bool by_table, by_parent, of_nobody;
     uint64_t table;
     vy_entity parent;
-    vy_search search;
+    vy_sieve search;
     uint32_t offset, limit, total, tested;
 } listing;
 
@@ -122,7 +118,7 @@ static void list_rows(listing *self, vy_rows rows) {
         self->total += rows.count;
         return;
     }
-    vy_search_rows(&self->search, rows, hits);
+    vy_sieve_rows(&self->search, rows, hits);
     for (uint32_t k = 0; k < rows.count; k++) {
         if (!hits[k] || (mixed && !vy_stores_match(world, self->query, entities[k])) ||
             (roots && vy_family_of(world, vy_index_of(entities[k]))->parent != VY_NO_INDEX))
@@ -156,7 +152,8 @@ static bool list_children(listing *self) {
         if (has_enough(self)) return false;
         vy_rows rows = vy_row_of(world, child);
         while ((child = vy_next_sibling(world, child)) && rows.count < VY_BLOCK_ROWS &&
-               rows.first + rows.count < rows.table->count && vy_table_entities(rows.table)[rows.first + rows.count] == child)
+               rows.first + rows.count < rows.table->count &&
+               vy_table_entities(rows.table)[rows.first + rows.count] == child)
             rows.count++;
         if (wants_table(self, rows.table)) list_rows(self, rows);
     }
@@ -186,8 +183,10 @@ static bool choose_query(listing *self) {
 }
 
 bool vy_call_entities(vy_request *request) {
-    listing self = {.request = request, .by_table = vy_request_has(request, "table"),
-                    .by_parent = vy_request_has(request, "parent"), .limit = MOST_ITEMS};
+    listing self = {.request = request,
+                    .by_table = vy_request_has(request, "table"),
+                    .by_parent = vy_request_has(request, "parent"),
+                    .limit = MOST_ITEMS};
     if (!choose_query(&self) || (self.by_table && !vy_request_entity(request, "table", &self.table)) ||
         (self.by_parent && !vy_request_entity(request, "parent", &self.parent)) ||
         !vy_request_search(request, &self.search) || !vy_request_number(request, "offset", &self.offset) ||

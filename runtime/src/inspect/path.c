@@ -42,7 +42,9 @@ vy_spot vy_path_follow(const vy_path *path, char *value) {
         }
         char mark = *rest++;
         size_t length = mark == '[' ? strspn(rest, "0123456789") : strcspn(rest, ".[");
-        spot = mark == '[' ? enter_item(spot, rest, length) : mark == '.' ? enter_member(spot, rest, length) : (vy_spot){0};
+        spot = mark == '['   ? enter_item(spot, rest, length)
+               : mark == '.' ? enter_member(spot, rest, length)
+                             : (vy_spot){0};
         rest += length + (mark == '[' && spot.type);
     }
     return spot;
@@ -54,13 +56,15 @@ bool vy_request_path(vy_request *request, vy_path *path) {
     if (!path->component || !vy_path_follow(path, NULL).type)
         return vy_request_fail(request, "The schema has no field `%s`.", path->text);
     bool of_scene = path->component->storage == VY_STORAGE_SCENE;
-    return of_scene == !path->entity || vy_request_fail(request, "%s belongs to %s.", path->component->type->name,
-                                                        of_scene ? "the scene, whose id is 0" : "entities, and not to the scene");
+    return of_scene == !path->entity ||
+           vy_request_fail(request, "%s belongs to %s.", path->component->type->name,
+                           of_scene ? "the scene, whose id is 0" : "entities, and not to the scene");
 }
 
 char *vy_value_of(const vy_world *world, vy_entity entity, const vy_component *component, char *value) {
     if (entity && !vy_component_has(world, entity, component)) return NULL;
     memset(value, 0, component->type->size);
-    vy_status status = entity ? vy_component_get(world, entity, component, value) : vy_scene_get(world, component, value);
+    vy_status status =
+        entity ? vy_component_get(world, entity, component, value) : vy_scene_get(world, component, value);
     return status == VY_OK ? value : NULL;
 }

@@ -45,7 +45,8 @@ static size_t in_map(cursor *self, size_t size, uint32_t index) {
     for (size_t page = 0, pages = next_count(self); page < pages; page++) {
         uint64_t present = word_at(self->image, skip(self, sizeof present));
         size_t at = present ? skip(self, (size_t)__builtin_popcountll(present) * size) : 0;
-        if (page == index / VY_MAP_PAGE && present & bit) found = at + (size_t)__builtin_popcountll(present & (bit - 1)) * size;
+        if (page == index / VY_MAP_PAGE && present & bit)
+            found = at + (size_t)__builtin_popcountll(present & (bit - 1)) * size;
     }
     return found;
 }
@@ -111,8 +112,9 @@ char *vy_image_value(const vy_image *image, vy_world *world, vy_entity entity, c
     uint64_t record = index < count ? word_at(image, records + index * sizeof record) : 0;
     if (entity && (record >> VY_GENERATION_SHIFT != entity >> 32 || !vy_record_table(record))) return NULL;
     memset(value, 0, component->type->size);
-    bool has = component->storage == VY_STORAGE_TABLE ? read_in_table(image, world, record, component, value, failed)
-                                                      : read_stored(image, world, vy_index_of(entity), component, value);
+    bool has = component->storage == VY_STORAGE_TABLE
+                   ? read_in_table(image, world, record, component, value, failed)
+                   : read_stored(image, world, vy_index_of(entity), component, value);
     return has ? value : NULL;
 }
 

@@ -77,7 +77,7 @@ bool vy_call_systems(vy_request *request) {
         vy_reply_next(reply, "{\"name\":");
         vy_reply_string(reply, system->name);
         vy_reply_raw(reply, ",\"phase\":");
-        system->phase && *system->phase ? vy_reply_string(reply, system->phase) : vy_reply_raw(reply, "null");
+        system->phase && * system->phase ? vy_reply_string(reply, system->phase) : vy_reply_raw(reply, "null");
         vy_reply_format(reply, ",\"count\":%" PRIu32 ",\"ms\":",
                         system->form == VY_FORM_ONCE ? 0 : vy_query_count(request->world, &system->query));
         timing->runs ? vy_reply_real(reply, (double)(float)timing->mean_ms, true) : vy_reply_raw(reply, "null");

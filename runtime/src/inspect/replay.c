@@ -1,4 +1,5 @@
-/* See replay.h. The shadow borrows the program's resources, and its strings, since equal strings must be one pointer. */
+/* See replay.h. The shadow borrows the program's resources, and its strings, since equal strings must be one pointer.
+ */
 #include "replay.h"
 
 #include "../exec/conditions.h"
@@ -25,7 +26,8 @@ static bool any_field(const vy_replay *replay, const vy_system *system, const ch
     char text[VY_NAME_SIZE];
     VY_JSON_EACH(tree, systems, each) {
         uint32_t name = vy_member_of(tree, each, "name");
-        uint32_t fields = name && vy_json_spells(tree, name, system->name, "", false) ? vy_member_of(tree, each, list) : 0;
+        uint32_t fields =
+            name && vy_json_spells(tree, name, system->name, "", false) ? vy_member_of(tree, each, list) : 0;
         if (!fields) continue;
         VY_JSON_EACH(tree, fields, field) {
             if (vy_token_text(tree, field, text) && test(replay, text)) return true;
@@ -71,7 +73,8 @@ static const char *reason_to_bar(const vy_replay *replay, const vy_system *syste
     }
     for (uint32_t k = 0; k < system->binding_count; k++) {
         const vy_binding *binding = &system->bindings[k];
-        if (binding->source == VY_BIND_RESOURCE && system->serial && !has_hook(replay->agent, schema->resources[binding->id]))
+        if (binding->source == VY_BIND_RESOURCE && system->serial &&
+            !has_hook(replay->agent, schema->resources[binding->id]))
             return "writes a resource, and vy_inspect_options lacks a hook for one that it uses";
         opaque |= binding->source == VY_BIND_INDEX && index_has_opaque(world, &schema->indexes[binding->id]);
     }

@@ -8,11 +8,11 @@
 typedef struct vy_replay {
     vy_tracer tracer; /* first, since the shadow leads to the replay by it. Set its `done`. */
     vy_agent *agent;
-    const char *path;        /* of the field that matters */
-    const vy_system *barred; /* the first that was left out, or null */
-    const char *reason;      /* for that */
+    const char *path;         /* of the field that matters */
+    const vy_system *barred;  /* the first that was left out, or null */
+    const char *reason;       /* for that */
     const vy_system *suspect; /* the last that was left out and writes the field, or null */
-    const char **reasons;    /* by system, while it runs: null for one that may run */
+    const char **reasons;     /* by system, while it runs: null for one that may run */
 } vy_replay;
 
 /* Runs the laps that follow an image's moment, up to the next image. False if memory runs out, or a hook refuses. */

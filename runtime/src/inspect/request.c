@@ -78,7 +78,8 @@ const vy_component *vy_component_named(const vy_world *world, const char *name, 
     for (uint32_t id = 0; id < world->directory.schema->component_count; id++) {
         const vy_component *component = vy_component_by_id(world, id);
         const char *own = component->type->name;
-        if (!(component->traits & VY_TRAIT_INTERNAL) && strncmp(own, name, length) == 0 && !own[length]) return component;
+        if (!(component->traits & VY_TRAIT_INTERNAL) && strncmp(own, name, length) == 0 && !own[length])
+            return component;
     }
     return NULL;
 }

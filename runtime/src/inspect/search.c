@@ -18,19 +18,20 @@ static bool contains(const char *text, const char *word) {
     return false;
 }
 
-static vy_words words_in(vy_search *search, const char *text) {
+static vy_words words_in(vy_sieve *search, const char *text) {
     if (!text) return 0;
     size_t at = (size_t)((uint64_t)(uintptr_t)text * UINT64_C(0x9e3779b97f4a7c15) >> 32) % VY_SEARCH_MEMOS;
     if (search->memos[at].text != text) {
         search->memos[at].text = text;
         search->memos[at].words = 0;
-        for (uint32_t k = 0; k < search->count; k++) search->memos[at].words |= (vy_words)contains(text, search->words[k]) << k;
+        for (uint32_t k = 0; k < search->count; k++)
+            search->memos[at].words |= (vy_words)contains(text, search->words[k]) << k;
     }
     return search->memos[at].words;
 }
 
 typedef struct visit {
-    vy_search *search;
+    vy_sieve *search;
     const char *value;
     vy_words found;
 } visit;
@@ -44,7 +45,7 @@ static bool visit_leaf(void *user, const vy_type *type, size_t offset) {
     return true;
 }
 
-static vy_words words_in_value(vy_search *search, const vy_type *type, const void *value) {
+static vy_words words_in_value(vy_sieve *search, const vy_type *type, const void *value) {
     visit self = {search, value, 0};
     vy_value_walk(type, value, 0, visit_leaf, &self);
     return self.found;
@@ -55,7 +56,7 @@ static bool holds_text(const vy_type *type) {
 }
 
 /* Returns those that hold for the whole table. */
-static vy_words search_columns(vy_search *search, const vy_component *component, vy_rows rows, vy_words *found) {
+static vy_words search_columns(vy_sieve *search, const vy_component *component, vy_rows rows, vy_words *found) {
     void *const *columns = rows.table->archetype.columns + component->column_id;
     if (!columns[0]) return 0;
     const vy_type *type = component->type;
@@ -75,7 +76,7 @@ static vy_words search_columns(vy_search *search, const vy_component *component,
     return common;
 }
 
-static void search_store(vy_search *search, const vy_component *component, vy_rows rows, vy_words *found) {
+static void search_store(vy_sieve *search, const vy_component *component, vy_rows rows, vy_words *found) {
     const vy_store *store = &search->world->stores.by_id[component->id];
     vy_words named = words_in(search, component->type->name);
     bool has_text = holds_text(component->type);
@@ -86,7 +87,7 @@ static void search_store(vy_search *search, const vy_component *component, vy_ro
     }
 }
 
-void vy_search_rows(vy_search *search, vy_rows rows, bool *hits) {
+void vy_sieve_rows(vy_sieve *search, vy_rows rows, bool *hits) {
     vy_words found[VY_BLOCK_ROWS], common = 0;
     memset(found, 0, rows.count * sizeof *found);
     for (uint32_t id = 0; common != search->all && id < search->world->directory.schema->component_count; id++) {
@@ -100,24 +101,27 @@ void vy_search_rows(vy_search *search, vy_rows rows, bool *hits) {
     }
     for (uint32_t k = 0; k < search->count; k++) {
         vy_rows named = vy_find(search->world, search->ids[k]);
-        if (named.table == rows.table && named.first - rows.first < rows.count) found[named.first - rows.first] |= (vy_words)1 << k;
+        if (named.table == rows.table && named.first - rows.first < rows.count)
+            found[named.first - rows.first] |= (vy_words)1 << k;
     }
     for (uint32_t row = 0; row < rows.count; row++) hits[row] = (found[row] | common) == search->all;
 }
 
-bool vy_request_search(vy_request *request, vy_search *search) {
-    *search = (vy_search){.world = request->world};
+bool vy_request_search(vy_request *request, vy_sieve *search) {
+    *search = (vy_sieve){.world = request->world};
     if (vy_request_has(request, "search") && !vy_request_text(request, "search", search->text)) return false;
     for (char *at = search->text; *at; at++) *at = lower(*at);
     for (char *at = search->text; *(at += strspn(at, " \t\r\n"));) {
-        if (search->count == VY_MOST_WORDS) return vy_request_fail(request, "A search has at most %d words.", VY_MOST_WORDS);
+        if (search->count == VY_MOST_WORDS)
+            return vy_request_fail(request, "A search has at most %d words.", VY_MOST_WORDS);
         const char *word = search->words[search->count] = at;
         at += strcspn(at, " \t\r\n");
         if (*at) *at++ = '\0';
         vy_entity id = 0;
         /* An index stands for the entity that has it. */
         if (vy_parse_entity(word, &id))
-            search->ids[search->count] = id < search->world->directory.record_count ? vy_entity_at(search->world, (uint32_t)id) : id;
+            search->ids[search->count] =
+                id < search->world->directory.record_count ? vy_entity_at(search->world, (uint32_t)id) : id;
         search->all |= (vy_words)1 << search->count++;
     }
     return true;

@@ -11,7 +11,7 @@ enum { VY_MOST_WORDS = 32, VY_SEARCH_MEMOS = 256 };
 /* A bit for each word. */
 typedef uint32_t vy_words;
 
-typedef struct vy_search {
+typedef struct vy_sieve {
     const vy_world *world;
     char text[VY_NAME_SIZE];
     const char *words[VY_MOST_WORDS];
@@ -22,11 +22,11 @@ typedef struct vy_search {
         const char *text;
         vy_words words;
     } memos[VY_SEARCH_MEMOS]; /* by address, since a world's equal strings are one */
-} vy_search;
+} vy_sieve;
 
 /* From the request's `search`, which may be absent. */
-bool vy_request_search(vy_request *request, vy_search *search);
+bool vy_request_search(vy_request *request, vy_sieve *search);
 /* Sets, for each of at most a block of rows, whether all the words hold. */
-void vy_search_rows(vy_search *search, vy_rows rows, bool *hits);
+void vy_sieve_rows(vy_sieve *search, vy_rows rows, bool *hits);
 
 #endif

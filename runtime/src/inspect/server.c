@@ -17,7 +17,8 @@ static bool announce(vy_server *server, const vy_world *world, const char *title
     (void)snprintf(server->file, sizeof server->file, "%s/%lu-%lu.json", folder, vy_process_id(),
                    (unsigned long)__atomic_fetch_add(&servers_opened, 1, __ATOMIC_RELAXED));
     vy_reply text = {.allocator = server->allocator};
-    vy_reply_format(&text, "{\"port\":%u,\"token\":\"%s\",\"pid\":%lu,\"schema\":", port, server->token, vy_process_id());
+    vy_reply_format(&text, "{\"port\":%u,\"token\":\"%s\",\"pid\":%lu,\"schema\":", port, server->token,
+                    vy_process_id());
     vy_reply_string(&text, world->directory.schema->name);
     vy_reply_raw(&text, ",\"program\":");
     vy_reply_string(&text, title);
@@ -77,7 +78,8 @@ static void admit(vy_server *server, vy_socket socket) {
 static void write_some(vy_client *client) {
     vy_bytes *out = &client->out.bytes;
     size_t done = 0;
-    if (client->out.failed || !vy_socket_write(client->socket, out->items + client->sent, out->count - client->sent, &done)) {
+    if (client->out.failed ||
+        !vy_socket_write(client->socket, out->items + client->sent, out->count - client->sent, &done)) {
         hang_up(client);
         return;
     }
@@ -105,9 +107,11 @@ static void refuse(vy_client *client, const char *why) {
 /* The time that it takes says nothing of the token. */
 static bool has_token(const vy_server *server, const vy_json_tree *request) {
     char shown[VY_NAME_SIZE];
-    if (!vy_token_text(request, vy_member_of(request, 0, "token"), shown) || strlen(shown) != VY_TOKEN_LENGTH) return false;
+    if (!vy_token_text(request, vy_member_of(request, 0, "token"), shown) || strlen(shown) != VY_TOKEN_LENGTH)
+        return false;
     volatile unsigned differences = 0;
-    for (size_t k = 0; k < VY_TOKEN_LENGTH; k++) differences = differences | (unsigned char)(shown[k] ^ server->token[k]);
+    for (size_t k = 0; k < VY_TOKEN_LENGTH; k++)
+        differences = differences | (unsigned char)(shown[k] ^ server->token[k]);
     return !differences;
 }
 

@@ -1,8 +1,8 @@
 /* Reads a snapshot's tree into a new world, and puts that in the old one's place. It mirrors write.c. */
 #include "../change/handles.h"
-#include "../exec/run.h"
 #include "../exec/conditions.h"
 #include "../exec/rates.h"
+#include "../exec/run.h"
 #include "../exec/watch.h"
 #include "../storage/outbox.h"
 #include "../storage/query.h"

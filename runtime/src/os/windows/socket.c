@@ -8,15 +8,14 @@
 
 #include "win32.h"
 
-#define EACH_CALL(DO)                                                                                         \
-    DO(WSAStartup) DO(WSASocketW) DO(WSAGetLastError) DO(ioctlsocket) DO(setsockopt) DO(bind) DO(listen) \
-    DO(getsockname) DO(accept) DO(recv) DO(send) DO(select) DO(closesocket)
+#define EACH_CALL(DO)                                                                                                \
+    DO(WSAStartup)                                                                                                   \
+    DO(WSASocketW) DO(WSAGetLastError) DO(ioctlsocket) DO(setsockopt) DO(bind) DO(listen) DO(getsockname) DO(accept) \
+        DO(recv) DO(send) DO(select) DO(closesocket)
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name */
 #define MEMBER(name) __typeof__(&name) name;
-static struct {
-    EACH_CALL(MEMBER)
-} winsock;
+static struct { EACH_CALL(MEMBER) } winsock;
 
 static bool find(HMODULE library, const char *name, void *place) {
     FARPROC found = GetProcAddress(library, name);
