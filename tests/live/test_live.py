@@ -67,11 +67,12 @@ def save(folder, *edits):
 
 
 @contextmanager
-def playing(folder, build_dir, **variables):
+def playing(folder, build_dir, *arguments, **variables):
     environment = {**os.environ, "PKG_CONFIG_PATH": str(build_dir / "meson-uninstalled"), **variables}
     run("meson", "setup", "build", cwd=folder, env=environment)
     streams = {"stdout": subprocess.PIPE, "stderr": subprocess.STDOUT, "text": True}
-    with subprocess.Popen([build_dir / "codegen/volery", "live"], cwd=folder, env=environment, **streams) as process:
+    command = [build_dir / "codegen/volery", "live", *arguments]
+    with subprocess.Popen(command, cwd=folder, env=environment, **streams) as process:
         try:
             yield Game(folder, process)
         finally:
@@ -213,7 +214,7 @@ def test_survivors_keeps_its_window(source_dir, build_dir, tmp_path, xvfb):
     rules, schema = "survivors/rules/match.c", "survivors/rules/monsters.ecs"
     control = "SURVIVORS_SYSTEM(Control) {"
     once = 'static _Atomic int said; int dprintf(int, const char *, ...); if (!said++) dprintf(1, "{}\\n", {});'
-    with playing(tmp_path, build_dir, DISPLAY=xvfb) as game:
+    with playing(tmp_path, build_dir, "--", "--inspect", DISPLAY=xvfb, VOLERY_INSPECT_DIR=".inspect") as game:
         window = xdotool("search", "--sync", "--onlyvisible", "--name", "^survivors$")
         # A new window might get the same id, but not this name.
         xdotool("set_window", "--name", "the first", window, "windowmove", window, "0", "0")
@@ -237,5 +238,6 @@ def test_survivors_keeps_its_window(source_dir, build_dir, tmp_path, xvfb):
         assert wits == 42 and later > first
         wait_for_the_panel(False)
         assert xdotool("getwindowname", window) == "the first"
+        assert len(list(tmp_path.glob(".inspect/*.json"))) == 1, "`volery inspect` can find the new world"
         xdotool("windowfocus", "--sync", window, "key", "Escape")
         assert game.wait_for_the_end() == 0

@@ -8,14 +8,12 @@
 
 enum { STRANGERS_LINE = 16 << 10, LONGEST_LINE = 1 << 20, READ_SIZE = 16 << 10, ACCEPTS = 4, WAIT_MS = 100 };
 
-static size_t servers_opened;
-
+/* The port names the file, since a process may hold several copies of this library, as in a live reload. */
 static bool announce(vy_server *server, const vy_world *world, const char *title, uint16_t port) {
     char folder[VY_PATH_SIZE];
     bool has_folder = vy_secret_folder(folder);
     int cause = errno;
-    (void)snprintf(server->file, sizeof server->file, "%s/%lu-%lu.json", folder, vy_process_id(),
-                   (unsigned long)__atomic_fetch_add(&servers_opened, 1, __ATOMIC_RELAXED));
+    (void)snprintf(server->file, sizeof server->file, "%s/%lu-%u.json", folder, vy_process_id(), port);
     vy_reply text = {.allocator = server->allocator};
     vy_reply_format(&text, "{\"port\":%u,\"token\":\"%s\",\"pid\":%lu,\"schema\":", port, server->token,
                     vy_process_id());
