@@ -49,7 +49,7 @@ VY_PRAGMA_(GCC optimize(VY_TUNING_))
 #elif defined(VY_BASELINE_FUSES_PAIRS_)
 #define VY_OPTIONS_COLUMNS VY_OPTIMIZE_(VY_TUNING_, "no-tree-slp-vectorize")
 #define VY_OPTIONS_STRUCTS VY_OPTIMIZE_(VY_TUNING_, "no-tree-slp-vectorize", "no-tree-loop-vectorize")
-#elif !defined(__clang__) && __GNUC__ >= 12 && !defined(VY_UNFUSED_BY_PRAGMA_)
+#elif !defined(__clang__) && __GNUC__ >= 12 && !defined(VY_UNFUSED_BY_PRAGMA_) && !defined(VY_DEVELOPMENT)
 #define VY_OPTIONS_COLUMNS VY_OPTIMIZE_(VY_TUNING_)
 #define VY_OPTIONS_STRUCTS VY_OPTIMIZE_(VY_TUNING_)
 #else
