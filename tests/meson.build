@@ -2,6 +2,9 @@
 subdir('runtime')
 subdir('snapshot')
 subdir('world')
+if not for_web
+  subdir('inspect')
+endif
 subdir('hash')
 subdir('app')
 if build_app

@@ -48,6 +48,7 @@ static vy_tick begin_call(vy_world *world, vy_tick ticks, bool may_wait) {
     vy_agent *agent = agent_of(world);
     vy_history_begin_call(&agent->history);
     vy_edits_redo(agent);
+    if (!may_wait) agent->rolled_back_from = 0; /* a frame shows the player this tick too */
     for (bool answered = serve(agent); may_wait && holds(agent); answered = serve(agent)) {
         if (!answered) vy_server_wait(&agent->server);
     }

@@ -97,8 +97,6 @@ static bool run_laps(vy_replay *replay, vy_world *shadow, const vy_moment *start
     vy_world *live = replay->agent->world;
     const vy_history *history = &replay->agent->history;
     const vy_strings own = shadow->strings;
-    for (uint32_t k = 0; k < live->directory.schema->resource_count; k++)
-        shadow->executor->resources[k] = live->executor->resources[k];
     replay->tracer.may_run = may_run;
     replay->agent->shown = 0;
     shadow->executor->tracer = &replay->tracer;

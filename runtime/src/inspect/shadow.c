@@ -1,6 +1,7 @@
 /* The world that holds the past. It has one thread, and neither the program's log nor its `before_tick`. */
 #include <inttypes.h>
 
+#include "../exec/run.h"
 #include "../world/parts.h"
 #include "agent.h"
 
@@ -11,6 +12,8 @@ vy_world *vy_shadow_show(vy_agent *agent, const vy_image *image) {
     if (!agent->shadow && vy_world_create(live->directory.schema, &options, &agent->shadow) != VY_OK) return NULL;
     if (agent->shown != image->serial && !vy_image_restore(image, agent->shadow)) return NULL;
     agent->shown = image->serial;
+    for (uint32_t k = 0; k < live->directory.schema->resource_count; k++)
+        agent->shadow->executor->resources[k] = live->executor->resources[k];
     return agent->shadow;
 }
 
