@@ -58,7 +58,8 @@ static void create(void) {
     meddles = false;
     vy_world_options options = {.threads = 1, .allocator = test_allocator(&heap), .before_tick = before_tick};
     REQUIRE(vy_world_create(&duel_schema, &options, &world) == VY_OK && duel_Dice_bind(world, &dice) == VY_OK);
-    REQUIRE(vy_spawn(world, VY_COMPONENTS(VY_DEFAULT(duel_Life), VY_DEFAULT(duel_Kit), VY_DEFAULT(duel_Glow)), &hero) == VY_OK);
+    REQUIRE(vy_spawn(world, VY_COMPONENTS(VY_DEFAULT(duel_Life), VY_DEFAULT(duel_Kit), VY_DEFAULT(duel_Glow)), &hero) ==
+            VY_OK);
     REQUIRE(vy_spawn(world, VY_COMPONENTS(VY_WITH(duel_Foe, .target = hero)), &foe) == VY_OK);
 }
 
@@ -96,20 +97,22 @@ static void blame_names_each_hand_in_order(void) {
     REQUIRE(duel_Life_set(world, hero, &(duel_Life){5}) == VY_OK);
     CU_ASSERT(is(set("Life.points", "6"), "{}"));
     step(2);
-    CU_ASSERT(is(blame("0v1", "Life.points", 2),
-                 "{'changes':[{'by':'the program','kind':'program','from':-1,'to':5},"
-                 "{'by':'the inspector','kind':'inspector','from':5,'to':6},"
-                 "{'by':'the program','kind':'program','from':6,'to':10},"
-                 "{'by':'Heal','kind':'system','from':10,'to':11},{'by':'Triple','kind':'system','from':11,'to':33},"
-                 "{'by':'Bite','kind':'system','from':33,'to':29},{'by':'Curse','kind':'command','from':29,'to':50},"
-                 "{'by':'Wince','kind':'system','from':50,'to':43}],'note':'This is not certain: Roll was not replayed, "
-                 "since it writes a resource, and vy_inspect_options lacks a hook for one that it uses.'}"));
+    CU_ASSERT(
+        is(blame("0v1", "Life.points", 2),
+           "{'changes':[{'by':'the program','kind':'program','from':-1,'to':5},"
+           "{'by':'the inspector','kind':'inspector','from':5,'to':6},"
+           "{'by':'the program','kind':'program','from':6,'to':10},"
+           "{'by':'Heal','kind':'system','from':10,'to':11},{'by':'Triple','kind':'system','from':11,'to':33},"
+           "{'by':'Bite','kind':'system','from':33,'to':29},{'by':'Curse','kind':'command','from':29,'to':50},"
+           "{'by':'Wince','kind':'system','from':50,'to':43}],'note':'This is not certain: Roll was not replayed, "
+           "since it writes a resource, and vy_inspect_options lacks a hook for one that it uses.'}"));
     CU_ASSERT(has(blame("0", "Score.total", 2), "[{'by':'Sum','kind':'system','from':-1,'to':29}]"));
     CU_ASSERT(has(blame("0", "Score.rolled", 2), "[{'by':'Roll','kind':'system','from':1,'to':2}],'note':"));
     CU_ASSERT(has(blame("1v1", "Foe.child", 2), "[{'by':'Curse','kind':'system','from':'0','to':'4294967298'}]"));
     CU_ASSERT(has(blame("2v1", "Glow.frames", 2), "[{'by':'Curse','kind':'command','from':null,'to':9}]"));
     CU_ASSERT(has(blame("2v1", "Glow.frames", 3), "[{'by':'Shine','kind':'system','from':9,'to':10}]"));
-    CU_ASSERT(has(blame("0v1", "Hurt", 3), "[{'by':'the end of a OneShot component','kind':'command','from':{},'to':null}]"));
+    CU_ASSERT(
+        has(blame("0v1", "Hurt", 3), "[{'by':'the end of a OneShot component','kind':'command','from':{},'to':null}]"));
     CU_ASSERT(has(blame("0v1", "Kit", 2), "{'changes':[]"));
     CU_ASSERT(has(blame("0v1", "Life.points", 0), "{'error':'The history starts with this tick"));
     CU_ASSERT(has(blame("0v1", "Life.points", 4), "{'error':'Tick 4 is not recorded; the history has ticks 0 to 3.'"));
@@ -134,7 +137,8 @@ static void load_dice(void *user, const void *bytes, size_t size) {
 }
 
 static void a_replay_uses_hooks_and_is_checked(void) {
-    begin((vy_inspect_options){.hooks = &(vy_snapshot_hook){"Dice", save_dice, NULL, load_dice, &dice}, .hook_count = 1});
+    begin(
+        (vy_inspect_options){.hooks = &(vy_snapshot_hook){"Dice", save_dice, NULL, load_dice, &dice}, .hook_count = 1});
     step(5);
     CU_ASSERT(is(blame("0", "Score.rolled", 3), "{'changes':[{'by':'Roll','kind':'system','from':2,'to':3}]}"));
     CU_ASSERT_EQUAL(dice.rolls, 5);
@@ -145,15 +149,24 @@ static void a_replay_uses_hooks_and_is_checked(void) {
 
 static void edits_are_checked_and_change_one_field(void) {
     static const char *const refused[][3] = {
-        {"Life.points", "-1001", "it must be at least -1000"}, {"Life.points", "1.5", "a whole number"},
-        {"Life.point", "1", "no field `Life.point`"}, {"Kit.bag[3]", "{}", "no field"}, {"Kit.row[1", "1", "no field"},
-        {"Kit.bag[0].count", "1", "has no `Kit.bag[0].count` at present"}, {"Kit.bag", "[{'count':10}]", "at most 9"},
-        {"Kit.bag", "[{},{},{},{}]", "an array of at most 3"}, {"Kit.mood", "'Sad'", "Sad"}, {"Kit.tint.g", "256", "at most 255"},
-        {"Kit", "{'name':'half','size':1}", "Kit has no field `size`"}, {"Rare.level", "1", "has no"}, {"Score.total", "1", "the scene"},
+        {"Life.points", "-1001", "it must be at least -1000"},
+        {"Life.points", "1.5", "a whole number"},
+        {"Life.point", "1", "no field `Life.point`"},
+        {"Kit.bag[3]", "{}", "no field"},
+        {"Kit.row[1", "1", "no field"},
+        {"Kit.bag[0].count", "1", "has no `Kit.bag[0].count` at present"},
+        {"Kit.bag", "[{'count':10}]", "at most 9"},
+        {"Kit.bag", "[{},{},{},{}]", "an array of at most 3"},
+        {"Kit.mood", "'Sad'", "Sad"},
+        {"Kit.tint.g", "256", "at most 255"},
+        {"Kit", "{'name':'half','size':1}", "Kit has no field `size`"},
+        {"Rare.level", "1", "has no"},
+        {"Score.total", "1", "the scene"},
     };
     begin((vy_inspect_options){0});
     uint64_t hash = vy_world_hash(world);
-    for (size_t k = 0; k < sizeof refused / sizeof *refused; k++) CU_ASSERT(has(set(refused[k][0], refused[k][1]), "%s", refused[k][2]));
+    for (size_t k = 0; k < sizeof refused / sizeof *refused; k++)
+        CU_ASSERT(has(set(refused[k][0], refused[k][1]), "%s", refused[k][2]));
     CU_ASSERT(has(ASK(&page, "'call':'set','id':'1v1','path':'Foe.target','value':'7v1'"), "not alive"));
     CU_ASSERT_EQUAL(vy_world_hash(world), hash);
 
@@ -162,12 +175,15 @@ static void edits_are_checked_and_change_one_field(void) {
     CU_ASSERT(is(set("Kit.aim.y", "1"), "{}") && is(set("Kit.row[299]", "65535"), "{}"));
     duel_Kit kit;
     REQUIRE(duel_Kit_get(world, hero, &kit) == VY_OK);
-    CU_ASSERT(strcmp(kit.name, "<b>\"\n") == 0 && kit.mood == duel_Mood_Wild && kit.luck.present && kit.row[299] == 65535);
+    CU_ASSERT(strcmp(kit.name, "<b>\"\n") == 0 && kit.mood == duel_Mood_Wild && kit.luck.present &&
+              kit.row[299] == 65535);
     CU_ASSERT(kit.bag.count == 2 && kit.bag.items[1].count == 1 && kit.bag.items[1].weight == -9007199254740993);
     CU_ASSERT(has(ASK(&page, "'call':'entity','id':'0x100000000'"),
                   "{'name':'Kit','value':{'name':'<b>\\u0022\\u000a','mood':'Wild','aim':[0.70710677,0.70710677],"));
-    CU_ASSERT(has(ASK(&page, "'call':'value','id':'4294967296','path':'Kit.bag'"), "{'count':1,'weight':'-9007199254740993'}]"));
-    CU_ASSERT(is(ASK(&page, "'call':'value','id':'0v1','path':'Kit.row','offset':298"), "{'value':{'length':300,'items':[0,65535]}}"));
+    CU_ASSERT(has(ASK(&page, "'call':'value','id':'4294967296','path':'Kit.bag'"),
+                  "{'count':1,'weight':'-9007199254740993'}]"));
+    CU_ASSERT(is(ASK(&page, "'call':'value','id':'0v1','path':'Kit.row','offset':298"),
+                 "{'value':{'length':300,'items':[0,65535]}}"));
 
     step(3);
     CU_ASSERT(has(ASK(&page, "'call':'add','id':'0v1','component':'Rare','tick':1"), "The past cannot be changed"));
@@ -189,13 +205,16 @@ static void listings_page_and_filter(void) {
     for (vy_entity child = hero + 12; child < hero + 15; child++)
         REQUIRE(vy_set_parent(world, child, foe) == VY_OK && duel_Rare_add(world, child + 1, NULL) == VY_OK);
     CU_ASSERT(is(set("Kit.name", "'Red Clover'"), "{}"));
-    CU_ASSERT(is(ASK(&page, "'call':'entities','query':'Living','offset':299999,'limit':1"),
-                 "{'items':[{'id':'4295267296','label':'','components':['Life'],'children':0}],'total':300001,'exact':true}"));
-    CU_ASSERT(has(ASK(&page, "'call':'entities','search':'LOVE calm glow'"), "[{'id':'4294967296','label':'Red Clover',"));
+    CU_ASSERT(is(
+        ASK(&page, "'call':'entities','query':'Living','offset':299999,'limit':1"),
+        "{'items':[{'id':'4295267296','label':'','components':['Life'],'children':0}],'total':300001,'exact':true}"));
+    CU_ASSERT(
+        has(ASK(&page, "'call':'entities','search':'LOVE calm glow'"), "[{'id':'4294967296','label':'Red Clover',"));
     CU_ASSERT(has(ASK(&page, "'call':'entities','search':'life','limit':1"), "'exact':false"));
     CU_ASSERT(has(ASK(&page, "'call':'entities','search':'300001v1'"), "'total':1,'exact':true"));
     CU_ASSERT(total("'search':'love wild'") == 0 && total("'query':'Few'") == 3 && total("'system':'Bite'") == 1);
-    CU_ASSERT(total("'parent':'1v1'") == 3 && total("'parent':'1v1','search':'rare'") == 2 && total("'system':'Roll'") == 0);
+    CU_ASSERT(total("'parent':'1v1'") == 3 && total("'parent':'1v1','search':'rare'") == 2 &&
+              total("'system':'Roll'") == 0);
     CU_ASSERT(total("'parent':'0','query':'Few'") == 1);
     const char *groups = ASK(&page, "'call':'groups'");
     CU_ASSERT(has(groups, "{'queries':[{'name':'Few','count':3},{'name':'Living','count':300001}],'tables':[{'id':'"));
@@ -203,7 +222,8 @@ static void listings_page_and_filter(void) {
     snprintf(table, sizeof table, "'table':'%llu'", strtoull(strrchr(groups, '{') + strlen("{'id':'"), NULL, 10));
     CU_ASSERT_EQUAL(total(table), MANY);
     CU_ASSERT(has(ASK(&page, "'call':'entities','query':'Dead'"), "no query `Dead`"));
-    CU_ASSERT(has(ASK(&page, "'call':'systems','id':'1v1'"), "{'name':'Heal','phase':'Sim','count':300001,'ms':null,'runs':false,'why':'it lacks Life'}"));
+    CU_ASSERT(has(ASK(&page, "'call':'systems','id':'1v1'"),
+                  "{'name':'Heal','phase':'Sim','count':300001,'ms':null,'runs':false,'why':'it lacks Life'}"));
 
     /* Times do not depend on the profiler, and do not clear it. */
     vy_profile_entry entry;
@@ -226,7 +246,8 @@ static void a_pause_stops_ticks_and_banks_no_time(void) {
     tell(&page, "'call':'step','ticks':4");
     while (vy_world_tick(world) < 4) REQUIRE(vy_world_advance(world, 0.05) == VY_OK);
     CU_ASSERT(has(hear(&page), "'tick':4,'entities':3,'paused':true"));
-    CU_ASSERT(has(blame("0v1", "Glow.frames", 1), "{'by':'Shine','kind':'system','from':0,'to':32},{'by':'the program'"));
+    CU_ASSERT(
+        has(blame("0v1", "Glow.frames", 1), "{'by':'Shine','kind':'system','from':0,'to':32},{'by':'the program'"));
     CU_ASSERT(has(blame("0v1", "Glow.frames", 1), "'note':"));
 
     /* A call that must run its tick waits, and serves meanwhile. */
@@ -253,7 +274,8 @@ static void a_rollback_drops_the_future_and_keeps_edits(void) {
     REQUIRE(vy_snapshot_restore(world, NULL, snapshot) == VY_OK);
     CU_ASSERT(has(ASK(&page, "'call':'status'"), "{'first':0,'last':2,"));
     step(3);
-    CU_ASSERT(is(ASK(&page, "'call':'plot','id':'0v1','path':'Kit.mood'"), "{'first':0,'values':['Calm','Calm','Calm','Calm','Wild','Wild']}"));
+    CU_ASSERT(is(ASK(&page, "'call':'plot','id':'0v1','path':'Kit.mood'"),
+                 "{'first':0,'values':['Calm','Calm','Calm','Calm','Wild','Wild']}"));
     CU_ASSERT(has(blame("0v1", "Glow.frames", 3), "[{'by':'Shine','kind':'system','from':1,'to':2}]"));
     vy_snapshot_destroy(snapshot);
     end();
@@ -284,11 +306,13 @@ static void strangers_get_nothing_and_stall_nothing(void) {
     CU_ASSERT_EQUAL(duel_inspect(world, NULL), VY_ERROR_ARGUMENT);
     static char junk[1 << 15];
     memset(junk, '[', sizeof junk);
-    const char *const lines[] = {"{\"call\":\"pause\",\"on\":true}\n", "GET / HTTP/1.1\r\n\r\n", "\n", "7\n", "\xff\xfe\n"};
+    const char *const lines[] = {"{\"call\":\"pause\",\"on\":true}\n", "GET / HTTP/1.1\r\n\r\n", "\n", "7\n",
+                                 "\xff\xfe\n"};
     for (size_t k = 0; k <= sizeof lines / sizeof *lines; k++) {
         client stranger = client_again(&page);
         stranger.token[31] ^= 1;
-        k ? (void)send_bytes(&stranger, lines[k - 1], strlen(lines[k - 1])) : tell(&stranger, "'call':'pause','on':true");
+        k ? (void)send_bytes(&stranger, lines[k - 1], strlen(lines[k - 1]))
+          : tell(&stranger, "'call':'pause','on':true");
         CU_ASSERT(has(hear(&stranger), "{'error':'The request ") && !hear(&stranger));
         client_close(&stranger);
     }
@@ -331,7 +355,8 @@ static void running_out_of_memory_harms_nothing(void) {
         heap.fail_at = heap.calls + k;
         const char *reply = blame("0v1", "Life.points", 2);
         heap.fail_at = 0;
-        CU_ASSERT(!reply || strstr(reply, "{'error':") || has(reply, "{'by':'Wince','kind':'system','from':50,'to':43}]"));
+        CU_ASSERT(!reply || strstr(reply, "{'error':") ||
+                  has(reply, "{'by':'Wince','kind':'system','from':50,'to':43}]"));
         /* So that the shadow is made anew. */
         client_close(&page);
         serve(world);
@@ -341,6 +366,8 @@ static void running_out_of_memory_harms_nothing(void) {
     end();
 }
 
-TEST_MAIN(TEST(blame_names_each_hand_in_order), TEST(a_replay_uses_hooks_and_is_checked), TEST(edits_are_checked_and_change_one_field),
-          TEST(listings_page_and_filter), TEST(a_pause_stops_ticks_and_banks_no_time), TEST(a_rollback_drops_the_future_and_keeps_edits),
-          TEST(the_history_keeps_to_its_memory), TEST(strangers_get_nothing_and_stall_nothing), TEST(running_out_of_memory_harms_nothing))
+TEST_MAIN(TEST(blame_names_each_hand_in_order), TEST(a_replay_uses_hooks_and_is_checked),
+          TEST(edits_are_checked_and_change_one_field), TEST(listings_page_and_filter),
+          TEST(a_pause_stops_ticks_and_banks_no_time), TEST(a_rollback_drops_the_future_and_keeps_edits),
+          TEST(the_history_keeps_to_its_memory), TEST(strangers_get_nothing_and_stall_nothing),
+          TEST(running_out_of_memory_harms_nothing))

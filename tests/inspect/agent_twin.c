@@ -1,4 +1,5 @@
-/* A town is inspected at random, and its twin never. They must stay alike, and the past must be what the present was. */
+/* A town is inspected at random, and its twin never. They must stay alike, and the past must be what the present was.
+ */
 #include <inttypes.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -12,9 +13,20 @@
 
 enum { ROUNDS = 150, NOTED = 8, TEXT_SIZE = 2048 };
 
-static const char *const paths[] = {"Body.position", "Body.position.x", "Name.text",   "Job.wage",     "Job.guild",
-                                    "Job.due",       "Chest.large",     "Place.share", "Friend.other", "Debt.amount",
-                                    "Debt.note",     "Chest.spare.size", "Chest.coats[1].color.g", "Weather.warmth"};
+static const char *const paths[] = {"Body.position",
+                                    "Body.position.x",
+                                    "Name.text",
+                                    "Job.wage",
+                                    "Job.guild",
+                                    "Job.due",
+                                    "Chest.large",
+                                    "Place.share",
+                                    "Friend.other",
+                                    "Debt.amount",
+                                    "Debt.note",
+                                    "Chest.spare.size",
+                                    "Chest.coats[1].color.g",
+                                    "Weather.warmth"};
 enum { PATHS = sizeof paths / sizeof *paths };
 
 /* What the present was, at the end of a tick. */
@@ -77,7 +89,8 @@ static bool check_blame(vy_entity entity, const char *path, vy_tick tick) {
 }
 
 static void check_listings(vy_tick tick) {
-    CU_ASSERT(has(ASK(&page, "'call':'groups'"), "{'name':'Workers','count':%" PRIu32 "}", vy_query_count(twin.world, &town_Workers)));
+    CU_ASSERT(has(ASK(&page, "'call':'groups'"), "{'name':'Workers','count':%" PRIu32 "}",
+                  vy_query_count(twin.world, &town_Workers)));
     uint32_t asleep = 0;
     for (vy_iter it = vy_query_iter(twin.world, &town_Workers); vy_iter_next(&it);) {
         for (uint32_t row = 0; row < it.span.count; row++) asleep += town_Asleep_has(twin.world, it.span.entities[row]);
@@ -104,7 +117,8 @@ static int play(bool with_hooks) {
     game_open(&twin, (vy_world_options){.seed = 5});
     vy_snapshot_hook hooks[] = {diary_hook(&looked_at.diary), {"Player", save_nothing, NULL, load_nothing, NULL}};
     hooks[0].name = "Diary";
-    MUST(town_inspect(looked_at.world, &(vy_inspect_options){.seconds = 0.25, .hooks = hooks, .hook_count = with_hooks ? 2 : 0}));
+    MUST(town_inspect(looked_at.world,
+                      &(vy_inspect_options){.seconds = 0.25, .hooks = hooks, .hook_count = with_hooks ? 2 : 0}));
     page = client_open(looked_at.world);
     game_populate(&looked_at, 700);
     game_populate(&twin, 700);
@@ -115,7 +129,8 @@ static int play(bool with_hooks) {
         for (int k = 0; k < 2; k++) {
             game *each = k ? &twin : &looked_at;
             roll_back_or_take(each, &snapshots[k], round);
-            for (size_t n = 0; n < NOTED; n++) notes[n].entity = notes[n].tick > vy_world_tick(each->world) ? 0 : notes[n].entity;
+            for (size_t n = 0; n < NOTED; n++)
+                notes[n].entity = notes[n].tick > vy_world_tick(each->world) ? 0 : notes[n].entity;
             game_play(each, 1);
             MUST(vy_world_run_tick(each->world));
         }
@@ -128,7 +143,8 @@ static int play(bool with_hooks) {
         REQUIRE(last == now->tick && first < last && last - first <= 15);
         const noted *old = &notes[roll(NOTED)];
         if (old->entity && old->tick >= first) {
-            CU_ASSERT(is(ASK(&page, "'call':'entity','id':'%" PRIu64 "','tick':%" PRIu32, old->entity, old->tick), "%s", old->described));
+            CU_ASSERT(is(ASK(&page, "'call':'entity','id':'%" PRIu64 "','tick':%" PRIu32, old->entity, old->tick), "%s",
+                         old->described));
             recalled++;
         }
         const char *path = paths[round % PATHS];
@@ -160,4 +176,5 @@ static void without_hooks_a_replay_leaves_resources_alone_and_says_so(void) {
     CU_ASSERT(play(false) > 0);
 }
 
-TEST_MAIN(TEST(with_hooks_every_replay_ends_as_its_tick_did), TEST(without_hooks_a_replay_leaves_resources_alone_and_says_so))
+TEST_MAIN(TEST(with_hooks_every_replay_ends_as_its_tick_did),
+          TEST(without_hooks_a_replay_leaves_resources_alone_and_says_so))

@@ -14,7 +14,9 @@ from time_limit import TIME_LIMIT
 @contextlib.contextmanager
 def inspected(folder, *command):
     """Gives the process, with a function to `ask` it."""
-    with subprocess.Popen([*command, "--inspect"], env=environment(folder), stdout=subprocess.PIPE, text=True) as program:
+    with subprocess.Popen(
+        [*command, "--inspect"], env=environment(folder), stdout=subprocess.PIPE, text=True
+    ) as program:
         try:
             while not (files := list(folder.glob("*.json"))):
                 assert program.poll() is None
@@ -46,9 +48,10 @@ def test_a_drone_is_moved_by_what_the_replay_names(build_dir, tmp_path):
 
 def test_survivors_replays_its_ticks_exactly_between_rollbacks(build_dir, tmp_path):
     with inspected(tmp_path, build_dir / "examples/survivors", "--headless") as game:
-        tick = game.ask("step", ticks=30)["tick"]
+        tick = game.ask("step", ticks=40)["tick"]
         hero = game.ask("entities", query="Heroes")["items"][0]["id"]
-        replies = [game.ask("blame", id=hero, path="Body.position", tick=tick - back) for back in range(25)]
+        # No rollback reaches these.
+        replies = [game.ask("blame", id=hero, path="Body.position", tick=tick - back) for back in range(16, 36)]
         assert all(set(reply) == {"changes"} for reply in replies)
         assert {change["by"] for reply in replies for change in reply["changes"]} == {"Walk"}
 

@@ -22,8 +22,8 @@ static bool is_catching_up(vy_agent *agent, uint64_t now) {
 }
 
 /* A `step` is answered when its ticks have run, or when the program has stopped running any. */
-static void end_steps(vy_agent *agent, uint64_t now) {
-    if (agent->paused && !holds(agent) && now - agent->ticked_ns < STALLED_NS) return;
+static void end_steps(vy_agent *agent, vy_tick due, uint64_t now) {
+    if (agent->paused && !holds(agent) && (due || now - agent->ticked_ns < STALLED_NS)) return;
     for (vy_client *each = agent->server.clients; each < agent->server.clients + VY_MOST_CLIENTS; each++) {
         if (!each->waits) continue;
         vy_answer_status(agent, &each->out);
@@ -31,10 +31,10 @@ static void end_steps(vy_agent *agent, uint64_t now) {
     }
 }
 
-static bool serve(vy_agent *agent) {
+static bool serve(vy_agent *agent, vy_tick due) {
     uint64_t now = vy_now_ns();
     if (is_catching_up(agent, now)) return false;
-    end_steps(agent, now);
+    end_steps(agent, due, now);
     bool answered = vy_server_serve(&agent->server, vy_answer, agent);
     agent->served_ns = answered ? vy_now_ns() : now;
     if (!vy_server_has_inspector(&agent->server)) {
@@ -49,7 +49,7 @@ static vy_tick begin_call(vy_world *world, vy_tick ticks, bool may_wait) {
     vy_history_begin_call(&agent->history);
     vy_edits_redo(agent);
     if (!may_wait) agent->rolled_back_from = 0; /* a frame shows the player this tick too */
-    for (bool answered = serve(agent); may_wait && holds(agent); answered = serve(agent)) {
+    for (bool answered = serve(agent, ticks); may_wait && holds(agent); answered = serve(agent, ticks)) {
         if (!answered) vy_server_wait(&agent->server);
     }
     agent->observer.holds = holds(agent);
