@@ -76,7 +76,7 @@ executable(
   include_directories: 'survivors',
   link_with: example_common,
   dependencies: build_app ? render_dep : volery_dep,
-  override_options: ['optimization=g', 'debug=true'],
+  override_options: ['optimization=' + (cc.get_id() == 'gcc' ? 'g' : '1'), 'debug=true'],
   build_by_default: false,
 )
 
@@ -89,7 +89,7 @@ if host_machine.system() == 'linux'
     include_directories: 'survivors',
     link_with: example_common,
     dependencies: build_app ? render_dep : volery_dep,
-    override_options: ['optimization=g', 'debug=true'],
+    override_options: ['optimization=' + (cc.get_id() == 'gcc' ? 'g' : '1'), 'debug=true'],
     build_by_default: false,
   )
 endif
