@@ -4,6 +4,7 @@
 #endif
 #include "agent_client.h"
 
+#include <dirent.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -18,7 +19,6 @@
 
 #include "exec/run.h"
 #include "folder.h"
-#include "os/secret.h"
 
 void agents_enter_folder(void) {
 #ifdef _WIN32
@@ -48,13 +48,13 @@ client client_again(const client *first) {
 }
 
 client client_open(vy_world *world) {
-    char name[64], text[512] = "";
+    char text[512] = "";
     FILE *file = NULL;
-    static unsigned number;
-    for (unsigned end = number + 1000; !file && number < end; number++) {
-        snprintf(name, sizeof name, "%lu-%u.json", vy_process_id(), number);
-        file = fopen(name, "r");
-    }
+    DIR *folder = opendir(".");
+    REQUIRE(folder != NULL);
+    for (const struct dirent *entry; !file && (entry = readdir(folder));)
+        file = strstr(entry->d_name, ".json") ? fopen(entry->d_name, "r") : NULL;
+    closedir(folder);
     REQUIRE(file && fgets(text, sizeof text, file));
     fclose(file);
     client first = {.world = world, .port = (unsigned)strtoul(text + strlen("{\"port\":"), NULL, 10)};

@@ -17,7 +17,7 @@ typedef struct client {
 /* Makes a folder for agents to announce themselves in. Leaving it tells how many files it still held. */
 void agents_enter_folder(void);
 
-/* To the world that last began to be inspected. Call it once for each. */
+/* To the one world that is announced in the folder. */
 client client_open(vy_world *world);
 /* One more connection. */
 client client_again(const client *first);
