@@ -243,7 +243,7 @@ static void a_pause_stops_ticks_and_banks_no_time(void) {
     CU_ASSERT(duel_Glow_get(world, hero, &glow) == VY_OK && glow.frames == 50);
     CU_ASSERT(vy_world_tick(world) == 0 && vy_world_lag(world) == 0);
 
-    tell(&page, "'call':'step','ticks':4");
+    post(&page, "'call':'step','ticks':4");
     while (vy_world_tick(world) < 4) REQUIRE(vy_world_advance(world, 0.05) == VY_OK);
     CU_ASSERT(has(hear(&page), "'tick':4,'entities':3,'paused':true"));
     CU_ASSERT(
@@ -251,9 +251,9 @@ static void a_pause_stops_ticks_and_banks_no_time(void) {
     CU_ASSERT(has(blame("0v1", "Glow.frames", 1), "'note':"));
 
     /* A call that must run its tick waits, and serves meanwhile. */
-    tell(&page, "'call':'status'");
-    tell(&page, "'call':'status'");
-    tell(&page, "'call':'step'");
+    post(&page, "'call':'status'");
+    post(&page, "'call':'status'");
+    post(&page, "'call':'step'");
     REQUIRE(vy_world_run_tick(world) == VY_OK);
     CU_ASSERT(has(hear(&page), "'tick':4,") && has(hear(&page), "'tick':4,") && has(hear(&page), "'tick':5,"));
     client_close(&page);
@@ -312,7 +312,7 @@ static void strangers_get_nothing_and_stall_nothing(void) {
         client stranger = client_again(&page);
         stranger.token[31] ^= 1;
         k ? (void)send_bytes(&stranger, lines[k - 1], strlen(lines[k - 1]))
-          : tell(&stranger, "'call':'pause','on':true");
+          : post(&stranger, "'call':'pause','on':true");
         CU_ASSERT(has(hear(&stranger), "{'error':'The request ") && !hear(&stranger));
         client_close(&stranger);
     }

@@ -79,7 +79,7 @@ static void replace(char *text, char old, char by) {
     for (; (text = strchr(text, old)); text++) *text = by;
 }
 
-void tell(const client *self, const char *format, ...) {
+void post(const client *self, const char *format, ...) {
     char inside[1024], line[1200];
     va_list arguments;
     va_start(arguments, format);

@@ -28,10 +28,10 @@ void serve(vy_world *world);
 /* Returns how many bytes the connection took. */
 size_t send_bytes(const client *self, const char *bytes, size_t size);
 /* The request is the inside of an object, less the token, with ' for ". */
-void tell(const client *self, const char *format, ...) VY_PRINTF(2, 3);
+void post(const client *self, const char *format, ...) VY_PRINTF(2, 3);
 /* The next reply, with ' for ", until the next call; or null if the agent has hung up. It serves while it waits. */
 const char *hear(const client *self);
-#define ASK(self, ...) (tell(self, __VA_ARGS__), hear(self))
+#define ASK(self, ...) (post(self, __VA_ARGS__), hear(self))
 
 /* These two print the reply if it is not so. */
 bool is(const char *reply, const char *format, ...) VY_PRINTF(2, 3);

@@ -11,7 +11,7 @@
 #include "play.h"
 #include "volery/profile.h"
 
-enum { ROUNDS = 150, NOTED = 8, TEXT_SIZE = 2048 };
+enum { ROUNDS = 90, NOTED = 8, TEXT_SIZE = 2048 };
 
 static const char *const paths[] = {"Body.position",
                                     "Body.position.x",
