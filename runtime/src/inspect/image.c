@@ -99,7 +99,7 @@ static void mark(taking *self, size_t start, const void *memory, size_t size) {
 static void take(vy_pass *pass, size_t start, const void *memory, size_t size) {
     taking *self = (taking *)pass;
     mark(self, start, memory, size);
-    if (!size) return;
+    if (!size || !memory) return;
     if (size > SMALL || start + size > self->run_start + BLOCK_SIZE) end_run(self);
     if (size <= SMALL) {
         if (!self->run_size) self->run_start = start;
