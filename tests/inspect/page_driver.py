@@ -62,7 +62,7 @@ class Page:
         self.press(*keys)
 
     def shows_entity(self, entity):
-        self.find(f'#entity [data-id="{entity}"]:not([inert])')
+        self.find(f'#entity [data-id="{entity}"]')
         self.find(f'#schedule [data-id="{entity}"]')
 
     def open_first(self, search):

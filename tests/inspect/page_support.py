@@ -34,5 +34,10 @@ def inspector(folder, *arguments, **variables):
 
 
 def call(address, name, **arguments):
-    with DIRECT.open(f"{address}api", json.dumps({"call": name, **arguments}).encode(), TIME_LIMIT) as response:
-        return json.load(response)
+    """On a busy machine a program may seem to stall."""
+    request = json.dumps({"call": name, **arguments}).encode()
+    for _ in range(30):
+        with DIRECT.open(f"{address}api", request, TIME_LIMIT) as response:
+            if (reply := json.load(response)).get("trouble") != "stalled":
+                break
+    return reply

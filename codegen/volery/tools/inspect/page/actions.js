@@ -14,9 +14,12 @@ function command(request, where = null) {
   });
 }
 
-export const setField = (path, value, row) => command({ call: "set", id: chosen.id, path, value }, row);
-export const addComponent = (component) => command({ call: "add", id: chosen.id, component }, "add");
-export const removeComponent = (component) => command({ call: "remove", id: chosen.id, component }, component);
+/** Edits go to the entity on show, which lags behind the chosen one by an answer. */
+const edit = (request, where) => command({ ...request, id: known.entity0.request.id }, where);
+
+export const setField = (path, value, row) => edit({ call: "set", path, value }, row);
+export const addComponent = (component) => edit({ call: "add", component }, "add");
+export const removeComponent = (component) => edit({ call: "remove", component }, component);
 
 export function refuse(where, text) {
   known.refusal = { where, text };

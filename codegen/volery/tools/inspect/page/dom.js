@@ -56,6 +56,9 @@ export function release(element) {
   element.released = true;
 }
 
+/** What stands between backticks is set as code. */
+export const prose = (text = "") => text.split("`").map((piece, place) => (place % 2 ? h("code", null, piece) : piece));
+
 const ICONS = {
   play: "M5 3l8 5-8 5z",
   pause: "M5.5 3.5v9M10.5 3.5v9",

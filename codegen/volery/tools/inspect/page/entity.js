@@ -1,6 +1,6 @@
 // The chosen entity, or the scene: a card for each component.
 import { addComponent, removeComponent } from "./actions.js";
-import { h, iconButton } from "./dom.js";
+import { h, iconButton, prose } from "./dom.js";
 import { fieldRows, refusal } from "./fields.js";
 import { count, entityName, plural } from "./format.js";
 import { browse, canEdit, chosen, isPair, known } from "./state.js";
@@ -17,7 +17,7 @@ function card(name, sides) {
     h("header", null,
       h("h3", null, name),
       lacking >= 0 && h("span.pill.bad", null, `Only in ${"BA"[lacking]}`),
-      h("p.doc", null, doc),
+      h("p.doc", null, prose(doc)),
       canEdit() && chosen.id !== "0" && iconButton("close", `Remove ${name}`, () => removeComponent(name))),
     refusal(name),
     fieldRows(fields, values, name));
@@ -68,8 +68,7 @@ export function entity() {
   return [
     heading(id, sides[0]),
     isPair() && sideTitles(),
-    // While these are the last entity's fields, an edit would go to the wrong one.
-    h("div.scroll", { key: id, "data-id": id, "data-rows": true, inert: id !== chosen.id },
+    h("div.scroll", { key: id, "data-id": id, "data-rows": true },
       names.map((name) => card(name, sides)),
       names.length === 0 && h("p.empty", null, absence(id, sides[0])),
       canEdit() && id !== "0" && sides[0].alive && adder(names)),

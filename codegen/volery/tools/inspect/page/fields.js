@@ -1,10 +1,10 @@
 // Fields as rows: a name, and a value for each side. Structs and arrays unfold into more rows.
-import { h, icon, pager } from "./dom.js";
+import { h, icon, pager, prose } from "./dom.js";
 import { PARTS, plural, range, same, spell, typeName, within } from "./format.js";
 import { ITEMS_SHOWN, choose, chosen, known, visit } from "./state.js";
 import { valueCell } from "./values.js";
 
-export const refusal = (where) => known.refusal?.where === where && h("p.refusal", { role: "alert" }, known.refusal.text);
+export const refusal = (where) => known.refusal?.where === where && h("p.refusal", { role: "alert" }, prose(known.refusal.text));
 
 export function fieldRows(fields, values, path, depth = 0) {
   return fields.map((field) => rows(field, values.map((value) => value?.[field.name]), `${path}.${field.name}`, depth));
@@ -57,7 +57,7 @@ function rows(field, values, path, depth) {
       h("div.about", null, name, h("span.type", { title: notes }, notes)),
       values.map((value, side) => h("div.value", { class: type.kind in PARTS && "vector" },
         unfolds ? h("span.summary", null, summary(value)) : valueCell(field, type, value, path, values.length > 1 ? { other: values[1 - side] } : null))),
-      field.doc && h("p.doc", null, field.doc),
+      field.doc && h("p.doc", null, prose(field.doc)),
       refusal(path)),
     isOpen && (isArray
       ? itemRows(field, type, values, path, depth + 1)

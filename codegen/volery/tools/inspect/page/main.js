@@ -24,10 +24,12 @@ function revealChosenField() {
 function drawPanels() {
   for (const [id, panel] of Object.entries(PANELS)) {
     const element = document.getElementById(id);
-    const hadFocus = element.contains(document.activeElement);
+    const focused = element.contains(document.activeElement) && document.activeElement;
     render(element, panel());
-    // What had the focus may be gone, as a link is once it has been followed.
-    if (hadFocus && !element.contains(document.activeElement)) element.querySelector(".item, .label, button")?.focus({ preventScroll: true });
+    // What had the focus may have moved, or be gone, as a link is once it has been followed.
+    if (focused && !element.contains(document.activeElement)) {
+      (focused.isConnected ? focused : element.querySelector(".item, .label, button"))?.focus({ preventScroll: true });
+    }
   }
   document.body.classList.toggle("pair", isPair());
   document.body.classList.toggle("past", chosen.tick !== null);

@@ -29,7 +29,7 @@ export function masthead() {
     status && [
       fact("schema", status.schema),
       status.pid && fact("process", status.pid),
-      !isPair() && [fact("tick", count(status.tick)), fact("entities", count(status.entities))],
+      !isPair() && chosen.tick === null && [fact("tick", count(status.tick)), fact("entities", count(status.entities))],
     ],
     h("span.spring"),
     iconButton("theme", "Switch between light and dark", switchTheme),

@@ -1,8 +1,8 @@
-// The chosen field over the history, and what changed it in the tick on show.
+// The chosen field over the history.
 import { changes, nextChange, previousChange, toChange, travel } from "./actions.js";
+import { blame } from "./blame.js";
 import { h, icon, iconButton } from "./dom.js";
-import { PARTS, count, entityName, plural, same, spell } from "./format.js";
-import { sentence, showSystem } from "./schedule.js";
+import { PARTS, entityName, plural, spell } from "./format.js";
 import { chosen, known, shownTick, visit } from "./state.js";
 
 function chosenKind() {
@@ -54,31 +54,11 @@ function chart({ first, values }, kind, text, changed) {
       "aria-label": `${chosen.path}, between ${label(low)} and ${label(high)}, with ${plural(changed.length, "change")}`,
     },
     h("path.rule", { d: `M0 ${y(low)}H1000M0 ${y(high)}H1000` }),
-    h("path.marks", { d: changed.map((tick) => `M${x(tick)} 95v5`).join("") }),
+    h("path.marks", { d: changed.map((tick) => `M${x(tick - 1)} 98H${x(tick)}`).join("") }),
     lines.map((line, part) => h("path.line", { class: `series${lines.length > 1 ? part : ""}`, d: steps(line) })),
     known.status.paused && h("path.cursor", { d: `M${x(shownTick())} 0v100` })),
     h("span.high", null, label(high)),
     high !== low && h("span.low", null, label(low)));
-}
-
-function blame(text) {
-  if (!known.status.paused) return h("p.doc", null, "Click the plot, or go to a change, to see which system made it.");
-  const { changes: found, note, error, request } = known.blame ?? {};
-  if (!same([request?.id, request?.path, request?.tick], [chosen.id, chosen.path, shownTick()])) {
-    return h("p.doc", null, "Replaying the tick…");
-  }
-  const change = ({ by, kind, from, to }) => {
-    const exact = text(from) === text(to);
-    return h("li", null,
-      kind === "system" || kind === "command" ? h("button.link.by", { onclick: () => showSystem(by) }, by) : h("b.by", null, by),
-      kind === "command" && h("span.tag", null, "by a command"),
-      h("span.shift", null, text(from, exact), " → ", h("b", null, text(to, exact))));
-  };
-  return [
-    h("h3", { "data-tick": request.tick }, `In tick ${count(request.tick)}`, found?.length > 0 && " it was changed by"),
-    found?.length > 0 ? h("ol", null, found.map(change)) : h("p.doc", null, sentence(error ?? "Nothing changed it.")),
-    note && h("p.doc", null, sentence(note)),
-  ];
 }
 
 export function plot() {
@@ -100,6 +80,6 @@ export function plot() {
         jump(previousChange, { id: "previous-change", title: "[" }, icon("left"), "Previous change"),
         jump(nextChange, { id: "next-change", title: "]", "aria-label": "Next change" }, "Next", icon("right")))),
     isFresh && values ? chart(known.plot, kind, text, changed) : h("p.empty", null, isFresh && error),
-    h("div.blame", { id: "blame", "aria-live": "polite" }, blame(text)),
+    h("div.blame", { id: "blame", "aria-live": known.status.paused ? "polite" : "off" }, blame(text)),
   ];
 }

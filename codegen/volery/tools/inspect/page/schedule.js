@@ -1,10 +1,10 @@
 // The systems in running order: what each costs, and whether and why it skips the chosen entity.
-import { h, icon, segments } from "./dom.js";
+import { h, icon, prose, segments } from "./dom.js";
 import { count, duration, entityName, overlap, plural } from "./format.js";
 import { browse, choose, chosen, known } from "./state.js";
 
 const declared = (name) => known.description?.systems?.find((system) => system.name === name) ?? {};
-const writesChosen = ({ name }) => Boolean(chosen.path) && declared(name).writes?.some((path) => overlap(path, chosen.path));
+export const writesChosen = ({ name }) => Boolean(chosen.path) && declared(name).writes?.some((path) => overlap(path, chosen.path));
 
 /** Unfolds a system, and gives it the focus. */
 export function showSystem(system) {
@@ -12,14 +12,11 @@ export function showSystem(system) {
   document.querySelector(`[data-system="${CSS.escape(system)}"] button`)?.focus();
 }
 
-/** Sentences of the source have names between backticks. */
-export const sentence = (text) => text.split("`").map((piece, place) => (place % 2 ? h("code", null, piece) : piece));
-
 function details({ name, count: matches }) {
   const system = declared(name);
   const list = (title, names) => names?.length > 0 && [h("dt", null, title), h("dd", null, names.join(", "))];
   return h("div.details", null,
-    system.doc && h("p.doc", null, system.doc),
+    system.doc && h("p.doc", null, prose(system.doc)),
     h("dl", null, list("With", system.with), list("Without", system.without), list("Reads", system.reads), list("Writes", system.writes)),
     matches > 0 && h("button.link", { onclick: () => browse({ system: name }) }, `List its ${plural(matches, "entity", "entities")}`));
 }
@@ -27,17 +24,18 @@ function details({ name, count: matches }) {
 function row(system, slowest) {
   const { name, runs, why, ms } = system;
   const isOpen = chosen.system === name;
+  const isOnce = declared(name).form === "once";
   return h("div.system", { key: name, "data-system": name, class: runs === false ? "skips" : runs && "runs" },
     h("button.item", { "aria-expanded": isOpen, onclick: () => choose({ system: isOpen ? null : name }) },
       runs != null && h("span.verdict", { role: "img", "aria-label": runs ? "runs" : "skips it" }, icon(runs ? "yes" : "no")),
       h("span.name", null,
         h("b", null, name), " ",
-        writesChosen(system) && h("span.tag", { title: `It may write ${chosen.path}` }, "writes"), " ",
-        why && (!runs || isOpen) && h("span.why", null, sentence(why))),
-      declared(name).form === "once"
+        writesChosen(system) && h("span.tag", { title: `It may write ${chosen.path}` }, "writes")),
+      isOnce
         ? h("span.count", null, "once")
         : h("span.count", { title: "Entities that match" }, count(system.count ?? 0)),
-      slowest > 0 && h("span.cost", { title: "Mean time of a run", style: { "--share": (ms ?? 0) / slowest } }, ms == null ? "—" : duration(ms))),
+      slowest > 0 && h("span.cost", { title: "Mean time of a run", style: { "--share": (ms ?? 0) / slowest } }, ms == null ? "—" : duration(ms)),
+      why && (isOpen || !(runs || isOnce)) && h("span.why", null, prose(why))),
     isOpen && details(system));
 }
 

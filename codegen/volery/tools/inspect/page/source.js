@@ -3,9 +3,18 @@ import { ITEMS_SHOWN, PAGE_SIZE, chosen, draw, events, isLive, isPair, known, sh
 
 class Trouble extends Error {}
 
+// The server waits long for most calls, since a large world may need that. The user should hear sooner.
+const SILENCE = { trouble: "stalled", error: "The program does not answer yet. It may be busy, or at a breakpoint." };
+
+function warnOfSilence() {
+  known.trouble ??= SILENCE;
+  draw();
+}
+
 /** A refusal is a reply with `error`. Trouble with the source as a whole is shown, and thrown. */
 export async function call(request) {
   let reply;
+  const alarm = isLive() && !known.trouble && !["step", "blame"].includes(request.call) && setTimeout(warnOfSilence, 2500);
   try {
     const response = await fetch("api", { method: "POST", body: JSON.stringify(request) });
     reply = response.ok ? await response.json() : { error: await response.text() };
@@ -13,6 +22,8 @@ export async function call(request) {
   } catch {
     reply = { trouble: "ended", error: "volery inspect has ended. Run it again, and it opens a new page." };
   }
+  clearTimeout(alarm);
+  if (known.trouble === SILENCE) known.trouble = null;
   if (!reply.trouble) return reply;
   known.trouble = reply;
   draw();

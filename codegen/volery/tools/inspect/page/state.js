@@ -24,7 +24,7 @@ export const known = { trouble: null, refusal: null };
 
 export const isLive = () => known.status?.kind === "live";
 export const isPair = () => known.status?.kind === "pair";
-export const canEdit = () => isLive() && chosen.tick === null && !known.trouble;
+export const canEdit = () => isLive() && chosen.tick === null && (!known.trouble || known.trouble.trouble === "stalled");
 export const shownTick = () => chosen.tick ?? known.status.tick;
 
 /** Sends "draw" when there is something new to show, and "choice" when there may be something new to ask. */

@@ -26,11 +26,12 @@ function parse(kind, text) {
 
 /** Enter or leaving it sends what was typed, and Escape drops it. */
 function textBox(kind, text, path, row, { isOptional = false, title } = {}) {
+  const { id } = known.entity0.request;
   const finish = (box, keep) => {
     const typed = box.isEdited && keep ? box.value : null;
     box.isEdited = false;
     if (chosen.editing === row) chosen.editing = null;
-    if (typed === null) return;
+    if (typed === null || id !== known.entity0.request.id || !canEdit()) return; // the box was taken away
     const value = isOptional && typed === "" ? null : parse(kind, typed);
     if (value === undefined) refuse(row, `“${typed}” is not ${kind === "entity" ? "an id such as 12v1" : "a number"}.`);
     else return setField(path, value, row);
@@ -50,7 +51,8 @@ function textBox(kind, text, path, row, { isOptional = false, title } = {}) {
     spellcheck: "false", placeholder: isOptional ? "none" : null, class: kind === "string" && "text", onkeydown,
     onfocus: ({ target }) => target.select(),
     oninput: ({ target }) => (target.isEdited = true),
-    onblur: ({ target }) => void finish(target, true),
+    // It stays the active element when the user only turns to another window.
+    onblur: ({ target }) => void (target !== document.activeElement && finish(target, true)),
   });
 }
 
