@@ -15,7 +15,7 @@ from time_limit import TIME_LIMIT
 pytestmark = pytest.mark.exhaustive
 
 # As WebDriver spells them.
-ENTER, TAB, ESCAPE, DOWN, END = "\ue007", "\ue004", "\ue00c", "\ue015", "\ue010"
+ENTER, TAB, ESCAPE, DOWN, HOME, END = "\ue007", "\ue004", "\ue00c", "\ue015", "\ue011", "\ue010"
 
 # Nothing acts on these drones, so each stays where it is put.
 STILL = {"name": "Still", "sequences": [{"duration": 10000, "components": {"DampingComponent": {"factor": 1}}}]}
@@ -198,6 +198,30 @@ def test_references_are_links_and_markup_stays_text(game):
     game.shows_entity(weapon)
 
 
+def test_each_kind_of_field_can_be_edited(game):
+    game.click(label("Map.tiles"))
+    for _ in range(17):  # past the items that come with the entity
+        game.click('[aria-label="Next items of Map.tiles"]')
+    game.wait(lambda: game.texts(box("Map.tiles[287]")) == [str(ask(game, "0", "Map.tiles[287]"))])
+    edit(game, "0", "Map.tiles[280]", 7)
+    game.type(box("Map.tiles[281]"), "seven", ENTER)
+    game.expect(".refusal", "“seven” is not a number")
+
+    door = game.open_first("door")
+    game.click(box("Door.open"))
+    game.wait(lambda: ask(game, door, "Door.open") is True)
+    game.find('select[aria-label="Look.figure"]').send_keys("Gem")
+    game.wait(lambda: ask(game, door, "Look.figure") == "Gem")
+
+    hero = game.open_first("hero")
+    game.click('[aria-label="Edit Gear.armour"]')
+    game.press(hex(int(door)), ENTER)
+    game.wait(lambda: ask(game, hero, "Gear.armour") == door)
+    game.click("#entity .head .link", "child")
+    game.expect("#entities .item", "bow")
+    assert len(game.texts("#entities .item")) == 1
+
+
 def test_a_drone_is_found_pushed_and_explained(show):
     show.click('[aria-label="Next entities"]')
     show.expect("#entities .pager", "51–100 of 120")
@@ -217,12 +241,16 @@ def test_a_drone_is_found_pushed_and_explained(show):
     show.type("#tick", "-100", ENTER)
     show.expect("#condition", "100 ticks ago")
     assert blamed(show) == ["Move"]
-    show.wait(lambda: float(show.text('[data-path="Transform.position"] .plain')) == pytest.approx(start[0] + 20, rel=1e-3))
+    show.wait(
+        lambda: float(show.text('[data-path="Transform.position"] .plain')) == pytest.approx(start[0] + 20, rel=1e-3)
+    )
 
     # The middle of the plot is the middle of the history.
     kept = call(show.address, "status")["history"]
     show.click("#plot .chart svg")
     show.wait(lambda: abs(show.tick() - (kept["first"] + kept["last"]) / 2) <= 4)
+    show.find("#slider").send_keys(HOME)
+    show.wait(lambda: show.tick() == kept["first"])
 
     show.click('[aria-label="To the present"]')
     show.find(".adder select").send_keys("Steering")

@@ -54,4 +54,5 @@ export function followAddress() {
   choose({ id: /^\d+$/.test(told.get("id")) ? told.get("id") : "0", path: told.get("path") });
 }
 
-export const browse = (group) => choose({ group, offset: 0 });
+/** A search goes on from one group to another, but would hide the children that were asked for. */
+export const browse = (group) => choose({ group, offset: 0, ...(group.parent > 0 && { search: "" }) });
