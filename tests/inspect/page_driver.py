@@ -3,9 +3,7 @@
 import time
 
 from browser import console_problems
-
-# Far beyond what a step takes on a busy machine.
-PATIENCE = 120
+from time_limit import TIME_LIMIT
 
 
 class Page:
@@ -22,7 +20,7 @@ class Page:
         return self.browser.execute_script(f"return {expression}", *arguments)
 
     def wait(self, condition):
-        deadline = time.monotonic() + PATIENCE
+        deadline = time.monotonic() + TIME_LIMIT
         while not (result := condition()):
             assert time.monotonic() < deadline, (console_problems(self.browser), self.value("document.body.innerText"))
             time.sleep(0.02)
