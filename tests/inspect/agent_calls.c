@@ -19,19 +19,20 @@ static test_heap heap;
 static client page;
 static duel_Dice dice;
 static vy_entity hero, foe;
-static uint32_t handle_hooks, noise;
-static bool meddles;
+static uint32_t handle_hooks, noise, glare;
+static bool meddles, tidies;
 
 // clang-format off
 DUEL_SYSTEM(Heal) { out->life.points += 1; }
 DUEL_SYSTEM(Triple) { out->life.points = out->life.points * 3 % 1000; }
 DUEL_SYSTEM(Bite) { out->target.life.points = -4; }
 DUEL_SYSTEM(Roll) { out->score.rolled = ++out->dice->rolls; }
+DUEL_SYSTEM(Tidy) { if (tidies) out->score.rolled = 0; }
 DUEL_SYSTEM(Drift) { out->score.noise = noise; }
 DUEL_SYSTEM(Wince) { out->life.points -= 7; }
 DUEL_SYSTEM(Start) { out->voice.handle = &handle_hooks; handle_hooks++; }
 DUEL_SYSTEM(Stop) { handle_hooks++; }
-DUEL_SYSTEM(Shine) { out->glow.frames++; }
+DUEL_SYSTEM(Shine) { out->glow.frames += 1 + glare; }
 // clang-format on
 
 DUEL_SYSTEM(Sum) {
@@ -54,8 +55,8 @@ static void before_tick(void *user, vy_world *own, vy_tick tick) {
 
 static void create(void) {
     agents_enter_folder();
-    dice.rolls = handle_hooks = noise = 0;
-    meddles = false;
+    dice.rolls = handle_hooks = noise = glare = 0;
+    meddles = tidies = false;
     vy_world_options options = {.threads = 1, .allocator = test_allocator(&heap), .before_tick = before_tick};
     REQUIRE(vy_world_create(&duel_schema, &options, &world) == VY_OK && duel_Dice_bind(world, &dice) == VY_OK);
     REQUIRE(vy_spawn(world, VY_COMPONENTS(VY_DEFAULT(duel_Life), VY_DEFAULT(duel_Kit), VY_DEFAULT(duel_Glow)), &hero) ==
@@ -142,9 +143,44 @@ static void a_replay_uses_hooks_and_is_checked(void) {
     step(5);
     CU_ASSERT(is(blame("0", "Score.rolled", 3), "{'changes':[{'by':'Roll','kind':'system','from':2,'to':3}]}"));
     CU_ASSERT_EQUAL(dice.rolls, 5);
+    CU_ASSERT(is(blame("0v1", "Glow.frames", 3), "{'changes':[{'by':'Shine','kind':'system','from':1,'to':2}]}"));
+    glare = 1;
+    CU_ASSERT(has(blame("0v1", "Glow.frames", 3),
+                  "'note':'This is not certain: what is put down to the program may be due to Shine"));
     noise = 1;
     CU_ASSERT(has(blame("0", "Score.rolled", 3), "'note':'This is not certain: the tick ended otherwise"));
     end();
+}
+
+/* The replay ends as the tick did, though it has missed two changes. */
+static void a_writer_that_is_left_out_is_always_named(void) {
+    begin((vy_inspect_options){0});
+    tidies = true;
+    step(3);
+    CU_ASSERT(has(blame("0", "Score.rolled", 3), "'note':'This is not certain: Roll was not replayed"));
+    CU_ASSERT(!strstr(blame("0v1", "Life.points", 3), "'note':"));
+    end();
+}
+
+static void the_past_goes_with_its_assets(void) {
+    begin((vy_inspect_options){0});
+    FILE *file = fopen("look.json", "w");
+    REQUIRE(file && fputs("{}", file) >= 0 && fclose(file) == 0);
+    vy_assets *old = NULL;
+    for (int reload = 0; reload < 2; reload++) {
+        vy_assets *assets = vy_assets_create(".", NULL);
+        const void *look = NULL;
+        REQUIRE(assets && vy_assets_load(assets, &duel_Look_type, "look.json", NULL, &look, NULL) == VY_OK);
+        REQUIRE(duel_Outfit_add(world, hero, &(duel_Outfit){look}) == VY_OK);
+        vy_assets_destroy(old);
+        old = assets;
+        step(2);
+    }
+    CU_ASSERT(has(ASK(&page, "'call':'entity','id':'0v1','tick':1"), "the history has ticks 2 to 4"));
+    CU_ASSERT(has(ASK(&page, "'call':'entity','id':'0v1','tick':2"), "{'look':'look.json'}"));
+    REQUIRE(remove("look.json") == 0);
+    end();
+    vy_assets_destroy(old);
 }
 
 static void edits_are_checked_and_change_one_field(void) {
@@ -367,6 +403,7 @@ static void running_out_of_memory_harms_nothing(void) {
 }
 
 TEST_MAIN(TEST(blame_names_each_hand_in_order), TEST(a_replay_uses_hooks_and_is_checked),
+          TEST(a_writer_that_is_left_out_is_always_named), TEST(the_past_goes_with_its_assets),
           TEST(edits_are_checked_and_change_one_field), TEST(listings_page_and_filter),
           TEST(a_pause_stops_ticks_and_banks_no_time), TEST(a_rollback_drops_the_future_and_keeps_edits),
           TEST(the_history_keeps_to_its_memory), TEST(strangers_get_nothing_and_stall_nothing),

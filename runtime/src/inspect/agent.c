@@ -2,6 +2,8 @@
 #include "agent.h"
 
 #include "../exec/run.h"
+#include "../json/owner.h"
+#include "../storage/value.h"
 #include "volery/inspect.h"
 
 enum { DEFAULT_SECONDS = 10, DEFAULT_MEMORY = 256 << 20, CATCH_UP_NS = 250000000, STALLED_NS = 1000000000 };
@@ -44,8 +46,28 @@ static bool serve(vy_agent *agent, vy_tick due) {
     return answered;
 }
 
+static bool holds_assets(const vy_schema *schema) {
+    bool any = false;
+    for (uint32_t id = 0; id < schema->component_count; id++)
+        any |= vy_type_holds(schema->components[id]->type, VY_KIND_ASSET);
+    for (uint32_t id = 0; id < schema->system_count; id++)
+        any |= schema->systems[id].receives && vy_type_holds(schema->systems[id].receives, VY_KIND_ASSET);
+    return any;
+}
+
+/* A program may free the assets that its world has stopped using, though the past still points to them. */
+static void forget_freed_assets(vy_agent *agent) {
+    size_t destroyed = vy_assets_destroyed();
+    if (destroyed != agent->assets_destroyed && holds_assets(agent->world->directory.schema)) {
+        vy_history_clear(&agent->history);
+        vy_shadow_release(agent);
+    }
+    agent->assets_destroyed = destroyed;
+}
+
 static vy_tick begin_call(vy_world *world, vy_tick ticks, bool may_wait) {
     vy_agent *agent = agent_of(world);
+    forget_freed_assets(agent);
     vy_history_begin_call(&agent->history);
     vy_edits_redo(agent);
     if (!may_wait) agent->rolled_back_from = 0; /* a frame shows the player this tick too */

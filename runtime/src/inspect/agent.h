@@ -32,8 +32,9 @@ typedef struct vy_agent {
     vy_history history;
     vy_timing *timings; /* by system */
     VY_ARRAY(vy_past_edit) edits;
-    vy_world *shadow; /* null until the past is asked for */
-    uint64_t shown;   /* the serial of the image that the shadow holds, or 0 */
+    vy_world *shadow;        /* null until the past is asked for */
+    uint64_t shown;          /* the serial of the image that the shadow holds, or 0 */
+    size_t assets_destroyed; /* as of the last stepping call */
     bool paused;
     vy_tick stop;             /* while paused: ticks run up to this one */
     vy_tick furthest;         /* the tick that a rollback would come from */

@@ -87,8 +87,8 @@ static bool look(blaming *self, char *value, const char *by, const char *kind) {
 static void done(vy_world *shadow, vy_deed deed, const vy_system *system) {
     blaming *self = (blaming *)shadow->executor->tracer;
     const char *by = system ? system->name : deed == VY_DEED_COMMAND ? "the end of a OneShot component" : NULL;
-    look(self, vy_value_of(shadow, self->path.entity, self->path.component, self->request->value), by,
-         deed == VY_DEED_COMMAND ? "command" : "system");
+    char *value = vy_value_of(shadow, self->path.entity, self->path.component, self->request->value);
+    if (look(self, value, by, deed == VY_DEED_COMMAND ? "command" : "system") && system) self->replay.writer = system;
 }
 
 static bool look_at(blaming *self, const vy_image *image, const char *by, const char *kind) {
@@ -102,6 +102,14 @@ static bool look_at(blaming *self, const vy_image *image, const char *by, const 
 static void note_barred(blaming *self) {
     (void)snprintf(self->note, sizeof self->note, "This is not certain: %s was not replayed, since it %s.",
                    self->replay.barred->name, self->replay.reason);
+}
+
+/* No image lies between a frame and the program's turn, so a replay that goes astray looks like the program's work. */
+static void note_unchecked(blaming *self) {
+    (void)snprintf(self->note, sizeof self->note,
+                   "This is not certain: what is put down to the program may be due to %s, if that depends on the "
+                   "clock, or on a resource or a variable that has changed since.",
+                   self->replay.writer->name);
 }
 
 /* The laps that have just been replayed led straight to this image, so the two must be alike. */
@@ -125,15 +133,18 @@ static void go_through(blaming *self, const vy_moment *start, const vy_moment *e
     look_at(self, start->image, NULL, NULL);
     for (const vy_moment *next = start + 1; start < end && !self->failed; start = next++) {
         bool replays = next->kind == VY_MOMENT_LAP;
-        self->replay.barred = self->replay.suspect = NULL;
+        self->replay.barred = self->replay.suspect = self->replay.writer = NULL;
         if (replays && !vy_replay_laps(&self->replay, start)) self->failed = true;
         while (next->kind == VY_MOMENT_LAP) next++;
         if (self->failed) break;
+        /* Even if the laps end as they did, since a later system may have covered up what it wrote. */
+        if (self->replay.suspect) note_barred(self);
         if (next->kind == VY_MOMENT_TICK) {
             check_replay(self, next->image);
         } else if (next->kind == VY_MOMENT_INSPECTOR) {
             look_at(self, next->image, "the inspector", "inspector");
         } else if (look_at(self, next->image, "the program", "program")) {
+            if (self->replay.writer) note_unchecked(self);
             if (self->replay.barred) note_barred(self);
             if (next->after_gap)
                 (void)snprintf(self->note, sizeof self->note,

@@ -83,12 +83,12 @@ static const char *reason_to_bar(const vy_replay *replay, const vy_system *syste
 
 static bool may_run(vy_world *shadow, const vy_system *system) {
     vy_replay *replay = (vy_replay *)shadow->executor->tracer;
-    const char *reason = replay->reasons[system - shadow->directory.schema->systems];
-    if (!reason) return true;
-    if (replay->suspect != system && any_field(replay, system, "writes", overlaps)) replay->suspect = system;
+    const struct vy_replay_role *role = &replay->roles[system - shadow->directory.schema->systems];
+    if (role->writes) *(role->reason ? &replay->suspect : &replay->writer) = system;
+    if (!role->reason) return true;
     if (!replay->barred || replay->suspect == system) {
         replay->barred = system;
-        replay->reason = reason;
+        replay->reason = role->reason;
     }
     return false;
 }
@@ -141,10 +141,13 @@ bool vy_replay_laps(vy_replay *replay, const vy_moment *start) {
     vy_world *shadow = vy_shadow_show(replay->agent, start->image);
     if (!shadow || !vy_count_times(shadow)) return false;
     const vy_schema *schema = shadow->directory.schema;
-    if (!VY_ALLOCATE(shadow, replay->reasons, schema->system_count)) return false;
-    for (uint32_t k = 0; k < schema->system_count; k++) replay->reasons[k] = reason_to_bar(replay, &schema->systems[k]);
+    if (!VY_ALLOCATE(shadow, replay->roles, schema->system_count)) return false;
+    for (uint32_t k = 0; k < schema->system_count; k++) {
+        replay->roles[k].reason = reason_to_bar(replay, &schema->systems[k]);
+        replay->roles[k].writes = any_field(replay, &schema->systems[k], "writes", overlaps);
+    }
     bool ran = run_with_hooks(replay, shadow, start, 0);
-    vy_release(VY_MEMORY(shadow), (void *)replay->reasons);
-    replay->reasons = NULL;
+    vy_release(VY_MEMORY(shadow), replay->roles);
+    replay->roles = NULL;
     return ran;
 }

@@ -12,7 +12,11 @@ typedef struct vy_replay {
     const vy_system *barred;  /* the first that was left out, or null */
     const char *reason;       /* for that */
     const vy_system *suspect; /* the last that was left out and writes the field, or null */
-    const char **reasons;     /* by system, while it runs: null for one that may run */
+    const vy_system *writer;  /* the last that ran and writes the field, or null */
+    struct vy_replay_role {
+        const char *reason; /* to leave it out, or null */
+        bool writes;        /* the field */
+    } * roles;              /* by system, while it runs */
 } vy_replay;
 
 /* Runs the laps that follow an image's moment, up to the next image. False if memory runs out, or a hook refuses. */

@@ -19,8 +19,15 @@ vy_assets *vy_assets_create(const char *root, const vy_allocator *allocator) {
     return assets;
 }
 
+static size_t destroyed;
+
+size_t vy_assets_destroyed(void) {
+    return __atomic_load_n(&destroyed, __ATOMIC_RELAXED);
+}
+
 void vy_assets_destroy(vy_assets *assets) {
     if (!assets) return;
+    __atomic_add_fetch(&destroyed, 1, __ATOMIC_RELAXED);
     vy_allocator allocator = assets->allocator;
     for (size_t i = 0; i < assets->entries.count; i++) {
         vy_json_free(assets->entries.items[i]->value);

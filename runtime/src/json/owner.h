@@ -21,6 +21,8 @@ void *vy_json_owner_allocate(vy_json_owner *owner, size_t size);
 
 /* assets.c. Whether `assets` owns this asset, which must have a path, or has a file at that path. */
 bool vy_assets_can_find(const vy_assets *assets, const void *asset);
+/* How many vy_assets the process has destroyed. While that stays the same, every pointer to an asset stays good. */
+size_t vy_assets_destroyed(void);
 
 static inline void *vy_json_owned(vy_json_owner *owner) {
     return owner + 1;
