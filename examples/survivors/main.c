@@ -48,6 +48,10 @@ static bool run(const example *self, const example_options *chosen) {
         if (error.status == VY_ERROR_UNSUPPORTED) fputs("survivors: --headless needs no display\n", stderr);
         return false;
     }
+#ifdef VY_LIVE
+    fputs("survivors: this run will not reload, since it checks one build against itself; only the window does\n",
+          stderr);
+#endif
     static trial bots;
     bool ran = trial_run(&bots, options, (double[]){60, 144}, chosen->ticks ? chosen->ticks : self->ticks) &&
                (!chosen->picture || view_save_picture(&bots.session.peers[0], chosen->picture, &bots.session.error));

@@ -136,6 +136,7 @@ def test_a_monster_takes_the_speed_that_is_typed_and_stands_still_without_health
     for speed in (1, 4):
         edit(game, monster, "Monster.speed", speed)
         assert pytest.approx(speed, rel=0.1) in speeds()
+    game.expect("#groups .tables .detail", "speed: 4")  # it has a table of its own, beside the other blobs'
 
     game.find(f"{system('Walk')}.runs .cost")
     game.click('[aria-label="Remove Health"]')

@@ -127,7 +127,7 @@ def test_why_a_system_skips_an_entity(town):
         (2, False, "it has Asleep, which the system excludes"),
         (2, True, "it matches; its turn comes once in 2 runs"),
     ]
-    assert cy["Labour"]["why"] == "its timer Job.due is due at tick 21, and this is tick 7"
+    assert cy["Labour"]["why"] == "its timer Job.due is due in 14 ticks, at the phase's own tick 21"
     assert (bo["Mourn"]["runs"], bo["Mourn"]["why"]) == (False, "the system is a hook, which runs only on remove Name")
     assert cy["Read"]["runs"]
     assert named(ask(town, "systems", id=ADA)["systems"])["Read"]["why"] == "no Letter event waits for it so far"
@@ -138,8 +138,8 @@ def test_why_a_system_skips_an_entity(town):
     ("phase", "system", "tick", "missed", "why"),
     [
         ("", "", 21, 0, "it matches"),
-        ("", "", 20, 0, "its timer Job.due is due at tick 21, and this is tick 20"),
-        ("while Sky.hour == 3", "", 30, 10, "its timer Job.due is due at tick 21, and this is tick 20"),
+        ("", "", 20, 0, "its timer Job.due is due in 1 tick, at the phase's own tick 21"),
+        ("while Sky.hour == 3", "", 30, 10, "its timer Job.due is due in 1 tick, at the phase's own tick 21"),
         ("while Sky.hour != 3", "", 30, 0, "the phase Day runs only while Sky.hour != 3, and Sky.hour is 3"),
         ("", "while Sky.look == Clear;", 30, 0, "the system runs only while Sky.look == Clear, and Sky.look is Grey"),
         ("", "while Sky.lit;", 30, 0, "it matches"),

@@ -84,11 +84,12 @@ SCHEMA, BODIES, MAIN = "schema/game.ecs", "src/systems.c", "src/main.c"
 
 @pytest.fixture
 def starter(build_dir, tmp_path):
-    """The project of `volery new`, at 50 times its pace, and with something kept."""
+    """The project of `volery new`, with a second in each frame, at 50 times its pace, and with something kept."""
     run(build_dir / "codegen/volery", "new", tmp_path, "--name", "game")
     keep = 'vy_live_keep("name", "kept", 5);\n    vy_entity ball'
-    save(tmp_path, (MAIN, "vy_live_wait(1.0)", "vy_live_wait(0.02)"), (MAIN, "vy_entity ball", keep))
-    with playing(tmp_path, build_dir) as game:
+    pace = (MAIN, "(1.0 / 60)", "1.0"), (MAIN, "vy_live_wait(FRAME)", "vy_live_wait(0.02)")
+    save(tmp_path, *pace, (MAIN, "vy_entity ball", keep))
+    with playing(tmp_path, build_dir, VOLERY_INSPECT_DIR=".inspect") as game:
         yield game
 
 
@@ -122,6 +123,7 @@ def test_the_world_carries_on_through_a_body_and_the_schema(starter):
     )
     starter.until(RELOADED)
     assert ball(starter)[1:] == (x, 37), "the new system adds the new field's default"
+    assert len(list(starter.folder.glob(".inspect/*.json"))) == 1, "`volery inspect` can find the new world"
 
     starter.process.send_signal(signal.SIGINT)
     assert starter.wait_for_the_end() == -signal.SIGINT
@@ -158,6 +160,16 @@ def test_a_mistake_leaves_the_game_running_and_says_why(starter):
     starter.until(RELOADED)
     later, x, _ = ball(starter)
     assert later > second and x == pytest.approx(2 * later, rel=0.2)
+
+
+@pytest.mark.exhaustive
+def test_it_says_when_the_game_does_not_take_a_build(starter):
+    ball(starter)
+    starter.process.send_signal(signal.SIGSTOP)
+    starter.save((BODIES, "-= in->gravity", "+= in->gravity"))
+    starter.until("volery live: .* has not called vy_live_reload")
+    starter.process.send_signal(signal.SIGCONT)
+    starter.until(RELOADED)
 
 
 def test_an_ordinary_program_holds_none_of_it(build_dir):

@@ -97,9 +97,10 @@ static void every_obstacle_is_named(void) {
     CU_ASSERT(explains("Think", still,
                        "Think skips 0v1: it lacks Monster and Velocity; it has Frozen, which the system excludes\n"));
     CU_ASSERT(explains("asked_Think", fine, "Think runs for 1v1: it has Monster and Velocity\n"));
+    CU_ASSERT(explains("Strike", still,
+                       "Strike skips 0v1: its timer Clock.due is due in 8 ticks, at the phase's own tick 9\n"));
     CU_ASSERT(
-        explains("Strike", still, "Strike skips 0v1: its timer Clock.due is due at tick 9, and this is tick 1\n"));
-    CU_ASSERT(explains("Burn", fine, "Burn skips 1v1: its timer Burning.due is due at tick 4, and this is tick 1\n"));
+        explains("Burn", fine, "Burn skips 1v1: its timer Burning.due is due in 3 ticks, at the phase's own tick 4\n"));
     CU_ASSERT(explains("Hear", still, "Hear skips 0v1: no Ring event waits for it so far\n"));
     CU_ASSERT(explains("Deep", fine, "Deep skips 1v1: the system runs only while Game.level != -1, and that is -1\n"));
     CU_ASSERT(explains("Slow", fine, "Slow runs for 1v1: it has Monster; its turn comes every 3 ticks\n"));

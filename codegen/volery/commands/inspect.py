@@ -43,6 +43,8 @@ def _running(pid: int | None) -> Source | None:
         print(f"These have: {', '.join(map(str, others))}.", file=sys.stderr)
     else:
         print("Start one that calls SCHEMA_inspect(world, NULL), or name a snapshot.", file=sys.stderr)
+        if sys.platform == "linux":
+            print("A project of `volery new` makes that call while `volery live` runs it.", file=sys.stderr)
     return None
 
 

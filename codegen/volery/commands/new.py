@@ -82,4 +82,6 @@ def run(args: argparse.Namespace) -> int:
     replace_all(files)
     steps = [f"cd {shell.quote(str(folder))}", _setup_command(), "meson test -C build", os.path.join("build", name)]
     print(f"Made the project `{name}`. To run it:\n", *steps, sep="\n  ")
+    if sys.platform == "linux":
+        print("\nThen `volery live` runs it and follows each save, and `volery inspect` beside that shows its world.")
     return 0

@@ -117,7 +117,9 @@ static void check_timer(question *self) {
     vy_say(&self->text, "its timer ");
     uint32_t column = place->column_id ? component->columns[place->column_id - component->column_id - 1].offset : 0;
     say_path(&self->text, component->type, column + place->offset);
-    vy_sayf(&self->text, " is due at tick %" PRIu32 ", and this is tick %" PRIu32, due, now);
+    /* A phase with a `while` or a rate of its own does not count as the world does. */
+    vy_sayf(&self->text, " is due in %" PRIu32 " tick%s, at the phase's own tick %" PRIu32, due - now,
+            due - now == 1 ? "" : "s", due);
 }
 
 static void check_inbox(question *self) {

@@ -103,7 +103,8 @@ class Matcher:
             due = self._value(timer, self._snapshot.entities[entity].components())
             if isinstance(due, int) and due > (tick := self._next_tick(self._clocks[system.slot.phase])):
                 name = f"{timer.component.name}.{timer.field.name}"
-                yield f"its timer {name} is due at tick {due}, and this is tick {tick}"
+                wait = "1 tick" if due - tick == 1 else f"{due - tick} ticks"
+                yield f"its timer {name} is due in {wait}, at the phase's own tick {due}"
         if event := system.receives:
             inbox = self._snapshot.inboxes.get(f"{system.name}:{event.name}")
             if inbox is None or entity not in inbox.items().ids:

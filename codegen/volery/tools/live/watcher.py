@@ -12,6 +12,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+import time
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
@@ -19,6 +20,7 @@ from typing import NoReturn
 from .project import Failure, Project, Stamps, stamps_of
 
 _POLL_SECONDS = 0.05
+_PATIENCE_SECONDS = 3
 _PACKET_SIZE = 8191
 # Its progress, and of a failed step the outputs and the command.
 _NINJA_LINES = re.compile(r"^(\[\d+/\d+\] |ninja: (Entering|no work|build stopped)|FAILED: .*\n).*\n", re.MULTILINE)
@@ -54,6 +56,7 @@ class _Watcher:
         self._project = project
         self._game = game
         self._copies: list[Path] = []
+        self._offered: float | None = None  # when the last build was, until it is known whether the game took it
 
     def run(self, built: Stamps) -> None:
         try:
@@ -61,6 +64,7 @@ class _Watcher:
                 self._copy()
                 while True:
                     self._wait()
+                    self._tell_of_a_build_not_taken()
                     if stamps_of(self._project) != built:
                         built = self._build_the_last_save()
         finally:
@@ -72,6 +76,17 @@ class _Watcher:
             if not self._game.recv(1):
                 raise ConnectionError
             self._send(b"N", bytes(self._copies[-1]))
+
+    def _tell_of_a_build_not_taken(self) -> None:
+        import fcntl  # Windows has neither
+        import termios
+
+        if self._offered is None or time.monotonic() < self._offered + _PATIENCE_SECONDS:
+            return
+        self._offered = None
+        if any(fcntl.ioctl(self._game, termios.TIOCOUTQ, bytes(4))):  # the count of bytes that it has yet to read
+            _say("volery live: the build waits, since the game has not called vy_live_reload.")
+            _say("Unless the game is paused or at a breakpoint, its loop lacks that call; see docs/live-reload.md.")
 
     def _send(self, kind: bytes, text: bytes) -> None:
         self._game.send((kind + text)[:_PACKET_SIZE])
@@ -85,6 +100,7 @@ class _Watcher:
 
     def _build_the_last_save(self) -> Stamps:
         _say("volery live: building")
+        self._offered = None
         while True:
             before = stamps_of(self._project)
             succeeded, output = self._build()
@@ -103,6 +119,7 @@ class _Watcher:
             same = filecmp.cmp(self._project.module, self._copies[-1], shallow=False)
             filecmp.clear_cache()
             self._send(b"S" if same else b"N", self._copy())
+            self._offered = time.monotonic()
         else:
             _say("volery live: the build failed; the game runs on as it was")
             first_error = re.search(r"^.*\berror\b", output, re.MULTILINE | re.IGNORECASE)

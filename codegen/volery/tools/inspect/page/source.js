@@ -1,5 +1,6 @@
 // Asks the source for all that the choices need, and asks again as the world moves on.
 import { ITEMS_SHOWN, PAGE_SIZE, chosen, draw, events, isLive, isPair, known, shownTick } from "./state.js";
+import { learnTable, tablesToLearn } from "./tables.js";
 
 class Trouble extends Error {}
 
@@ -75,6 +76,20 @@ async function loadHistory(moment) {
   if (known.status.paused) await load("blame", { call: "blame", id, path, tick: shownTick() });
 }
 
+/** Of many tables, the rest wait for the next refresh. */
+async function loadTables(view) {
+  const end = performance.now() + 300;
+  for (const table of tablesToLearn()) {
+    if (performance.now() > end) return;
+    const id = (await call({ call: "entities", table: table.id, limit: 1, ...view })).items?.[0]?.id;
+    const { alive, components } = id ? await call({ call: "entity", id, ...view }) : {};
+    // The entity may have left the table between the two calls.
+    if (!alive || !table.components.every((name) => components.some((each) => each.name === name))) continue;
+    learnTable(table, components);
+    draw();
+  }
+}
+
 async function refresh() {
   const status = await call({ call: "status" });
   if (status.error) known.trouble = { trouble: "stalled", error: status.error };
@@ -97,6 +112,7 @@ async function refresh() {
   await load("entities", { call: "entities", ...group, search, offset, limit: PAGE_SIZE, ...view }, seldom);
   await load("systems", { call: "systems", ...(id !== "0" && { id }), ...view }, seldom);
   await load("groups", { call: "groups", ...view }, seldom);
+  await loadTables(view);
 }
 
 /** Runs what talks to the source. Trouble is on show already, so it only ends that. */
