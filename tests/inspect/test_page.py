@@ -12,6 +12,8 @@ from page_driver import Page
 from page_support import VOLERY_INSPECT, call, environment, inspector
 from time_limit import TIME_LIMIT
 
+from volery.tools.inspect.live import Live
+
 pytestmark = pytest.mark.exhaustive
 
 # As WebDriver spells them.
@@ -104,14 +106,18 @@ def blamed(page):
 
 
 @pytest.fixture
-def game(start, open_page):
-    """Paused, with the match under way."""
-    start("survivors")
-    page = open_page()
-    page.pause()
-    while ask(page, "0", "Game.mode") != "Playing":
-        run_ticks(page, 5)
-    return page
+def game(start, open_page, tmp_path, monkeypatch):
+    """Paused early in the match, before a slow browser has let the bots play half of it."""
+    monkeypatch.setenv("VOLERY_INSPECT_DIR", str(tmp_path))
+    with contextlib.closing(Live(start("survivors").pid)) as holder:
+        while "tick" not in (status := holder.call({"call": "pause", "on": True})):
+            assert status["trouble"] == "stalled"
+        page = open_page()
+        page.expect("#condition", "Paused")
+        run_ticks(page, max(60 - page.tick(), 1))
+        while ask(page, "0", "Game.mode") != "Playing":
+            run_ticks(page, 5)
+        yield page
 
 
 @pytest.fixture
@@ -209,8 +215,9 @@ def test_each_kind_of_field_can_be_edited(game):
     game.expect(".refusal", "“seven” is not a number")
 
     door = game.open_first("door")
+    was_open = ask(game, door, "Door.open")
     game.click(box("Door.open"))
-    game.wait(lambda: ask(game, door, "Door.open") is True)
+    game.wait(lambda: ask(game, door, "Door.open") is not was_open)
     game.find('select[aria-label="Look.figure"]').send_keys("Gem")
     game.wait(lambda: ask(game, door, "Look.figure") == "Gem")
 
