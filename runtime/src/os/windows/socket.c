@@ -8,10 +8,11 @@
 
 #include "win32.h"
 
-#define EACH_CALL(DO)                                                                                                \
-    DO(WSAStartup)                                                                                                   \
-    DO(WSASocketW) DO(WSAGetLastError) DO(ioctlsocket) DO(setsockopt) DO(bind) DO(listen) DO(getsockname) DO(accept) \
-        DO(recv) DO(send) DO(select) DO(closesocket)
+// clang-format off
+#define EACH_CALL(DO)                                                                                    \
+    DO(WSAStartup) DO(WSASocketW) DO(WSAGetLastError) DO(ioctlsocket) DO(setsockopt) DO(bind) DO(listen) \
+    DO(getsockname) DO(accept) DO(recv) DO(send) DO(select) DO(closesocket)
+// clang-format on
 
 /* NOLINTNEXTLINE(bugprone-macro-parentheses): it is a name */
 #define MEMBER(name) __typeof__(&name) name;
