@@ -98,8 +98,9 @@ def test_the_steps_that_new_prints_need_no_variable(installed, machine, prefix, 
     assert "--pkg-config-path" not in machine.at(tmp_path)("volery new found")
     shell = machine.at(tmp_path, PKG_CONFIG_PATH="", LD_LIBRARY_PATH="")
     command = prefix / "bin/volery" if installed else build_dir / "codegen/volery"
-    _, steps = shell(f"{quoted(command)} new 'a game'").split("\n\n")
+    _, steps, then = shell(f"{quoted(command)} new 'a game'").split("\n\n")
     assert shell(steps.replace("meson setup", "meson setup -Dbuildtype=plain")).endswith(FLIGHT)
+    assert "`volery live`" in then
 
 
 @pytest.mark.parametrize(("generator", "runtime"), [("Ninja", ""), ("Unix Makefiles", " SHARED_RUNTIME")])
