@@ -101,9 +101,8 @@ static void say_struct(vy_text *text, const vy_type *type, const char *value) {
 }
 
 static void say_integer(vy_text *text, const vy_type *type, const void *value) {
-    uint64_t bits = vy_integer_at(type, value);
-    bool negative = vy_kind_is_signed(type->kind) && bits >> 63;
-    vy_sayf(text, "%s%" PRIu64, negative ? "-" : "", negative ? 0 - bits : bits);
+    vy_json_number number = vy_json_format_integer(type, value);
+    vy_say(text, number.text);
 }
 
 static void say_enum(vy_text *text, const vy_type *type, uint32_t number) {

@@ -97,9 +97,8 @@ static void put_struct(vy_reply *reply, const vy_type *type, const char *value) 
 
 static void put_integer(vy_reply *reply, const vy_type *type, const void *value) {
     const char *quote = type->size == sizeof(uint64_t) ? "\"" : "";
-    uint64_t bits = vy_integer_at(type, value);
-    bool negative = vy_kind_is_signed(type->kind) && bits >> 63;
-    vy_reply_format(reply, "%s%s%" PRIu64 "%s", quote, negative ? "-" : "", negative ? 0 - bits : bits, quote);
+    vy_json_number number = vy_json_format_integer(type, value);
+    vy_reply_format(reply, "%s%s%s", quote, number.text, quote);
 }
 
 void vy_reply_value(vy_reply *reply, const vy_type *type, const void *value, uint32_t offset) {

@@ -171,3 +171,11 @@ vy_json_number vy_json_format_real(double value, bool single) {
     }
     return number;
 }
+
+vy_json_number vy_json_format_integer(const vy_type *type, const void *value) {
+    uint64_t bits = vy_integer_at(type, value);
+    bool negative = vy_kind_is_signed(type->kind) && bits >> 63;
+    vy_json_number number;
+    (void)snprintf(number.text, sizeof number.text, "%s%" PRIu64, negative ? "-" : "", negative ? 0 - bits : bits);
+    return number;
+}

@@ -21,6 +21,8 @@ typedef struct vy_json_number {
 
 /* The shortest text that reads back as a finite `value`, which is a float if `single`. */
 vy_json_number vy_json_format_real(double value, bool single);
+/* For a value of an integer type, a tick, an entity or an enum. */
+vy_json_number vy_json_format_integer(const vy_type *type, const void *value);
 
 static inline bool vy_kind_is_signed(vy_kind kind) {
     return kind >= VY_KIND_I8 && kind <= VY_KIND_I64;

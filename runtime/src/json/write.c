@@ -7,7 +7,6 @@
 #include "owner.h"
 #include "read.h"
 
-#include <inttypes.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -89,18 +88,8 @@ void vy_json_put_key(vy_json_writer *writer, const char *key) {
 }
 
 static void put_integer(vy_json_writer *writer, const vy_type *type, const void *value) {
-    uint64_t bits = 0;
-    switch (type->size) {
-    case 1: bits = *(const uint8_t *)value; break;
-    case 2: bits = *(const uint16_t *)value; break;
-    case 4: bits = *(const uint32_t *)value; break;
-    default: bits = *(const uint64_t *)value;
-    }
-    uint64_t mask = UINT64_MAX >> (64 - 8 * type->size);
-    bool negative = vy_kind_is_signed(type->kind) && bits > mask / 2;
-    char text[24];
-    (void)snprintf(text, sizeof text, "%s%" PRIu64, negative ? "-" : "", negative ? (0 - bits) & mask : bits);
-    put_text(writer, text);
+    vy_json_number number = vy_json_format_integer(type, value);
+    put_text(writer, number.text);
 }
 
 static void put_real(vy_json_writer *writer, double value, bool single) {
