@@ -143,3 +143,18 @@ def test_text_faults_are_named():
     assert "the text is blank" in refusal("text", " ")
     assert "the font has no '\U00020000'" in refusal("text", "a\U00020000")
     assert "absent.ttf: error: cannot load this font" in refusal("text", "a", "--font", "absent.ttf")
+
+
+@pytest.mark.usefixtures("_font")
+def test_texts_share_a_letter_height_and_a_baseline(tmp_path):
+    def box(text):
+        positions, _ = make("text", text, "--letter-height", 1.5, "--points", 4000, "--preview", tmp_path / "a.png")
+        return *positions.min(0)[:2], *positions.max(0)[:2]
+
+    for text in ("10", "1", "GO", "LIFT"):
+        left, bottom, right, top = box(text)
+        assert (bottom, top, left + right) == pytest.approx((-0.75, 0.75, 0), abs=0.03)
+    assert box("É")[1] == pytest.approx(-0.75, abs=0.02) and box("É")[3] > 1
+    assert box("Ty")[3] == pytest.approx(0.75, abs=0.02) and box("Ty")[1] < -1
+    _, bottom, _, top = box("E\\nE")
+    assert top > 1.5 and bottom == pytest.approx(-top, abs=0.03)

@@ -115,6 +115,8 @@ def build_parser() -> argparse.ArgumentParser:
     add = kind("text", "points that spell a text", CLOUD_POINTS)
     add("string", metavar="STRING", help="\\n starts a new line")
     add("--font", metavar="FILE", help="a TrueType or OpenType font [DejaVu Sans Bold]")
+    height = "make capitals and digits H times `scale` tall, whatever the text, on one baseline [fit the text]"
+    add("--letter-height", type=_within(float, 0.01, 10), metavar="H", help=height)
 
     add = kind("csv", "points from a table of x, y, z and an optional colour", "one for each row")
     add("file", type=Path, metavar="FILE", help="with a header, or in that order")

@@ -20,6 +20,7 @@ from .points import Formation, to_json
 from .preview import preview_png
 from .stroke import subdivide
 from .table import read_table
+from .text import text_cloud
 
 _DARKEST_VISIBLE = 40
 # Such an output is a slip, and could replace someone's logo or model.
@@ -53,7 +54,9 @@ def run(argv: list[str]) -> int:
 
 
 def _export(args: Namespace) -> None:
-    formation = _make(args).fitted()
+    formation = _make(args)
+    if args.kind != "text":  # which has its size already
+        formation = formation.fitted()
     if args.up == "z":  # a turn about X, never a mirror
         formation = replace(formation, positions=formation.positions[:, [0, 2, 1]] * [1, 1, -1])
     count = len(formation.positions)
@@ -96,8 +99,7 @@ def _make(args: Namespace) -> Formation:
                 image = picture.without_background(image, color)
             return picture.picture_cloud(image, cloud)
         case "text":
-            letters = picture.picture_cloud(picture.draw_text(args.string, args.font), cloud)
-            return replace(letters, colors=None)
+            return text_cloud(args.string, args.font, cloud, args.letter_height)
         case _:
             return _from_table(args)
 

@@ -1,31 +1,20 @@
-"""Pictures and text as coloured points in the plane z = 0."""
+"""Pictures as coloured points in the plane z = 0."""
 
 import io
-import unicodedata
 import warnings
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont, ImageOps, UnidentifiedImageError
+from PIL import Image, ImageOps, UnidentifiedImageError
 
-from .errors import InputError, quote
+from .errors import InputError
 from .files import read_bytes
 from .points import Formation, ranks, share
 from .values import Color
 
 # Not EPS and the like, for which Pillow starts another program.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "ICO", "PPM", "TGA")
-_FONTS = (
-    "DejaVuSans-Bold.ttf",
-    "LiberationSans-Bold.ttf",
-    "NotoSans-Bold.ttf",
-    "FreeSansBold.ttf",
-    "Arial Bold.ttf",
-    "arialbd.ttf",
-)
-_FONT_SIZE = 256
-_MOST_CHARACTERS = 1000
 _BACKGROUND_TOLERANCE = 40
 
 
@@ -71,47 +60,6 @@ def without_background(image: Image.Image, color: Color | None) -> Image.Image:
     distance = np.abs(pixels[..., :3] - np.array(color, np.int16)).max(axis=2)
     pixels[distance <= _BACKGROUND_TOLERANCE, 3] = 0
     return Image.fromarray(pixels)
-
-
-def draw_text(text: str, font_name: str | None) -> Image.Image:
-    text = unicodedata.normalize("NFC", text).replace("\\n", "\n")
-    text = "\n".join(text.expandtabs(4).splitlines())
-    if not text.strip():
-        raise InputError("the text is blank")
-    if len(text) > _MOST_CHARACTERS:
-        raise InputError(f"the text is longer than {_MOST_CHARACTERS} characters")
-    font = _find_font(font_name)
-
-    def glyph(character: str) -> bytes:
-        return _render(character, font).tobytes()
-
-    absent = glyph("\U0010ffff")
-    for character in dict.fromkeys(text):
-        if unicodedata.category(character)[0] in "LNPS" and glyph(character) == absent:
-            raise InputError(f"the font has no {quote(character)}; name one that has with --font")
-    coverage = _render(text, font)
-    image = Image.new("RGBA", coverage.size, "white")
-    image.putalpha(coverage)
-    return image
-
-
-def _find_font(name: str | None) -> ImageFont.FreeTypeFont:
-    for candidate in [name] if name else _FONTS:
-        try:
-            return ImageFont.truetype(candidate, _FONT_SIZE)
-        except OSError:
-            continue
-    if name:
-        raise InputError("cannot load this font; give a TrueType or OpenType file", Path(name))
-    raise InputError("found no font; name one with --font, or install fonts-dejavu-core")
-
-
-def _render(text: str, font: ImageFont.FreeTypeFont) -> Image.Image:
-    probe = ImageDraw.Draw(Image.new("L", (1, 1)))
-    left, top, right, bottom = probe.multiline_textbbox((0, 0), text, font, align="center")
-    image = Image.new("L", (int(right - left) + 2, int(bottom - top) + 2))
-    ImageDraw.Draw(image).multiline_text((1 - left, 1 - top), text, 255, font, align="center")
-    return image
 
 
 def picture_cloud(image: Image.Image, count: int) -> Formation:

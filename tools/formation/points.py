@@ -105,10 +105,15 @@ def to_json(formation: Formation, name: str, decimals: int) -> Iterator[bytes]:
     yield f'{{"name":{json.dumps(name)},"drone_count":{count},"points":[\n'.encode()
     # Rounded coordinates repeat, so each is formatted once.
     unit = 10**decimals
-    steps = np.rint(formation.positions * unit).astype(np.int64) + unit
-    used = np.flatnonzero(np.bincount(steps.ravel()))
-    words = np.empty(2 * unit + 1, object)
-    words[used] = [f"{v:.{decimals}f}".rstrip("0").rstrip(".") for v in (used - unit) / unit]
+    steps = np.rint(formation.positions * unit).astype(np.int64)
+    if np.abs(steps).max() <= unit:  # counting is quicker than sorting
+        steps += unit
+        values, used = np.arange(-unit, unit + 1), np.flatnonzero(np.bincount(steps.ravel()))
+    else:
+        values, inverse = np.unique(steps, return_inverse=True)
+        steps, used = inverse.reshape(-1, 3), np.arange(len(values))
+    words = np.empty(len(values), object)
+    words[used] = [f"{v:.{decimals}f}".rstrip("0").rstrip(".") for v in values[used] / unit]
     levels = np.array([str(level) for level in range(256)], object)
     for start in range(0, count, _ROWS_PER_CHUNK):
         rows = slice(start, start + _ROWS_PER_CHUNK)

@@ -16,6 +16,7 @@ _PATH_COLOR = (130, 205, 255)
 
 def preview_png(formation: Formation) -> bytes:
     positions, colors = _drones(formation)
+    positions = positions / max(1, np.abs(positions).max().round(6))  # a text of a set letter height may be wider
     cos, sin = np.cos([0.6, 0.4]), np.sin([0.6, 0.4])
     yaw = np.array([[cos[0], 0, -sin[0]], [0, 1, 0], [sin[0], 0, cos[0]]])
     pitch = np.array([[1, 0, 0], [0, cos[1], -sin[1]], [0, sin[1], cos[1]]])
