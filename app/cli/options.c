@@ -23,7 +23,7 @@ typedef struct option {
 #define AT(member) offsetof(ds_options, member)
 
 enum { SHOWS = DS_PLAY | DS_SIM | DS_RENDER | DS_CHECK, ALL = SHOWS | DS_NEW, MAX_SECONDS = 70000000 };
-enum { DRAWS = DS_PLAY | DS_RENDER, MAX_SIDE = 16384 };
+enum { DRAWS = DS_PLAY | DS_RENDER, MAX_SIDE = 16384, MAX_FRAMES = 120 };
 
 static const option table[] = {
     {"--json", NULL, DS_SIM, FLAG, AT(json), 0, 0, "print times and swarm figures as JSON"},
@@ -39,6 +39,7 @@ static const option table[] = {
     {"--output", "FILE", DS_RENDER, TEXT, AT(output), 0, 0, "or -o: a .png, .mp4, .mov, .mkv, .webm, .gif or FOLDER/"},
     {"--at", "SECONDS", DRAWS, NUMBER, AT(at), 0, MAX_SECONDS, "show just this moment"},
     {"--sheet", NULL, DS_RENDER, FLAG, AT(sheet), 0, 0, "make one picture of all the sequences"},
+    {"--frames", "N", DS_RENDER, COUNT, AT(frames), 2, MAX_FRAMES, "with --sheet: N moments from --from to --to"},
     {"--benchmark", NULL, DS_RENDER, FLAG, AT(benchmark), 0, 0, "print frames a second for each sequence"},
     {"--from", "SECONDS", DRAWS, NUMBER, AT(from), 0, MAX_SECONDS, "start at this show time"},
     {"--to", "SECONDS", DS_RENDER, NUMBER, AT(to), 0, MAX_SECONDS, "end at this one (default: the timeline's end)"},

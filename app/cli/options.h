@@ -46,6 +46,7 @@ typedef struct ds_options {
     /* play and render */
     const char *output;
     ds_number at, from, to, fps;
+    ds_count frames;
     ds_size size;
     ds_look look;
     bool sheet, benchmark, fullscreen;

@@ -68,14 +68,20 @@ vy_status rd_image_shrink(rd_image *small, const rd_image *image, int width, vy_
 
 vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
                          vy_error *error) {
-    if (!count) return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "a contact sheet needs at least one frame");
+    return rd_image_grid(sheet, frames, labels, count, (size_t)ceil(sqrt((double)count)), error);
+}
+
+vy_status rd_image_grid(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
+                        size_t columns, vy_error *error) {
+    if (!count || !columns) return rd_fail(error, VY_ERROR_ARGUMENT, NULL, "a contact sheet needs at least one frame");
     for (size_t i = 0; i < count; i++)
         if (rd_check_size(frames[i].width, frames[i].height, error)) return VY_ERROR_RANGE;
     int cell_width = frames[0].width, cell_height = frames[0].height;
     int label_height = (int)rd_clamp((float)cell_width / 24, MIN_LABEL_HEIGHT, RD_MAX_TEXT_HEIGHT);
     int pitch_x = cell_width + GAP, pitch_y = cell_height + label_height + GAP * 3 / 2;
 
-    size_t columns = (size_t)ceil(sqrt((double)count)), rows = (count + columns - 1) / columns;
+    if (columns > count) columns = count;
+    size_t rows = (count + columns - 1) / columns;
     size_t width = GAP + columns * (size_t)pitch_x, height = GAP + rows * (size_t)pitch_y;
     if (width > RD_MAX_SIZE || height > RD_MAX_SIZE) {
         return rd_fail(error, VY_ERROR_LIMIT, NULL, "a sheet of %zu frames would be over %d pixels; use smaller frames",

@@ -10,7 +10,7 @@ view_sources = files(
   'viewer.c',
 )
 if not for_web
-  view_sources += files('benchmark.c', 'play.c', 'progress.c', 'render.c', 'shoot.c', 'watch.c')
+  view_sources += files('benchmark.c', 'play.c', 'progress.c', 'render.c', 'sheet.c', 'shoot.c', 'watch.c')
 endif
 view_dep = declare_dependency(
   link_with: static_library('view', view_sources, c_args: app_args, dependencies: [show_dep, render_dep]),

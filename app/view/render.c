@@ -1,6 +1,5 @@
 /* droneshow render: a picture, a contact sheet, a video or numbered pictures. */
 #include <math.h>
-#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
 
@@ -10,15 +9,7 @@
 #include "view/progress.h"
 #include "view/shoot.h"
 
-enum { DEFAULT_FPS = 30, CELL_WIDTH = 480, LABEL_SIZE = 160 };
-
-/* Late enough in a sequence for the drones to have arrived. */
-static const double TELLING_SHARE = 0.75;
-
-static double telling_moment(const ds_script *script, uint32_t sequence) {
-    vy_tick start = ds_script_start(script, sequence);
-    return start + ceil((ds_script_start(script, sequence + 1) - start) * TELLING_SHARE);
-}
+enum { DEFAULT_FPS = 30 };
 
 static bool can_save(const ds_shoot *shoot, const char *path) {
     vy_error error;
@@ -34,41 +25,8 @@ static bool make_still(ds_shoot *shoot, double moment, const char *path) {
     return can_save(shoot, path) && ds_shoot_take(shoot, moment, &shoot->image) && save(shoot, path);
 }
 
-typedef struct sheet {
-    rd_image *cells;
-    const char **labels;
-    char (*texts)[LABEL_SIZE];
-} sheet;
-
-static bool fill_sheet(ds_shoot *shoot, sheet parts, uint32_t count) {
-    vy_error error;
-    ds_progress progress = ds_progress_begin(count);
-    for (uint32_t k = 0; k < count; k++) {
-        if (!ds_shoot_take(shoot, telling_moment(shoot->script, k), &shoot->image) ||
-            !ds_succeeded(shoot->reporter, rd_image_shrink(&parts.cells[k], &shoot->image, CELL_WIDTH, &error), &error))
-            return false;
-        vy_tick seconds = ds_script_start(shoot->script, k) / DS_TICK_RATE;
-        snprintf(parts.texts[k], LABEL_SIZE, "%u:%02u  %s", seconds / 60, seconds % 60,
-                 ds_show_sequence(shoot->show).name);
-        parts.labels[k] = parts.texts[k];
-        ds_progress_step(&progress);
-    }
-    return ds_succeeded(shoot->reporter, rd_image_sheet(&shoot->image, parts.cells, parts.labels, count, &error),
-                        &error);
-}
-
 static bool make_sheet(ds_shoot *shoot, const char *path) {
-    uint32_t count = ds_script_timeline(shoot->script)->sequences.count;
-    sheet parts = {calloc(count, sizeof *parts.cells), calloc(count, sizeof *parts.labels),
-                   calloc(count, sizeof *parts.texts)};
-    bool fits = parts.cells && parts.labels && parts.texts;
-    if (!fits) ds_say(shoot->reporter, VY_LOG_ERROR, "out of memory");
-    bool made = fits && can_save(shoot, path) && fill_sheet(shoot, parts, count) && save(shoot, path);
-    for (uint32_t k = 0; parts.cells && k < count; k++) rd_image_free(&parts.cells[k]);
-    free(parts.cells);
-    free(parts.labels);
-    free(parts.texts);
-    return made;
+    return can_save(shoot, path) && ds_sheet_draw(shoot) && save(shoot, path);
 }
 
 static bool write_frames(ds_shoot *shoot, rd_video *video, double from, double to, double fps) {
@@ -111,11 +69,15 @@ static const char *misuse(const ds_options *options) {
     if (options->at.given + options->sheet + options->benchmark > 1)
         return "choose one of --at, --sheet and --benchmark";
     if (options->to.given && options->to.value <= options->from.value) return "--to must be later than --from";
+    if (options->frames.given && !options->sheet) return "--frames is for --sheet; for a video, use --fps";
     if (options->benchmark)
         return options->output || options->fps.given ? "--benchmark takes no -o and no --fps" : NULL;
     if (!options->output) return "`droneshow render` needs -o FILE, such as `-o show.mp4` or `--at 5 -o show.png`";
     if (single && !png) return "--at and --sheet make one picture, so name a .png file";
-    if (single && moving) return "--at and --sheet make one picture, so they take no --from, --to or --fps";
+    if (single && options->fps.given) return "--at and --sheet make one picture, so they take no --fps";
+    if (options->at.given && moving) return "--at is one moment, so it takes no --from or --to";
+    if (options->sheet && moving && !options->frames.given)
+        return "with --from or --to, --sheet needs --frames N: how many moments to draw";
     if (png && !single && !moving) return "add --at SECONDS or --sheet for one picture, or --fps N for numbered ones";
     return NULL;
 }
@@ -154,7 +116,7 @@ static bool make_stand_in(ds_shoot *shoot) {
     }
     /* A show's first sequence starts from a single point, so the second says more. */
     const ds_options *options = shoot->options;
-    double moment = telling_moment(shoot->script, ds_script_timeline(shoot->script)->sequences.count > 1);
+    double moment = ds_telling_moment(shoot->script, ds_script_timeline(shoot->script)->sequences.count > 1);
     if (options->at.given || options->from.given) moment = (options->at.value + options->from.value) * DS_TICK_RATE;
     if (!make_still(shoot, moment, path)) return false;
     printf("There is no display, so here is the show at %.2f s: %s\nFor a video, run `droneshow render -o show.mp4`.\n",

@@ -6,6 +6,8 @@
 
 /* Seconds that mean a whole tick may miss it by rounding. */
 static const double TICK_TOLERANCE = 1e-6;
+/* Late enough in a sequence for the drones to have arrived. */
+static const double TELLING_SHARE = 0.75;
 
 bool ds_shoot_open(ds_shoot *shoot, const ds_options *options, ds_log *log) {
     *shoot = (ds_shoot){.options = options, .reporter = ds_log_reporter(log)};
@@ -45,6 +47,11 @@ bool ds_shoot_take(ds_shoot *shoot, double moment, rd_image *image) {
     vy_error error;
     return ds_shoot_draw(shoot, moment) &&
            ds_succeeded(shoot->reporter, rd_read(shoot->screen.renderer, image, &error), &error);
+}
+
+double ds_telling_moment(const ds_script *script, uint32_t sequence) {
+    vy_tick start = ds_script_start(script, sequence);
+    return start + ceil((ds_script_start(script, sequence + 1) - start) * TELLING_SHARE);
 }
 
 bool ds_shoot_range(const ds_shoot *shoot, double *from, double *to) {

@@ -24,9 +24,13 @@ bool ds_shoot_draw(ds_shoot *shoot, double moment);
 /* Draws into `image`. */
 bool ds_shoot_take(ds_shoot *shoot, double moment, rd_image *image);
 
+/* The moment that best stands for a sequence. */
+double ds_telling_moment(const ds_script *script, uint32_t sequence);
 /* The moments that --from and --to name; by default, those of the whole timeline. */
 bool ds_shoot_range(const ds_shoot *shoot, double *from, double *to);
 
+/* Draws a contact sheet into `shoot->image`: each sequence, or the moments that --frames asks for. */
+bool ds_sheet_draw(ds_shoot *shoot);
 /* Prints frames a second for each sequence. */
 bool ds_benchmark(ds_shoot *shoot);
 

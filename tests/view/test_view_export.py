@@ -110,6 +110,9 @@ def test_broken_show_keeps_the_old_picture(stage):
         ("render --at 1 -o a.mp4", 2, ".png"),
         ("render --at 1 --sheet -o a.png", 2, "choose one"),
         ("render --at 1 --fps 5 -o a.png", 2, "take no"),
+        ("render --sheet --to 1 -o a.png", 2, "needs --frames"),
+        ("render --frames 3 -o a.png", 2, "is for --sheet"),
+        ("render --sheet --frames 1 -o a.png", 2, "from 2 to"),
         ("render --from 1 --to 1 -o a.mp4", 2, "later"),
         ("render --benchmark -o a.mp4", 2, "no -o"),
         ("render --fps 0 -o a.mp4", 2, "--fps"),
@@ -136,6 +139,30 @@ def test_sheet_has_each_sequence_in_order(stage):
     half_height, half_width = np.floor_divide(sheet.shape[:2], 2)
     cells = sheet[:half_height, :half_width], sheet[:half_height, half_width:], sheet[half_height:, :half_width]
     assert [[near(cell, color).any() for color in COLORS] for cell in cells] == np.eye(3, dtype=bool).tolist()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "rows"),
+    [
+        ("--from 0.1 --to 1.3 --frames 4", [[0.1, 0.5, 0.9, 1.3]]),
+        ("--frames 7", [[0, 0.25, 0.5, 0.75], [1, 1.25, 1.5]]),
+    ],
+)
+def test_strip_holds_the_stills_of_evenly_spaced_moments(stage, arguments, rows):
+    stage.timeline((1.5, {**ball(40), "Gravity": {"direction": [1, 0, 0], "strength": 300}}))
+    small = ("--size", "96x48", "--no-glow")
+    stage.run("render", "--sheet", *arguments.split(), *small, "-o", "strip.png")
+    strip = read_picture(stage.root / "strip.png")
+    gap, label = 8, 18
+    assert strip.shape[:2] == (gap + len(rows) * (48 + label + gap), gap + len(rows[0]) * (96 + gap))
+    stills, labels = [], []
+    for row, moments in enumerate(rows):
+        for column, seconds in enumerate(moments):
+            cell = strip[gap + row * (48 + label + gap) :, gap + column * (96 + gap) :][: 48 + label, :96]
+            assert np.array_equal(cell[:48], stage.picture(seconds, *small)), seconds
+            stills.append(cell[:48].tobytes())
+            labels.append(cell[48:].tobytes())
+    assert len(set(stills)) == len(set(labels)) == len(stills)
 
 
 def test_benchmark_counts_ticks_and_drawing_for_each_sequence(stage):

@@ -26,6 +26,9 @@ vy_status rd_image_shrink(rd_image *small, const rd_image *image, int width, vy_
 /* Lays out frames in a grid, each over its label, and at the size of the first. */
 vy_status rd_image_sheet(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
                          vy_error *error);
+/* The same, with `columns` frames in a row. */
+vy_status rd_image_grid(rd_image *sheet, const rd_image *frames, const char *const *labels, size_t count,
+                        size_t columns, vy_error *error);
 
 VY_END_C
 #endif
