@@ -38,7 +38,15 @@ SPELLINGS = {
     "repeated header": CLEAN.replace("\n2000", "\nx,y,z,r,g,b\n2000"),
     "long names": "Position X (m),pos_y,Z [m],Red,Green,Blue\n" + ROWS,
     "hex under another name": "x,y,z,Couleur\n" + HEX.replace("green", "#008000").replace("0000FF", "#0000FF"),
-    "other names": "East,North,Up,Rot,Grün,Blau\n" + ROWS,
+    "other names": "Rechts,Hoch,Vorn,Rot,Grün,Blau\n" + ROWS,
+    "letters": "a,b,c,r,g,b\n" + ROWS,
+    "names with a stem": "PX,PY,PZ,LED red,LED green,LED blue\n" + ROWS,
+    "other names and one colour column": "a,b,c,Farbe\n" + HEX,
+    "row numbers with no heading": "px py pz r g b\n"
+    + "".join(f'"{k}" {row.replace(",", " ")}\n' for k, row in enumerate(ROWS.split(), 1)),
+    "a comment as long as a row": "# points made by my own script\n" + ROWS.replace(",", " "),
+    "noise round 0 and 255": CLEAN.replace(",255,0,0", ",255.00000000003,-1e-30,-0.0"),
+    "noise round 0 and 1": CLEAN.replace(",255,0,0", ",1.0000001,-1e-30,0").replace("128", ".502").replace("255", "1"),
     "other order": "colour,z,id,y,x\n#f00,-250,a,0,0.5\n#008000,250,b,500,2000.5\n#00f,0,c,1000,1000.5\n",
     "one colour column": HEX,
     "row numbers": "".join(f"{k},{row}\n" for k, row in enumerate(ROWS.split(), 1)),
@@ -71,6 +79,13 @@ def test_every_spelling_gives_the_clean_result(tmp_path, name):
         ("x,y,z,r,g\n1,2,3,4,5\n", "the colour has no b column"),
         ("1,2,3,0,0,0\n4,5,6,0,300,0\n", ":2: error: colours run from 0 to 255, not 300"),
         ("x,y,z,color\n1,2,3,red\n4,5,6,rde\n", ":3: error: 'rde' is not a colour"),
+        ("1,2,3,0,0,0\n4,5,6,0,-0.1,0\n", ":2: error: colours run from 0 to 255, not -0.1"),
+        ("a,b,c,Time,Speed,Heading\n" + ROWS, ":1: error: cannot tell which of 'a', 'b', 'c', 'Time', 'Speed', 'Head"),
+        ("a,b,c,Time,Speed,Heading\nm,m,m,s,m/s,deg\n" + ROWS, ":1: error: cannot tell which of 'a', "),
+        ("# a b c time speed heading\n" + ROWS.replace(",", " "), ":1: error: cannot tell which of 'a', "),
+        ("a,b,c,Time,Speed,Heading,Remark\n" + ROWS, ":1: error: cannot tell which of 'a', "),
+        ("t,vx,vy,vz\n5,1,2,3\n9,4,5,6\n", "cannot tell which of 't', 'vx'"),
+        ("lat,lon\n1,2\n473977420,85455940\n", ":3: error: 4.73977e+08 is no latitude"),
         ("x,y,z\n", "found no row of numbers"),
         ("1,2,3\n", "all the points are in one place"),
         ("PK\3\4", "save the sheet as CSV"),
@@ -94,6 +109,70 @@ def test_damage_never_crashes(tmp_path_factory, name, place, cut, patch):
 def test_columns_can_be_named(tmp_path):
     positions, _ = make("csv", save(tmp_path / "a.csv", "5,0,0,0\n9,1,2,4\n"), "--columns", "_,z,y,x")
     assert positions.tolist() == [[-1, -0.5, -0.25], [1, 0.5, 0.25]]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        "x,y,z,vx,vy,vz",
+        "px,py,pz,Time,Speed,Heading",
+        "# x,y,z,vx,vy,vz",
+        "Log\nposx,posy,posz,ax,ay,az\nm,m,m,m/s2,m/s2,m/s2",
+        "drone_x,drone_y,drone_z,vel_x,vel_y,vel_z,remark",
+    ],
+)
+def test_other_columns_are_not_colours(tmp_path, header):
+    positions, colors = make("csv", save(tmp_path / "a.csv", f"{header}\n{ROWS}"))
+    assert (positions.tolist(), colors) == (POSITIONS, None)
+
+
+def test_a_guess_is_told(tmp_path):
+    status, _, err = invoke("csv", save(tmp_path / "a.csv", "Time,Speed,Heading\n0,1,2\n3,5,4\n"), "-o", "-")
+    assert status == 0 and "warning" in err and "took x='Time', y='Speed', z='Heading'" in err
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "east,north,up,vx,vy,vz\n0,0,0,1,2,3\n400,200,100,4,5,6\n",
+        "North (m),East (m),Down (m)\n0,0,0\n200,400,-100\n",
+        # A minute of latitude is a nautical mile; at 60 degrees, one of longitude is half of that.
+        f"t,Lat,Lon,Altitude (ft)\n0,60,10,0\n7,{60 + 200 / 1852 / 60},{10 + 400 / 926 / 60},328.1\n",
+    ],
+)
+def test_a_map_stands_up_with_north_away_from_the_camera(tmp_path, content):
+    path = save(tmp_path / "a.csv", content)
+    for options in ([], ["--up", "z"]):
+        assert make("csv", path, *options)[0][1] == pytest.approx([1, 0.25, -0.5], abs=0.002)
+    assert make("csv", path, "--up", "y")[0][1] == pytest.approx([1, 0.5, 0.25], abs=0.002)
+
+
+LOG = "t,x,y,z,Größe (m),c1,c2,c3,c3\n0,0,0,0,0,9,8,7,6\n8,4,2,1,3,5,4,3,2\n"
+
+
+@pytest.mark.parametrize(
+    ("columns", "position", "color"),
+    [
+        ("x,y,z", [1, 0.5, 0.25], None),
+        ("x,z,y", [1, 0.25, 0.5], None),
+        ("x,GRÖSSE (m),z,c2,c1,9", [1, 0.75, 0.25], [4, 5, 2]),
+        ("y=größe,x=x", [1, 0.75, 0], None),
+        ("t,y,b=c1,g=c1,r=c2", [1, 0.25, 0], [4, 5, 5]),
+        ("x,y,_,z", [1, 0.5, 0.125], None),
+    ],
+)
+def test_columns_takes_the_headers_names(tmp_path, columns, position, color):
+    positions, colors = make("csv", save(tmp_path / "a.csv", LOG), "--columns", columns)
+    assert (positions[1].tolist(), colors if colors is None else colors[1].tolist()) == (position, color)
+
+
+def test_faults_in_columns_are_named(tmp_path):
+    path = save(tmp_path / "a.csv", LOG)
+    assert ":1: error: no column is named 'cc1'; did you mean 'c1'?" in refusal("csv", path, "--columns", "x,cc1")
+    assert "give its number instead, 8 or 9" in refusal("csv", path, "--columns", "x,c3")
+    assert "found no header" in refusal("csv", save(tmp_path / "b.csv", ROWS), "--columns", "px,py")
+    for columns in ("x", "x=t,x=y", "x=t,w=y", "_,t,c1", "x=t,y=y,r=c1", "a,b,c,d,e,f,g"):
+        assert invoke("csv", path, "--columns", columns, "-o", "-")[0] == 2
 
 
 def test_two_columns_are_flat(tmp_path):

@@ -1,13 +1,12 @@
 """The command line."""
 
 import argparse
-import re
 from collections.abc import Callable
 from pathlib import Path
 
 from . import PROGRAM, __version__
+from .columns import Choice, parse_choice
 from .mesh import MOST_DEFAULT_PATH_POINTS
-from .table import ROLES
 from .values import Color, parse_color
 
 MOST_POINTS = 10_000_000
@@ -45,13 +44,14 @@ def _background(text: str) -> Color | str:
     return text if text == "auto" else _color(text)
 
 
-def _columns(text: str) -> list[str]:
-    names = [name.strip().lower().replace("colour", "color") for name in text.split(",")]
-    roles = sorted(name for name in names if name not in ("", "_"))
-    if not re.fullmatch("(b,g,r,|color,)?x,y(,z)?", ",".join(roles)):
-        cause = f"expected names from {', '.join(ROLES)}, with _ for a column to skip, as in _,x,y,z"
-        raise argparse.ArgumentTypeError(cause)
-    return names
+def _columns(text: str) -> Choice:
+    try:
+        return parse_choice(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError(
+            "expected the header's names for x, y, z and any colour, as in px,py,pz,ledr,ledg,ledb or "
+            "x=east,y=up,color=led; or what each column holds, with _ for one to skip, as in _,x,y,z,r,g,b"
+        ) from None
 
 
 def build_parser() -> argparse.ArgumentParser:
@@ -120,7 +120,8 @@ def build_parser() -> argparse.ArgumentParser:
 
     add = kind("csv", "points from a table of x, y, z and an optional colour", "one for each row")
     add("file", type=Path, metavar="FILE", help="with a header, or in that order")
-    add("--columns", type=_columns, metavar="NAMES", help="what each column holds, as in _,x,y,z")
+    columns = "the header's names, as in px,py,pz,ledr,ledg,ledb or x=east,y=up; or each column's role, as in _,x,y,z"
+    add("--columns", type=_columns, metavar="NAMES", help=columns)
     add("--cloud", action="store_true", help="order the rows for a point cloud, not as a path")
-    add("--up", **up)
+    add("--up", **up | {"default": None, "help": "the file's upward axis [y, or z for east, north, up]"})
     return parser

@@ -118,7 +118,8 @@ def _from_model(args: Namespace) -> Formation:
 
 
 def _from_table(args: Namespace) -> Formation:
-    rows = read_table(args.file, args.columns).fitted()
+    rows, args.up = read_table(args.file, args.columns, args.up)
+    rows = rows.fitted()
     if args.cloud:
         rows = rows.as_cloud()
     if not args.points:

@@ -23,6 +23,10 @@ def warn(message: str) -> None:
     print(f"{PROGRAM}: warning: {message}", file=sys.stderr)
 
 
+def note(message: str) -> None:
+    print(f"{PROGRAM}: note: {message}", file=sys.stderr)
+
+
 def quote(text: str) -> str:
     """Show a piece of the input, cut short and with control characters escaped."""
     return repr(text if len(text) <= 40 else text[:40] + "...")

@@ -3,22 +3,32 @@
 import csv
 import io
 import re
-import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
-from .errors import InputError, quote, warn
+from .columns import (
+    ROLES,
+    Choice,
+    Columns,
+    by_choice,
+    by_header,
+    is_chosen,
+    is_depth,
+    is_height,
+    is_latitude,
+    listed,
+    names_x_and_y,
+    other_axes,
+    role_of,
+)
+from .errors import InputError, note, quote, warn
 from .files import decode, read_bytes
 from .points import Floats, Formation
-from .values import parse_color, plain_numbers, to_levels
+from .values import parse_color, plain_numbers, tidy, to_levels
 
-ROLES = ("x", "y", "z", "r", "g", "b", "color")
-_SYNONYMS = {"red": "r", "green": "g", "blue": "b"} | dict.fromkeys(("colour", "hex", "rgb"), "color")
-_QUALIFIERS = {"pos", "position", "coord", "coordinate", "point", "axis", "value", "color"}
-_UNITS = {"m", "cm", "mm", "km", "ft", "px"}
 _DELIMITERS = ("\t", ";", "|", ",", " ")  # those that numbers never hold come first
 _SAMPLE_LINES = 200
 _NUMBER_LIKE = re.compile(r"[-+]?[.,]?\d[\d.,' ]*(e[-+]?\d+)?", re.IGNORECASE)
@@ -29,6 +39,11 @@ _COMMENT = re.compile(
 )
 _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\W*", re.IGNORECASE)
 _HEX_COLOR = re.compile("#[0-9a-fA-F]{6}")
+_UNIT = re.compile(r"[(\[]?([kcm]?m|ft|m?s|sec|deg|rad|°|%|\w+/\w+\^?\d?|[-:=]*)[)\]]?", re.IGNORECASE)
+_PROSE = re.compile(r" (by|of|the|from|with|for|and|in|my|to|is|are) |: ")
+_NOISE = 0.001  # how far rounding may take a colour out of its range
+_DEGREE = 111_195  # metres
+_FOOT = 0.3048
 _NAME_THEM = "add a header such as x,y,z,r,g,b, or give --columns"
 
 Row = tuple[int, list[str]]  # the line's number and its cells
@@ -46,30 +61,41 @@ class _Table:
     def column(self, index: int) -> list[str]:
         return [row[index] if index < len(row) else "" for row in self.rows]
 
+    def sample(self) -> "_Table":
+        return _Table(self.path, self.lines, self.rows[:_SAMPLE_LINES])
 
-def read_table(path: Path, names: Sequence[str] | None = None) -> Formation:
-    """Give the rows in the file's order. `names` says what each column holds."""
+    def width(self) -> int:
+        return max(map(len, self.sample().rows))
+
+
+def read_table(path: Path, choice: Choice | None, up: str | None) -> tuple[Formation, str]:
+    """Give the rows in the file's order, and their upward axis: `up`, or else the one that the header names."""
     data = read_bytes(path)
     text = decode(data)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
         raise InputError("this is not a text file; save the sheet as CSV", path)
     text = _COMMENT.sub("\0", text)  # a mark that no text holds
     delimiter = _find_delimiter(text, path)
-    header, table = _split(_rows(text, delimiter, path), path)
-    if names:
-        columns = {name: index for index, name in enumerate(names) if name in ROLES}
-    elif header and _names_axes(header[1]):
-        columns = _columns_by_header(header, path)
-        if "r" not in columns:
-            columns = _hex_column(table, len(header[1])) | columns
-    else:
-        columns = _columns_by_position(table)
+    header, table = _split(_rows(text, delimiter, path), delimiter, path, choice)
+    header = header or _commented_header(text, delimiter, table)
+    columns = _find_columns(table, header, choice)
     _check_widths(table, header, delimiter)
-    if "z" not in columns and not names:
+    if "z" not in columns and not choice:
         warn(f"{path} has no z column, so the formation is flat")
     values = _numbers(table, {role: k for role, k in columns.items() if role != "color"}, delimiter)
     positions = np.stack([values.get(axis, np.zeros(len(table.rows))) for axis in "xyz"], axis=1)
-    return Formation(positions, _colors(table, columns, values), is_path=True)
+    names = dict(enumerate(header[1] if header else []))
+    y_name, z_name = (names.get(columns.get(axis, -1), "") for axis in "yz")
+    if not choice and is_latitude(y_name):
+        positions = _in_metres(table, positions, z_name)
+    if not choice and is_depth(z_name):
+        positions[:, 2] *= -1
+    if not up and is_height(z_name):
+        if choice or not other_axes(list(names.values())):
+            note(f"{quote(z_name)} is z, which points at the camera; --up z stands the formation up")
+        else:
+            up = "z"
+    return Formation(positions, _colors(table, columns, values), is_path=True), up or "y"
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
@@ -78,8 +104,8 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
 
         def keep_header(match: re.Match[str]) -> str:
             cells = match[1].split(None if delimiter == " " else delimiter)
-            roles = [_role(cell) for cell in cells]
-            return match[1] if _names_axes(cells) and roles.count(None) <= len(cells) / 3 else ""
+            roles = [role_of(cell) for cell in cells]
+            return match[1] if names_x_and_y(cells) and roles.count(None) <= len(cells) / 3 else ""
 
         text = re.sub("\0(.*)", keep_header, text)
     if delimiter == " ":
@@ -95,14 +121,8 @@ def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
         raise InputError(f"{error}; is a quote left open?", path, reader.line_num) from error
 
 
-def _tidy(cell: str) -> str:
-    """Undo typography: odd spaces and minus signs, and the marks that make a cell text."""
-    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace("\u2013", "-")
-    return re.sub("[\u200b-\u200f]", "", cell).replace("\u2019", "'").strip().strip("='\"")
-
-
 def _count_numbers(cells: list[str]) -> int:
-    return sum(bool(_NUMBER_LIKE.fullmatch(_tidy(cell))) for cell in cells)
+    return sum(bool(_NUMBER_LIKE.fullmatch(tidy(cell))) for cell in cells)
 
 
 def _find_delimiter(text: str, path: Path) -> str:
@@ -122,35 +142,33 @@ def _find_delimiter(text: str, path: Path) -> str:
     return max(_DELIMITERS, key=score)
 
 
-def _role(cell: str) -> str | None:
-    """Recognise `X`, `x (m)`, `pos_x`, `PositionX`, `Red` and the like."""
-    name = re.sub(r"\(.*\)|\[.*\]", "", _tidy(cell))
-    words = re.findall(r"[^\W_]+", re.sub("(?<=[a-z])(?=[A-Z])", " ", name).lower())
-    words = [_SYNONYMS.get(word, word) for word in words if word not in _UNITS]
-    core = {word for word in words if word not in _QUALIFIERS} or set(words) & {"color"}
-    return core.pop() if len(core) == 1 and core <= set(ROLES) else None
-
-
-def _names_axes(cells: list[str]) -> bool:
-    return {"x", "y"} <= {_role(cell) for cell in cells}
-
-
-def _split(rows: Iterator[Row], path: Path) -> tuple[Row | None, _Table]:
+def _split(rows: Iterator[Row], delimiter: str, path: Path, choice: Choice | None) -> tuple[Row | None, _Table]:
     """Separate the header from the data, and drop any title above them."""
     opening = [row for _, row in zip(range(_SAMPLE_LINES), rows, strict=False)]
-    named = next((k for k, (_, cells) in enumerate(opening) if _names_axes(cells)), None)
     start = next((k for k, (_, cells) in enumerate(opening) if _count_numbers(cells) >= 2), None)
     if start is None:
         raise InputError("found no row of numbers; each row needs x, y and z", path)
+    named = next((k for k, (_, cells) in enumerate(opening) if names_x_and_y(cells)), None)
+    if named is None:
+        above_data = reversed(list(enumerate(opening[:start])))
+        named = next((k for k, (_, row) in above_data if other_axes(row) or (choice and is_chosen(choice, row))), None)
     header = None
     if named is not None and (named < start or not _is_data(opening[start:named], opening[named])):
         header, start = opening[named], named + 1
-        if start < len(opening) and not re.search(r"\d", "".join(opening[start][1])):
+        if start < len(opening) and (_is_units(opening[start][1]) or not re.search(r"\d", "".join(opening[start][1]))):
             start += 1  # units, or a rule under the header
-    elif start and len(opening[start - 1][1]) == len(opening[start][1]):
-        header = opening[start - 1]
-        if _count_numbers(header[1]):  # a first row with a slip in it, to be reported
-            header, start = None, start - 1
+    elif start:
+        width = len(opening[start][1])
+        has_units = start > 1 and _is_units(opening[start - 1][1]) and len(opening[start - 2][1]) >= width
+        line, cells = above = opening[start - 1 - has_units]
+        if len(cells) == width and _count_numbers(cells):  # a first row with a slip in it, to be reported
+            start -= 1 + has_units
+        elif delimiter == " " and _PROSE.search(" ".join(cells)):
+            pass  # a title
+        elif len(cells) >= width and not _count_numbers(cells):
+            header = above
+        elif len(cells) > 2 and not choice:
+            warn(f"{path}:{line}: took this for a title, since it has {len(cells)} cells and the rows have {width}")
     table = _Table(path, [], [])
     repeated = header[1] if header else None
     for source in (opening[start:], rows):
@@ -158,12 +176,18 @@ def _split(rows: Iterator[Row], path: Path) -> tuple[Row | None, _Table]:
             if cells != repeated:
                 table.lines.append(line)
                 table.rows.append(cells)
-    while table.rows and _SUMMARY.fullmatch(_tidy(next(filter(str.strip, table.rows[-1])))):
+    while table.rows and _SUMMARY.fullmatch(tidy(next(filter(str.strip, table.rows[-1])))):
         table.rows.pop()
         warn(f"{path}:{table.lines.pop()}: left out a row that sums up the others")
     if not table.rows:
         raise InputError("there are no rows under the header", path)
+    if header and len(table.rows) > 1 and table.width() == len(header[1]) + 1 and _is_counting(table.column(0)):
+        header = header[0], ["", *header[1]]  # R gives its row numbers no heading
     return header, table
+
+
+def _is_units(cells: list[str]) -> bool:
+    return all(_UNIT.fullmatch(tidy(cell)) for cell in cells)
 
 
 def _is_data(rows: list[Row], header: Row) -> bool:
@@ -171,35 +195,84 @@ def _is_data(rows: list[Row], header: Row) -> bool:
     return any(_count_numbers(cells) == len(header[1]) for _, cells in rows)
 
 
-def _columns_by_header(header: Row, path: Path) -> dict[str, int]:
+def _commented_header(text: str, delimiter: str, table: _Table) -> Row | None:
+    """Find a comment above the data that has a name for each column, as NumPy writes it."""
+    above = list(enumerate(text.split("\n", table.lines[0] - 1)[:-1], 1))
+    for number, line in reversed(above):
+        cells = line[1:].split(None if delimiter == " " else delimiter)
+        is_prose = delimiter == " " and _PROSE.search(line)
+        is_names = all(re.search(r"[^\W\d_]", cell) for cell in cells) and not _count_numbers(cells)
+        if line.startswith("\0") and len(cells) == table.width() and is_names and not is_prose:
+            return number, cells
+    return None
+
+
+def _find_columns(table: _Table, header: Row | None, choice: Choice | None) -> Columns:
+    line, cells = header or (None, [])
+    try:
+        columns = by_choice(choice, cells) if choice else by_header(cells)
+    except InputError as error:
+        raise InputError(str(error), table.path, line) from error
+    if not header:
+        return columns or _columns_by_position(table)
+    if not choice and not {"r", "color"} & set(columns):
+        columns |= _hex_column(table, len(cells))
+    is_guess = "x" not in columns
+    if is_guess:
+        columns |= _unnamed_axes(table, header, columns)
+    names = {role: tidy(cells[index]) if index < len(cells) else "" for role, index in columns.items()}
+    is_misnamed = any(role_of(name) != role for role, name in names.items())
+    if is_misnamed and (not choice or choice.places):
+        taken = ", ".join(f"{role}={quote(names[role])}" for role in ROLES if role in names)
+        others = listed([cell for index, cell in enumerate(cells) if index not in columns.values()])
+        message = f"{table.path}:{line}: took {taken}" + (f", and left out {others}" if others else "")
+        (warn if is_guess else note)(f"{message}; --columns x=NAME,y=NAME,... chooses others")
+    return columns
+
+
+def _unnamed_axes(table: _Table, header: Row, colors: Columns) -> Columns:
+    """Where the names do not say, take the columns of numbers, if there are no more than the axes."""
     line, cells = header
-    columns: dict[str, int] = {}
-    for index, cell in enumerate(cells):
-        if role := _role(cell):
-            if role in columns:
-                cause = f"two columns could be {role}; rename one, or give --columns"
-                raise InputError(cause, path, line)
-            columns[role] = index
-    after_y = columns["y"] + 1
-    if "z" not in columns and after_y < len(cells) and after_y not in columns.values():
-        cause = f"no column is named z; rename {quote(cells[after_y])}, or give --columns"
-        raise InputError(cause, path, line)
-    channels = set("rgb") & set(columns)
-    if len(channels) == 2:
-        raise InputError(f"the colour has no {(set('rgb') - channels).pop()} column", path, line)
-    return {role: k for role, k in columns.items() if len(channels) == 3 or role not in channels}
+    sample = table.sample()
+    free = [k for k in range(len(cells)) if k not in colors.values()]
+    numeric = [k for k in free if _count_numbers(sample.column(k))]
+    if len(numeric) == 4 and _is_counting(sample.column(numeric[0])):
+        del numeric[0]
+    if len(numeric) not in (2, 3):
+        cause = f"cannot tell which of {listed(cells)} are x, y and z; name them, as in --columns x=NAME,y=NAME,z=NAME"
+        raise InputError(cause, table.path, line)
+    axes = dict(zip("xyz", numeric, strict=False))
+    last = [cell for cell in sample.column(free[-1]) if cell.strip()]
+    if not colors and free[-1] > numeric[-1] and last and all(map(parse_color, last)):
+        return axes | {"color": free[-1]}
+    return axes
 
 
-def _hex_column(table: _Table, width: int) -> dict[str, int]:
+def _is_counting(cells: list[str]) -> bool:
+    return any([tidy(cell) for cell in cells] == [str(k + n) for n in range(len(cells))] for k in (0, 1))
+
+
+def _in_metres(table: _Table, positions: Floats, height_name: str) -> Floats:
+    """Lay longitudes and latitudes out as on a map of the site."""
+    longitude, latitude, height = positions.T
+    if len(wrong := np.flatnonzero(np.abs(latitude) > 90)):
+        cause = f"{latitude[wrong[0]]:g} is no latitude in degrees; --columns takes the numbers as they are"
+        raise table.error(wrong[0], cause)
+    east = ((longitude - longitude[0] + 180) % 360 - 180) * np.cos(np.radians(latitude.mean()))
+    unit = _FOOT if re.search(r"(?i)(?<![a-z])(ft|feet)\b", height_name) else 1
+    return np.stack([east * _DEGREE, latitude * _DEGREE, height * unit], axis=1)
+
+
+def _hex_column(table: _Table, width: int) -> Columns:
     """Find the one column of `#rrggbb`, whatever language its heading is in."""
     found = [k for k in range(width) if all(_HEX_COLOR.fullmatch(cell.strip()) for cell in table.column(k))]
     return {"color": found[0]} if len(found) == 1 else {}
 
 
-def _columns_by_position(table: _Table) -> dict[str, int]:
+def _columns_by_position(table: _Table) -> Columns:
     """Take x, y, z and a colour in that order, after any labels or row numbers."""
     width = len(table.rows[0])
-    sample = _Table(table.path, table.lines, table.rows[:_SAMPLE_LINES])
+    sample = table.sample()
     used = [k for k in range(width) if any(cell.strip() for cell in sample.column(k))]
     while len(used) > 2 and not _count_numbers(sample.column(used[0])):
         del used[0]
@@ -208,8 +281,7 @@ def _columns_by_position(table: _Table) -> dict[str, int]:
     if _count_numbers(last) < len(last) and len(used) > 2 and all(map(parse_color, last)):
         roles = [*"xyz"[: len(used) - 1], "color"]
     numbers = len(used) - ("color" in roles)
-    counting = [_tidy(cell) for cell in sample.column(used[0])]
-    if numbers in (4, 7) and any(counting == [str(k + n) for n in range(len(counting))] for k in (0, 1)):
+    if numbers in (4, 7) and _is_counting(sample.column(used[0])):
         del used[0]
     if len(used) != len(roles) and ("color" in roles or len(used) not in (2, 3, 6)):
         raise table.error(0, f"cannot tell what {len(used)} columns hold; {_NAME_THEM}")
@@ -225,12 +297,12 @@ def _check_widths(table: _Table, header: Row | None, delimiter: str) -> None:
             raise table.error(row, f"expected {width} cells, found {len(cells)}{hint}")
 
 
-def _numbers(table: _Table, columns: dict[str, int], delimiter: str) -> dict[str, Floats]:
+def _numbers(table: _Table, columns: Columns, delimiter: str) -> dict[str, Floats]:
     cells = {role: table.column(index) for role, index in columns.items()}
     plain = {role: plain_numbers(column) for role, column in cells.items()}
     if all(values is not None for values in plain.values()):
         return {role: values for role, values in plain.items() if values is not None}
-    cells = {role: [_tidy(cell) for cell in column] for role, column in cells.items()}
+    cells = {role: [tidy(cell) for cell in column] for role, column in cells.items()}
     point = _decimal_mark(table, list(cells.values()), delimiter)
     group = "[' " + ("." if point == "," else ",") + "]"
     form = re.compile(rf"[-+]?(\d{{1,3}}({group}\d{{3}})+|\d*)([{point}]\d*)?([eE][-+]?\d+)?")
@@ -268,17 +340,17 @@ def _decimal_mark(table: _Table, columns: list[list[str]], delimiter: str) -> st
     return "," if doubt else "."
 
 
-def _colors(table: _Table, columns: dict[str, int], values: dict[str, Floats]) -> Floats | None:
+def _colors(table: _Table, columns: Columns, values: dict[str, Floats]) -> Floats | None:
     if "r" in values:
         colors = np.stack([values[channel] for channel in "rgb"], axis=1)
-        wrong = np.argwhere((colors < 0) | (colors > 255))
+        wrong = np.argwhere((colors < -_NOISE) | (colors > 255 + _NOISE))
         if len(wrong):
             raise table.error(wrong[0][0], f"colours run from 0 to 255, not {colors[tuple(wrong[0])]:g}")
         return to_levels(colors)
     if "color" not in columns:
         return None
     cells = table.column(columns["color"])
-    known = {cell: parse_color(_tidy(cell) or "white") for cell in dict.fromkeys(cells)}
+    known = {cell: parse_color(tidy(cell) or "white") for cell in dict.fromkeys(cells)}
     for cell, color in known.items():
         if color is None:
             cause = f"{quote(cell)} is not a colour; write it like #ff8800 or orange"

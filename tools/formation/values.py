@@ -1,6 +1,8 @@
 """Numbers and colours in text files."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
@@ -11,6 +13,12 @@ from .errors import InputError, quote
 from .points import Floats
 
 Color = tuple[int, int, int]
+
+
+def tidy(cell: str) -> str:
+    """Undo typography: odd spaces and minus signs, and the marks that make a cell text."""
+    cell = unicodedata.normalize("NFKC", cell).replace("\u2212", "-").replace("\u2013", "-")
+    return re.sub("[\u200b-\u200f]", "", cell).replace("\u2019", "'").strip().strip("='\"")
 
 
 def plain_numbers(words: Sequence[str]) -> Floats | None:
