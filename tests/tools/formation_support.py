@@ -3,15 +3,21 @@
 import contextlib
 import io
 import json
+import shutil
 import sys
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(ROOT / "tools"))
 
 from formation.cli import run  # noqa: E402
+
+
+def needs(command):
+    return pytest.mark.skipif(not shutil.which(command), reason=f"{command} is not installed")
 
 
 def invoke(*arguments):
@@ -38,6 +44,12 @@ def make(*arguments):
 def refusal(*arguments):
     status, out, err = invoke(*arguments, "-o", "-")
     assert (status, out) == (1, ""), err
+    return err
+
+
+def messages(*arguments):
+    status, _, err = invoke(*arguments, "-o", "-")
+    assert status == 0, err
     return err
 
 

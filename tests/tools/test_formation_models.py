@@ -4,9 +4,10 @@ import struct
 
 import numpy as np
 import pytest
-from formation_support import distances, distances_to_segments, invoke, make, refusal, save, steps
+from formation_support import distances, distances_to_segments, invoke, make, messages, refusal, save, steps
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from PIL import Image
 
 # A tetrahedron with no symmetry, so that a mirror or a swap of axes shows.
 VERTICES = [(0, 0, 0), (4, 0, 0), (0, 2.5, 0), (0, 0, 1)]
@@ -87,8 +88,8 @@ def test_every_spelling_gives_the_clean_result(tmp_path, name):
         ("a.obj", "v 0 0\n", "a.obj:1: error: a vertex needs x, y and z"),
         ("a.obj", "v 1 1 1\n" * 3 + "f 1 2 3\n", "a.obj: error: all the points are in one place"),
         ("a.obj", "", "the file is empty"),
-        ("a.gltf", "{}", "export the model as OBJ, STL or PLY"),
-        ("a.glb", b"glTF\2\0\0\0", "export the model as OBJ, STL or PLY"),
+        ("a.gltf", "{}", "export the model as glTF, OBJ, STL or PLY"),
+        ("a.fbx", b"Kaydara FBX Binary  \0", "export the model as glTF, OBJ, STL or PLY"),
         ("a.stl", binary_stl(b"solid")[:-10], "it holds 3 of 4 triangles"),
         ("a.stl", text_stl().removesuffix("endsolid\n"), "cut short"),
         ("a.ply", ply("<")[:-3], "lacks some of its 4 'face' rows"),
@@ -195,3 +196,59 @@ def test_ply_mixes_triangles_and_quads(tmp_path, order):
 def test_a_scan_without_faces_is_a_cloud(tmp_path):
     positions, _ = make("model", save(tmp_path / "scan.ply", ply(faces=[])))
     assert sorted(positions.tolist()) == sorted(FITTED.tolist())
+
+
+# Two squares that share an edge.
+SQUARES = "v 0 0 0\nv 1 0 0\nv 2 0 0\nv 0 1 0\nv 1 1 0\nv 2 1 0\n{}\nf 1 2 5 4\n{}\nf 2 3 6 5\n"
+
+
+def colors_by_side(path):
+    positions, colors = make("model", path, "--surface", "--points", 200)
+    return [set(map(tuple, colors[side * positions[:, 0] > 0.05].tolist())) for side in (-1, 1)]
+
+
+@pytest.mark.parametrize("libraries", ["é a.mtl b.mtl", "é a.mtl\nmtllib C:\\Models\\B.MTL", '"./b.mtl" "é a.mtl"'])
+def test_faces_take_their_materials_colours(tmp_path, libraries):
+    save(tmp_path / "é a.mtl", "\ufeffnewmtl Material #1\r\n\tKa 1 1 1\r\n\tKd 1,0 0,4 0 # orange\r\n")
+    save(tmp_path / "b.mtl", "newmtl Material #2/b\nKd 0.6\nnewmtl unused\nKd 0 1 0\n")
+    uses = "usemtl Material #1", "usemtl unused\nusemtl Material #2/b"
+    path = save(tmp_path / "a.obj", f"mtllib {libraries}\n" + SQUARES.format(*uses))
+    assert colors_by_side(path) == [{(255, 102, 0)}, {(153, 153, 153)}]
+    assert "--surface keeps them" in messages("model", path, "--points", 20)
+    bare = save(tmp_path / "bare.obj", SQUARES.format("", ""))
+    for options in (["--points", 50], ["--points", 50, "--surface"]):
+        assert make("model", path, *options)[0].tolist() == make("model", bare, *options)[0].tolist()
+
+
+def test_vertex_colours_come_before_materials(tmp_path):
+    save(tmp_path / "a.mtl", "newmtl m\nKd 1 0 0\n")
+    path = save(tmp_path / "a.obj", "mtllib a.mtl\nusemtl m\n" + obj(v="v {} {} {} 0 1 0"))
+    assert colors_by_side(path) == [{(0, 255, 0)}] * 2
+
+
+def test_a_texture_is_the_right_way_round(tmp_path):
+    pixels = np.array([[(255, 0, 0), (0, 200, 0)], [(0, 0, 255), (90, 90, 90)]], np.uint8)
+    Image.fromarray(pixels).save(tmp_path / "my map.png")
+    save(tmp_path / "a.mtl", "newmtl m\nKd 0 0 0\nmap_Kd -bm 1 -s 0.5 0.5 1 C:\\maps\\my map.png\n")
+    square = "v 0 0 0\nv 1 0 0\nv 1 1 0\nv 0 1 0\nvt 2 2\nvt 0 0\nvt 2 0\nvt 0 2\nf 1/2 2/3/1 \\\n3/1 4/-1\n"
+    positions, colors = make("model", save(tmp_path / "a.obj", "mtllib a.mtl\nusemtl m\n" + square), "--surface")
+    x, y, _ = positions.T
+    assert (colors == pixels[(y < 0) * 1, (x > 0) * 1])[np.minimum(abs(x), abs(y)) > 0.02].all()
+
+
+@pytest.mark.parametrize(
+    ("library", "warning", "left"),
+    [
+        (None, "a.obj:1: 'lib.mtl' is missing", None),
+        ("newmtl m\nKd 1 oops 0\n", "lib.mtl:2: expected a number, found 'oops'", None),
+        ("newmtl m\nKd 1 0 0\n", "no material library defines 'n'", [255, 0, 0]),
+        ("newmtl m\nKd 1 0 0\nmap_Kd gone.png\n", "lib.mtl:3: the texture 'gone.png' is missing", [255, 0, 0]),
+    ],
+)
+def test_lost_materials_draw_a_warning(tmp_path, library, warning, left):
+    if library:
+        save(tmp_path / "lib.mtl", library)
+    path = save(tmp_path / "a.obj", "mtllib lib.mtl\n" + SQUARES.format("usemtl m", "usemtl n"))
+    assert warning in messages("model", path, "--surface", "--points", 9)
+    positions, colors = make("model", path, "--surface", "--points", 9)
+    assert (colors if colors is None else colors[positions[:, 0].argmin()].tolist()) == left

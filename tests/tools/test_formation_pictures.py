@@ -1,9 +1,13 @@
 """The `image` and `text` kinds."""
 
+import colorsys
+import struct
+import zlib
+
 import numpy as np
 import pytest
-from formation_support import distances, invoke, make, refusal, save
-from PIL import Image
+from formation_support import distances, invoke, make, messages, needs, refusal, save
+from PIL import Image, ImageFont
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 # By the signs of x and y. The bottom right is clear.
@@ -102,17 +106,65 @@ def test_a_stride_covers_the_picture(tmp_path):
     assert distances(positions, positions[::64]).min(1).max() < 0.35
 
 
-def test_a_black_logo_draws_a_warning(tmp_path):
-    logo = Image.new("RGB", (8, 8))
-    logo.paste("red", (0, 0, 8, 2))
-    logo.save(tmp_path / "a.png")
-    assert "--color white" in invoke("image", tmp_path / "a.png", "-o", "-")[2]
+@pytest.mark.parametrize(
+    ("depth", "clear", "solid", "level"),
+    [
+        (1, [1], [0], 0),
+        (1, [0], [1], 255),
+        (2, [2], [1], 85),
+        (4, [15], [8], 136),
+        (8, [15], [255], 255),
+        (16, [0x8080], [0x8081], 128),
+        (16, [0xFFFF] * 3, [0x8080] * 3, 128),
+        (16, [0x0080] * 3, [0x8080] * 3, 128),
+        (16, [0x8081] * 3, [0x8080] * 3, 128),
+    ],
+)
+def test_a_transparent_colour_at_every_depth(tmp_path, depth, clear, solid, level):
+    def chunk(kind, body):
+        return struct.pack(">I", len(body)) + kind + body + struct.pack(">I", zlib.crc32(kind + body))
+
+    bits = "".join(f"{sample:0{depth}b}" for sample in clear * 6 + solid * 2)
+    rows = (b"\0" + int(bits, 2).to_bytes(len(bits) // 8, "big")) * 8
+    chunks = [
+        chunk(b"IHDR", struct.pack(">IIBB3x", 8, 8, depth, len(clear) - 1)),
+        chunk(b"tRNS", struct.pack(f">{len(clear)}H", *clear)),
+        chunk(b"IDAT", zlib.compress(rows)),
+        chunk(b"IEND", b""),
+    ]
+    path = save(tmp_path / "a.png", b"\x89PNG\r\n\x1a\n" + b"".join(chunks))
+    positions, colors = make("image", path, "--points", 400)
+    assert positions[:, 0].max() == pytest.approx(0.25, abs=0.03)
+    assert (colors == level).all()
+
+
+def stripes(path, *colors):
+    Image.fromarray(np.array([colors], np.uint8)).save(path)
+    return path
+
+
+def test_dark_parts_draw_a_warning(tmp_path):
+    assert messages("image", stripes(tmp_path / "a.png", BLUE, RED, (0, 128, 0), (128, 128, 128)), "--points", 99) == ""
+    warning = messages("image", stripes(tmp_path / "a.png", *[RED] * 8, (35, 31, 32), (0, 33, 71)), "--points", 1000)
+    assert "20% of the points are too dark" in warning and "--lighten" in warning and "--color white" in warning
+
+
+def test_lighten_keeps_hues_and_bright_colours(tmp_path):
+    before = [(255, 136, 0), (0, 0, 0), (3, 1, 0), (0, 33, 71), (60, 0, 0)]
+    path = stripes(tmp_path / "a.png", *before)
+    assert messages("image", path, "--lighten", "--points", 99) == ""
+    positions, colors = make("image", path, "--lighten", "--points", 500)
+    orange, black, noise, navy, _ = (colors[np.abs(positions[:, 0] - x).argmin()] for x in np.linspace(-0.8, 0.8, 5))
+    assert tuple(orange) == before[0] and colors.max(1).min() > 180
+    assert np.ptp(black) == 0 and np.ptp(noise) < 5
+    assert colorsys.rgb_to_hsv(*navy)[:2] == pytest.approx(colorsys.rgb_to_hsv(*before[3])[:2], abs=0.01)
+    assert (make("image", stripes(path, (0, 0, 0)), "--lighten", "--points", 9)[1] == 255).all()
 
 
 def test_faults_are_named(tmp_path):
     Image.new("RGBA", (8, 8)).save(tmp_path / "clear.png")
     assert "clear.png: error: nothing is left to show" in refusal("image", tmp_path / "clear.png")
-    assert "export it as PNG" in refusal("image", save(tmp_path / "logo.svg", "<svg/>"))
+    assert "export it as PNG" in refusal("image", save(tmp_path / "logo.pdf", "%PDF-1.7"))
     flag().save(tmp_path / "a.png")
     assert "damaged" in refusal("image", save(tmp_path / "cut.png", (tmp_path / "a.png").read_bytes()[:90]))
 
@@ -147,8 +199,8 @@ def test_text_faults_are_named():
 
 @pytest.mark.usefixtures("_font")
 def test_texts_share_a_letter_height_and_a_baseline(tmp_path):
-    def box(text):
-        positions, _ = make("text", text, "--letter-height", 1.5, "--points", 4000, "--preview", tmp_path / "a.png")
+    def box(text, *options):
+        positions, _ = make("text", text, "--letter-height", 1.5, "--points", 4000, *options)
         return *positions.min(0)[:2], *positions.max(0)[:2]
 
     for text in ("10", "1", "GO", "LIFT"):
@@ -156,5 +208,41 @@ def test_texts_share_a_letter_height_and_a_baseline(tmp_path):
         assert (bottom, top, left + right) == pytest.approx((-0.75, 0.75, 0), abs=0.03)
     assert box("É")[1] == pytest.approx(-0.75, abs=0.02) and box("É")[3] > 1
     assert box("Ty")[3] == pytest.approx(0.75, abs=0.02) and box("Ty")[1] < -1
-    _, bottom, _, top = box("E\\nE")
+    _, bottom, _, top = box("E\\nE", "--preview", tmp_path / "a.png")
     assert top > 1.5 and bottom == pytest.approx(-top, abs=0.03)
+
+
+def letters(font):
+    return make("text", "Ra", "--font", font, "--points", 99)[0].tolist()
+
+
+def font_file(name):
+    try:
+        return ImageFont.truetype(name).path
+    except OSError:
+        pytest.skip(f"{name} is not installed")
+
+
+@needs("fc-list")
+def test_a_font_by_its_name():
+    regular, bold = font_file("DejaVuSerif.ttf"), font_file("DejaVuSerif-Bold.ttf")
+    assert letters("DejaVu Serif") == letters("dejavu serif regular") == letters(regular)
+    assert letters("DejaVu Serif Bold") == letters(bold) != letters(regular)
+    assert "did you mean 'DejaVu Serif'" in refusal("text", "a", "--font", "DejaVu Sherif")
+
+
+@needs("fc-list")
+def test_a_font_in_a_collection(tmp_path, monkeypatch):
+    files = [font_file("DejaVuSerif.ttf"), font_file("DejaVuSansMono-Bold.ttf")]
+    starts, body = [], b""
+    for file in files:
+        with open(file, "rb") as stream:
+            font = bytearray(stream.read())
+        starts.append(20 + len(body))
+        for place in range(20, 20 + 16 * font[5], 16):  # each table's offset counts from the collection's start
+            struct.pack_into(">I", font, place, struct.unpack_from(">I", font, place)[0] + starts[-1])
+        body += font + bytes(-len(font) % 4)
+    collection = save(tmp_path / "both.ttc", b"ttcf" + struct.pack(">4I", 0x10000, 2, *starts) + body)
+    settings = f"<fontconfig><dir>{tmp_path}</dir><cachedir>{tmp_path}/cache</cachedir></fontconfig>"
+    monkeypatch.setenv("FONTCONFIG_FILE", str(save(tmp_path / "fonts.conf", settings)))
+    assert letters("DejaVu Sans Mono") == letters(f"{collection}#1") == letters(files[1]) != letters(collection)

@@ -66,7 +66,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     def kind(name: str, summary: str, points: object) -> Callable[..., object]:
         sub = kinds.add_parser(name, help=summary, description=f"Make {summary}.")
-        sub.set_defaults(file=None, surface=False, up="y")
+        sub.set_defaults(file=None, surface=False, lighten=False, up="y")
         add = sub.add_argument_group("options of every kind").add_argument
         add("-o", "--output", type=Path, required=True, metavar="FILE", help="- for standard output")
         add("--points", type=_within(int, 2, MOST_POINTS), metavar="N", help=f"how many [{points}]")
@@ -78,6 +78,7 @@ def build_parser() -> argparse.ArgumentParser:
 
     surface = {"action": "store_true", "help": f"an even cloud on the surface [{CLOUD_POINTS} points]"}
     up = {"choices": ("y", "z"), "type": str.lower, "help": "the file's upward axis [y]"}
+    lighten = {"action": "store_true", "help": "lift dark colours, keeping their hues; black becomes white or grey"}
     whole = _within(int, 1, 200)
 
     add = kind("cube", "a stroke along the edges of a cube", 16)
@@ -101,20 +102,22 @@ def build_parser() -> argparse.ArgumentParser:
         add(f"--{name}", type=_within(float, 0.01, 1000), default=default, help=f"exponent [{default}]")
 
     add = kind("model", "a stroke along the edges of a model", f"up to {MOST_DEFAULT_PATH_POINTS}")
-    add("file", type=Path, metavar="FILE", help="OBJ, STL or PLY")
+    add("file", type=Path, metavar="FILE", help="glTF, GLB, OBJ, STL or PLY")
     add("--surface", **surface)
     add("--up", **up)
     crease = "follow only edges where faces meet at this angle or more"
     add("--crease", type=_within(float, 0, 180), default=0, metavar="DEGREES", help=crease)
+    add("--lighten", **lighten)
 
     add = kind("image", "coloured points from a picture", CLOUD_POINTS)
-    add("file", type=Path, metavar="FILE", help="PNG, JPEG, GIF, BMP, TIFF or WebP")
+    add("file", type=Path, metavar="FILE", help="SVG, PNG, JPEG, GIF, BMP, TIFF or WebP")
     background = "leave this colour out; `auto` takes it from the border"
     add("--background", type=_background, metavar="COLOUR", help=background)
+    add("--lighten", **lighten)
 
     add = kind("text", "points that spell a text", CLOUD_POINTS)
     add("string", metavar="STRING", help="\\n starts a new line")
-    add("--font", metavar="FILE", help="a TrueType or OpenType font [DejaVu Sans Bold]")
+    add("--font", metavar="FONT", help="a family, with or without a style, or a font's file [DejaVu Sans Bold]")
     height = "make capitals and digits H times `scale` tall, whatever the text, on one baseline [fit the text]"
     add("--letter-height", type=_within(float, 0.01, 10), metavar="H", help=height)
 
@@ -123,5 +126,6 @@ def build_parser() -> argparse.ArgumentParser:
     columns = "the header's names, as in px,py,pz,ledr,ledg,ledb or x=east,y=up; or each column's role, as in _,x,y,z"
     add("--columns", type=_columns, metavar="NAMES", help=columns)
     add("--cloud", action="store_true", help="order the rows for a point cloud, not as a path")
+    add("--lighten", **lighten)
     add("--up", **up | {"default": None, "help": "the file's upward axis [y, or z for east, north, up]"})
     return parser

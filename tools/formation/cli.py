@@ -1,6 +1,7 @@
 """From arguments to files."""
 
 import os
+import re
 import signal
 import sys
 from argparse import Namespace
@@ -12,21 +13,21 @@ import numpy as np
 
 from . import PROGRAM, picture, shapes
 from .arguments import CLOUD_POINTS, CURVE_POINTS, build_parser
+from .darkness import lightened, warn_if_dark
 from .errors import InputError, warn
-from .files import write_all
+from .files import read_bytes, write_all
 from .mesh import edge_stroke, surface_cloud
 from .model import read_model
 from .points import Formation, to_json
 from .preview import preview_png
 from .stroke import subdivide
+from .svg import draw_svg
+from .svg_markup import read_drawing
 from .table import read_table
 from .text import text_cloud
 
-_DARKEST_VISIBLE = 40
 # Such an output is a slip, and could replace someone's logo or model.
-_SOURCE_SUFFIXES = frozenset(
-    [".png", ".jpg", ".jpeg", ".gif", ".bmp", ".tif", ".tiff", ".webp", ".svg", ".obj", ".stl", ".ply", ".csv", ".xlsx"]
-)
+_SOURCE_SUFFIX = re.compile(r"\.(png|jpe?g|gif|bmp|tiff?|webp|svgz?|obj|mtl|stl|ply|gltf|glb|csv|xlsx)", re.IGNORECASE)
 
 
 def run(argv: list[str]) -> int:
@@ -38,7 +39,7 @@ def run(argv: list[str]) -> int:
     paths = [os.path.realpath(path) for path in (args.file, args.output, args.preview) if path]
     if len(set(paths)) < len(paths):
         parser.error("the input, the output and the preview must be different files")
-    if args.output.suffix.lower() in _SOURCE_SUFFIXES:
+    if _SOURCE_SUFFIX.fullmatch(args.output.suffix):
         parser.error(f"a formation is JSON, so end -o with .json, not {args.output.suffix}; --preview draws a picture")
     try:
         _export(args)
@@ -62,8 +63,10 @@ def _export(args: Namespace) -> None:
     count = len(formation.positions)
     if args.color:
         formation = replace(formation, colors=np.full((count, 3), args.color, np.float64))
-    elif formation.colors is not None and np.median(formation.colors.max(axis=1)) < _DARKEST_VISIBLE:
-        warn("most points are nearly black, like the sky; --color white would show them")
+    if formation.colors is not None and args.lighten:
+        formation = replace(formation, colors=lightened(formation.colors))
+    elif formation.colors is not None and not args.color:
+        warn_if_dark(formation.colors, args.kind == "image" and not args.background)
     name = args.name or (args.file.stem if args.file else getattr(args, "string", args.kind))
     name = os.fsencode(name).decode(errors="replace")  # a file's name need not be Unicode
     outputs: dict[Path, Iterable[bytes]] = {}
@@ -93,11 +96,7 @@ def _make(args: Namespace) -> Formation:
         case "model":
             return _from_model(args)
         case "image":
-            image = picture.read_picture(args.file)
-            if args.background:
-                color = None if args.background == "auto" else args.background
-                image = picture.without_background(image, color)
-            return picture.picture_cloud(image, cloud)
+            return _from_picture(args)
         case "text":
             return text_cloud(args.string, args.font, cloud, args.letter_height)
         case _:
@@ -108,13 +107,29 @@ def _from_model(args: Namespace) -> Formation:
     mesh = read_model(args.file)
     if not len(mesh.sizes) and not len(mesh.lines):
         warn("the model has no faces or edges, so its vertices are used as a cloud")
-        cloud = Formation(mesh.vertices, mesh.colors).as_cloud()
+        colors = (
+            mesh.paint.shade(np.arange(len(mesh.vertices)), lambda values: values)[0] if mesh.paint else mesh.colors
+        )
+        cloud = Formation(mesh.vertices, colors).as_cloud()
         return cloud.picked(args.points or min(len(mesh.vertices), CLOUD_POINTS))
     if not args.surface:
+        has_colors = not mesh.paint.is_grey() if mesh.paint else mesh.colors is not None and np.ptp(mesh.colors) > 2
+        if has_colors and len(mesh.sizes) and not args.color:
+            warn("the model has colours, which a path does not show; --surface keeps them")
         return edge_stroke(mesh, args.points, args.crease)
     if not len(mesh.sizes):
         raise InputError("the model has lines but no faces; leave out --surface")
     return surface_cloud(mesh, args.points or CLOUD_POINTS)
+
+
+def _from_picture(args: Namespace) -> Formation:
+    data, count = read_bytes(args.file), args.points or CLOUD_POINTS
+    if image := picture.decode_picture(data):
+        color = picture.border_color(image) if args.background == "auto" else args.background
+        return picture.picture_cloud(picture.without_background(image, color), count)
+    if drawing := read_drawing(data, args.file):
+        return picture.picture_cloud(draw_svg(drawing, args.background, count), count)
+    raise InputError("this is not a picture that can be read; export it as PNG, JPEG or SVG")
 
 
 def _from_table(args: Namespace) -> Formation:

@@ -6,6 +6,7 @@ import errno
 import os
 import stat
 import sys
+import unicodedata
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import BinaryIO
@@ -32,6 +33,25 @@ def read_bytes(path: Path) -> bytes:
     if not data:
         raise InputError("the file is empty", path)
     return data
+
+
+def find_linked(name: str, folder: Path) -> Path | None:
+    """Find a file that another names. Exporters write paths of the author's machine, in any case of letters."""
+
+    def key(name: str) -> str:
+        return unicodedata.normalize("NFC", name).casefold()
+
+    written = folder / name.replace("\\", "/").replace("\0", "")
+    if written.drive != folder.drive or str(written).startswith("//"):  # never a share on the network
+        written = folder / written.name
+    if os.path.isfile(written):
+        return written
+    for place in (written.parent, folder):
+        with contextlib.suppress(OSError):
+            for file in sorted(place.iterdir()):
+                if key(file.name) == key(written.name) and file.is_file():
+                    return file
+    return None
 
 
 def decode(data: bytes) -> str:

@@ -5,14 +5,15 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from .errors import InputError, warn
+from .materials import Paint
 from .points import GOLDEN, Floats, Formation, Ints, fit, hilbert_order, lengths, ranks
 from .stroke import subdivide, trace
 
-# A show with fewer drones than segments draws only the start of the path.
 MOST_DEFAULT_PATH_POINTS = 20_000
 _FEWEST_DEFAULT_PATH_POINTS = 2000
 _WELD_CELLS = 1 << 19
 _TOO_FEW_EDGES_TO_SIMPLIFY = 100
+_MOST_SAMPLES = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Mesh:
     sizes: Ints  # the number of corners of each face
     lines: Ints = field(default_factory=lambda: np.empty((0, 2), np.int64))
     colors: Floats | None = None  # of the vertices
+    paint: Paint | None = None  # in place of `colors`
 
 
 def edge_stroke(mesh: Mesh, count: int | None, crease: float = 0) -> Formation:
@@ -48,23 +50,47 @@ def edge_stroke(mesh: Mesh, count: int | None, crease: float = 0) -> Formation:
 def surface_cloud(mesh: Mesh, count: int) -> Formation:
     """Points spread by area: evenly among the triangles, and on a golden lattice within each."""
     vertices = fit(mesh.vertices)
-    triangles = _triangulate(vertices, mesh.corners, mesh.sizes)
+    corners = mesh.corners
+    if mesh.paint and mesh.paint.is_by_corner:
+        vertices, corners = vertices[corners], np.arange(len(corners))
+    triangles = _triangulate(vertices, corners, mesh.sizes)
     triangles = triangles[hilbert_order(sum(vertices[corner] for corner in triangles.T))]
     areas = lengths(_normals(vertices, triangles))
     running = np.cumsum(areas)
     if running[-1] == 0:
         raise InputError("the faces have no area; leave out --surface")
-    marks = (np.arange(count) + 0.5) / count * running[-1]
-    chosen = np.searchsorted(running, marks)
-    depth = np.sqrt(((running[chosen] - marks) / areas[chosen]).clip(0, 1))[:, None]
-    side = (np.arange(count) * GOLDEN % 1)[:, None]
-    a, b, c = triangles[chosen].T
 
-    def blend(values: Floats) -> Floats:
-        result: Floats = values[a] * (1 - depth) + (values[b] * (1 - side) + values[c] * side) * depth
-        return result
+    def sample(count: int) -> Formation:
+        """Give those of `count` points that are not on a clear part."""
+        marks = (np.arange(count) + 0.5) / count * running[-1]
+        chosen = np.searchsorted(running, marks)
+        depth = np.sqrt(((running[chosen] - marks) / areas[chosen]).clip(0, 1))[:, None]
+        side = (np.arange(count) * GOLDEN % 1)[:, None]
+        a, b, c = triangles[chosen].T
 
-    return Formation(blend(vertices), None if mesh.colors is None else blend(mesh.colors)).as_cloud()
+        def blend(values: Floats) -> Floats:
+            result: Floats = values[a] * (1 - depth) + (values[b] * (1 - side) + values[c] * side) * depth
+            return result
+
+        if mesh.paint is None:
+            return Formation(blend(vertices), None if mesh.colors is None else blend(mesh.colors))
+
+        def blend_inside(values: Floats) -> Floats:
+            """On the very edge of a face, a texture would wrap round to its other side."""
+            result: Floats = 0.9997 * blend(values) + 0.0001 * (values[a] + values[b] + values[c])
+            return result
+
+        with np.errstate(all="ignore"):
+            colors, is_visible = mesh.paint.shade(a, blend_inside)
+        return Formation(blend(vertices)[is_visible], colors[is_visible])
+
+    tried, cloud = count, sample(count)
+    while len(cloud.positions) < count and tried < max(_MOST_SAMPLES, 4 * count):
+        tried = min(tried * count // max(len(cloud.positions), 1) + 1 + tried // 100, max(_MOST_SAMPLES, 4 * count))
+        cloud = sample(tried)
+    if not len(cloud.positions):
+        raise InputError("nothing is left to show: every material is transparent")
+    return cloud.as_cloud().picked(count)
 
 
 def _cells(vertices: Floats, side: float) -> Ints:

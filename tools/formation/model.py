@@ -8,14 +8,16 @@ import numpy as np
 
 from .errors import InputError, quote
 from .files import decode, read_bytes
+from .gltf import read_gltf
 from .mesh import Mesh
+from .mtl import with_materials
 from .ply import read_ply
 from .points import Floats, Ints
 from .values import parse_numbers, to_levels
 
 _STL_HEADER = 84
 _STL_FACET = np.dtype([("normal", "<f4", 3), ("corners", "<f4", (3, 3)), ("spare", "<u2")])
-_REMEDY = "export the model as OBJ, STL or PLY"
+_REMEDY = "export the model as glTF, OBJ, STL or PLY"
 
 
 def read_model(path: Path) -> Mesh:
@@ -24,9 +26,11 @@ def read_model(path: Path) -> Mesh:
     opening = decode(data[:512]).lstrip().lower()
     facets = int.from_bytes(data[80:_STL_HEADER], "little")
     suffix = path.suffix.lower()
-    # A binary STL may start with `solid` too, so its size decides.
+    # A binary STL may start with anything, even `solid`, so its size decides.
     if len(data) == _STL_HEADER + facets * _STL_FACET.itemsize:
         mesh = _read_binary_stl(data, facets, path)
+    elif data.startswith(b"glTF") or re.match(r'{\s*["}]', opening):
+        mesh = read_gltf(data, path)
     elif re.match(r"ply\s", opening) or suffix == ".ply":
         mesh = read_ply(data, path)
     elif "\0" in opening:
@@ -128,7 +132,10 @@ def _read_obj(text: str, path: Path) -> Mesh:
             elements = faces if keyword == "f" and len(parts) > 3 else lines
             elements.words += parts[1:]
             elements.rows += (len(parts) - 1, number, len(places))
-    return _obj_mesh(coordinates, colors, faces, lines, path, lambda word: places[word // 3])
+    mesh = _obj_mesh(coordinates, colors, faces, lines, path, lambda word: places[word // 3])
+    if mesh.colors is not None and mesh.colors.min() < 255:  # scanners add a grey material that means nothing
+        return mesh
+    return with_materials(mesh, text, np.array(faces.rows[1::3], np.int64), path)
 
 
 def _obj_mesh(

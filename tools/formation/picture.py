@@ -2,39 +2,58 @@
 
 import io
 import warnings
-from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
 from .errors import InputError
-from .files import read_bytes
 from .points import Formation, ranks, share
 from .values import Color
 
 # Not EPS and the like, for which Pillow starts another program.
 _FORMATS = ("PNG", "JPEG", "GIF", "BMP", "TIFF", "WEBP", "ICO", "PPM", "TGA")
-_BACKGROUND_TOLERANCE = 40
+_PNG_GREY, _PNG_RGB = 0, 2
 
 
-def read_picture(path: Path) -> Image.Image:
-    """Give the picture as RGBA, turned as its EXIF data asks."""
-    data = read_bytes(path)
+def decode_picture(data: bytes) -> Image.Image | None:
+    """Give the picture as RGBA, turned as its EXIF data asks, or None if it is in no format of pixels."""
     Image.init()
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             image = Image.open(io.BytesIO(data), formats=[f for f in _FORMATS if f in Image.OPEN])
             image.load()
-            return _to_rgba(ImageOps.exif_transpose(image))
-    except UnidentifiedImageError as error:
-        cause = "this is not a picture that can be read; export it as PNG or JPEG"
-        raise InputError(cause, path) from error
+            return _to_rgba(ImageOps.exif_transpose(_with_png_key(image, data)))
+    except UnidentifiedImageError:
+        return None
     except Image.DecompressionBombError as error:
-        raise InputError("the picture has too many pixels; scale it down", path) from error
+        raise InputError("the picture has too many pixels; scale it down") from error
     except Exception as error:  # Pillow's decoders raise many kinds
-        raise InputError(f"the picture is damaged: {error}", path) from error
+        raise InputError(f"the picture is damaged: {error}") from error
+
+
+def _with_png_key(image: Image.Image, data: bytes) -> Image.Image:
+    """Apply a PNG's transparent colour where Pillow scales the pixels to 8 bits, but not that colour."""
+    if image.format != "PNG" or "transparency" not in image.info:
+        return image
+    depth, kind = data[24:26]
+    if kind == _PNG_GREY and depth < 8:
+        white = 2**depth - 1
+        key = data.partition(b"\0\0\0\2tRNS")[2][1] & white
+        is_clear = np.asarray(image.convert("L")) == key * 255 // white
+    elif kind == _PNG_RGB and depth == 16:
+        low_bytes: Any = Image.open(io.BytesIO(data))
+        low_bytes.tile = [(*tile[:3], "RGB;16L") for tile in low_bytes.tile]  # read the other way round
+        samples = np.asarray(image).astype(np.uint16) << 8 | np.asarray(low_bytes)
+        is_clear = (samples == image.info["transparency"]).all(axis=2)
+    else:
+        return image
+    del image.info["transparency"]
+    image = image.convert("RGBA")
+    image.putalpha(Image.fromarray(np.where(is_clear, 0, 255).astype(np.uint8)))
+    return image
 
 
 def _to_rgba(image: Image.Image) -> Image.Image:
@@ -47,18 +66,23 @@ def _to_rgba(image: Image.Image) -> Image.Image:
     return Image.fromarray(np.dstack([levels, alpha]).astype(np.uint8)).convert("RGBA")
 
 
-def without_background(image: Image.Image, color: Color | None) -> Image.Image:
-    """Make a colour transparent: by default, the commonest one on the border."""
-    pixels = np.array(image)
+def border_color(image: Image.Image) -> Color | None:
+    """Give the commonest colour on the border, unless that is transparent."""
+    pixels = np.asarray(image)
+    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
+    kinds, counts = np.unique(border, axis=0, return_counts=True)
+    red, green, blue, alpha = kinds[counts.argmax()].tolist()
+    return (red, green, blue) if alpha else None
+
+
+def without_background(image: Image.Image, color: Color | None, tolerance: int = 40) -> Image.Image:
     if color is None:
-        border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-        kinds, counts = np.unique(border, axis=0, return_counts=True)
-        red, green, blue, alpha = kinds[counts.argmax()].tolist()
-        if alpha == 0:
-            return image
-        color = (red, green, blue)
-    distance = np.abs(pixels[..., :3] - np.array(color, np.int16)).max(axis=2)
-    pixels[distance <= _BACKGROUND_TOLERANCE, 3] = 0
+        return image
+    pixels = np.array(image)
+    is_near = np.ones(pixels.shape[:2], np.bool_)
+    for channel, level in enumerate(color):
+        is_near &= np.abs(pixels[..., channel].astype(np.int16) - level) <= tolerance
+    pixels[is_near, 3] = 0
     return Image.fromarray(pixels)
 
 

@@ -1,23 +1,14 @@
 """A text as points in the plane z = 0."""
 
 import unicodedata
-from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
 from .errors import InputError, quote
+from .fonts import find_font
 from .picture import picture_cloud
 from .points import Formation
 
-_FONTS = (
-    "DejaVuSans-Bold.ttf",
-    "LiberationSans-Bold.ttf",
-    "NotoSans-Bold.ttf",
-    "FreeSansBold.ttf",
-    "Arial Bold.ttf",
-    "arialbd.ttf",
-)
-_FONT_SIZE = 256
 _MARGIN = 1
 _MOST_CHARACTERS = 1000
 
@@ -30,7 +21,7 @@ def text_cloud(text: str, font_name: str | None, count: int, letter_height: floa
         raise InputError("the text is blank")
     if len(text) > _MOST_CHARACTERS:
         raise InputError(f"the text is longer than {_MOST_CHARACTERS} characters")
-    font = _find_font(font_name)
+    font = find_font(font_name)
     _check_glyphs(text, font)
     coverage = _render(text, font)
     image = Image.new("RGBA", coverage.size, "white")
@@ -56,17 +47,6 @@ def _check_glyphs(text: str, font: ImageFont.FreeTypeFont) -> None:
     for character in dict.fromkeys(text):
         if unicodedata.category(character)[0] in "LNPS" and glyph(character) == absent:
             raise InputError(f"the font has no {quote(character)}; name one that has with --font")
-
-
-def _find_font(name: str | None) -> ImageFont.FreeTypeFont:
-    for candidate in [name] if name else _FONTS:
-        try:
-            return ImageFont.truetype(candidate, _FONT_SIZE)
-        except OSError:
-            continue
-    if name:
-        raise InputError("cannot load this font; give a TrueType or OpenType file", Path(name))
-    raise InputError("found no font; name one with --font, or install fonts-dejavu-core")
 
 
 def _box(text: str, font: ImageFont.FreeTypeFont) -> tuple[float, float, float, float]:
