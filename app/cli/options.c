@@ -37,6 +37,7 @@ static const option table[] = {
     {"--trace", "FILE", DS_SIM, TEXT, AT(trace), 0, 0, "write a Chrome trace, which Perfetto opens"},
 
     {"--output", "FILE", DS_RENDER, TEXT, AT(output), 0, 0, "or -o: a .png, .mp4, .mov, .mkv, .webm, .gif or FOLDER/"},
+    {"--audio", "FILE", DS_RENDER, TEXT, AT(audio), 0, 0, "music for the video, which starts with the show"},
     {"--at", "SECONDS", DRAWS, NUMBER, AT(at), 0, MAX_SECONDS, "show just this moment"},
     {"--sheet", NULL, DS_RENDER, FLAG, AT(sheet), 0, 0, "make one picture of all the sequences"},
     {"--frames", "N", DS_RENDER, COUNT, AT(frames), 2, MAX_FRAMES, "with --sheet: N moments from --from to --to"},

@@ -44,7 +44,7 @@ typedef struct ds_options {
     const char *dump, *trace, *save, *load;
 
     /* play and render */
-    const char *output;
+    const char *output, *audio;
     ds_number at, from, to, fps;
     ds_count frames;
     ds_size size;

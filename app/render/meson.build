@@ -43,7 +43,7 @@ if for_web
 else
   has_egl = cc.has_header('epoxy/egl.h', dependencies: gl_deps)
   render_sources += files('gl_desktop.c', has_egl ? 'offscreen_egl.c' : 'offscreen_window.c', 'window.c')
-  render_sources += files('ffmpeg.c', 'image.c', 'output.c', 'sheet.c', 'video.c')
+  render_sources += files('audio.c', 'ffmpeg.c', 'image.c', 'output.c', 'sheet.c', 'video.c')
 endif
 if not cc.has_function('stbi_write_png_to_func', dependencies: gl_deps)
   render_sources += files('stb.c')

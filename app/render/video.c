@@ -86,7 +86,16 @@ static vy_status check_request(const char *path, int width, int height, double f
 }
 
 rd_video *rd_video_open(const char *path, int width, int height, double fps, vy_error *error) {
+    return rd_video_open_with_audio(path, width, height, fps, NULL, error);
+}
+
+rd_video *rd_video_open_with_audio(const char *path, int width, int height, double fps, const rd_audio *audio,
+                                   vy_error *error) {
     if (check_request(path, width, height, fps, error)) return NULL;
+    if (audio && !rd_video_takes_audio(path)) {
+        rd_fail(error, VY_ERROR_ARGUMENT, path, "this format has no sound; end the name with .mp4, .mov, .mkv or .webm");
+        return NULL;
+    }
     rd_video *video = calloc(1, sizeof *video);
     if (!video) {
         rd_fail_memory(error);
@@ -97,7 +106,7 @@ rd_video *rd_video_open(const char *path, int width, int height, double fps, vy_
     video->height = height;
     video->numbered = os_ends_in_separator(path) || rd_has_extension(path, ".png");
     if (video->numbered ? open_numbered(video, error)
-                        : rd_ffmpeg_open(&video->ffmpeg, video->path, width, height, fps, error)) {
+                        : rd_ffmpeg_open(&video->ffmpeg, video->path, width, height, fps, audio, error)) {
         rd_video_abort(video);
         return NULL;
     }

@@ -29,8 +29,7 @@ static bool make_sheet(ds_shoot *shoot, const char *path) {
     return can_save(shoot, path) && ds_sheet_draw(shoot) && save(shoot, path);
 }
 
-static bool write_frames(ds_shoot *shoot, rd_video *video, double from, double to, double fps) {
-    uint64_t count = (uint64_t)fmax(ceil((to - from) / DS_TICK_RATE * fps - 1e-6), 1);
+static bool write_frames(ds_shoot *shoot, rd_video *video, double from, uint64_t count, double fps) {
     ds_progress progress = ds_progress_begin(count);
     for (uint64_t frame = 0; frame < count; frame++) {
         vy_error error;
@@ -47,17 +46,24 @@ static bool make_video(ds_shoot *shoot, const char *path) {
     double to = 0;
     if (!ds_shoot_range(shoot, &from, &to)) return false;
     double fps = shoot->options->fps.given ? shoot->options->fps.value : DEFAULT_FPS;
+    uint64_t count = (uint64_t)fmax(ceil((to - from) / DS_TICK_RATE * fps - 1e-6), 1);
+    rd_audio audio = {shoot->options->audio, from / DS_TICK_RATE, (double)count / fps};
     rd_size size = rd_surface_size(shoot->screen.surface);
     char target[OS_PATH_SIZE + 2];
     snprintf(target, sizeof target, "%s%s", path, ds_path_is_folder(path) && !os_ends_in_separator(path) ? "/" : "");
 
     vy_error error;
-    rd_video *video = rd_video_open(target, size.width, size.height, fps, &error);
+    rd_video *video = rd_video_open_with_audio(target, size.width, size.height, fps, audio.path ? &audio : NULL, &error);
     if (!video) return ds_succeeded(shoot->reporter, error.status, &error);
-    if (write_frames(shoot, video, from, to, fps))
+    if (write_frames(shoot, video, from, count, fps))
         return ds_succeeded(shoot->reporter, rd_video_finish(video, &error), &error);
     rd_video_abort(video);
     return false;
+}
+
+static bool makes_video_with_sound(const ds_options *options) {
+    if (options->at.given || options->sheet || options->benchmark || !options->output) return false;
+    return rd_video_takes_audio(options->output) && !ds_path_is_folder(options->output);
 }
 
 /* Returns null when the options ask for one thing. */
@@ -69,6 +75,8 @@ static const char *misuse(const ds_options *options) {
     if (options->at.given + options->sheet + options->benchmark > 1)
         return "choose one of --at, --sheet and --benchmark";
     if (options->to.given && options->to.value <= options->from.value) return "--to must be later than --from";
+    if (options->audio && !makes_video_with_sound(options))
+        return "--audio is for a video that can have sound: -o FILE.mp4, .mov, .mkv or .webm";
     if (options->frames.given && !options->sheet) return "--frames is for --sheet; for a video, use --fps";
     if (options->benchmark)
         return options->output || options->fps.given ? "--benchmark takes no -o and no --fps" : NULL;

@@ -16,6 +16,19 @@ typedef struct rd_video rd_video;
  * Null on failure. */
 rd_video *rd_video_open(const char *path, int width, int height, double fps, vy_error *error);
 
+/* The first sound in any file that ffmpeg reads. Where it runs out, silence follows. */
+typedef struct rd_audio {
+    const char *path;
+    double start;    /* the second of the file at which the first frame is shown */
+    double duration; /* of the video: its frames over its rate */
+} rd_audio;
+
+/* True for .mp4, .mov, .mkv and .webm. */
+bool rd_video_takes_audio(const char *path);
+/* As rd_video_open, but with music, unless `audio` is null. It fails at once if the music cannot be read. */
+rd_video *rd_video_open_with_audio(const char *path, int width, int height, double fps, const rd_audio *audio,
+                                   vy_error *error);
+
 /* After a failure, call rd_video_abort. */
 vy_status rd_video_write(rd_video *video, const rd_image *frame, vy_error *error);
 
