@@ -45,8 +45,9 @@ static vy_status decode(const rd_track *track, const rd_audio *audio, const char
     char filter[sizeof track->filter];
     (void)snprintf(filter, sizeof filter, EVEN_SAMPLES ",atrim=end_sample=%lld", SAMPLE_RATE,
                    llround((audio->start + audio->duration + READ_AHEAD_SECONDS) * SAMPLE_RATE));
-    const char *arguments[] = {RD_FFMPEG, "-abort_on", "empty_output", RD_TRACK_INPUT(track), "-map", "0:a:0",
-                               "-af", filter, "-f", "null", "-", NULL};
+    const char *arguments[] = {
+        RD_FFMPEG, "-abort_on", "empty_output", RD_TRACK_INPUT(track), "-map", "0:a:0", "-af", filter, "-f", "null",
+        "-",       NULL};
     os_child *process = os_child_start(arguments, NULL);
     if (!process) return rd_ffmpeg_fail_start(video, error);
     os_ending ending = os_child_wait(process);

@@ -20,6 +20,7 @@ void rd_canvas_fit(int *width, int *height, float *scale);
 bool rd_canvas_next_event(float members[MEMBER_COUNT]);
 bool rd_canvas_is_fullscreen(void);
 void rd_canvas_set_fullscreen(bool fullscreen);
+bool rd_canvas_set_clipboard(const char *text);
 
 /* Returns whether the size changed. */
 static bool measure(rd_surface *surface) {
@@ -91,6 +92,11 @@ bool rd_surface_poll(rd_surface *surface, rd_event *event) {
 void rd_surface_set_title(rd_surface *surface, const char *title) {
     (void)surface;
     emscripten_set_window_title(title);
+}
+
+bool rd_surface_set_clipboard(rd_surface *surface, const char *text) {
+    (void)surface;
+    return rd_canvas_set_clipboard(text);
 }
 
 bool rd_surface_is_fullscreen(const rd_surface *surface) {

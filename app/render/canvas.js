@@ -152,6 +152,12 @@ mergeInto(LibraryManager.library, {
     return Boolean(event);
   },
 
+  rd_canvas_set_clipboard: function (text) {
+    if (!navigator.clipboard) return false;
+    navigator.clipboard.writeText(UTF8ToString(text)).catch((error) => console.warn(error.message));
+    return true;
+  },
+
   rd_canvas_is_fullscreen: function () {
     return Boolean(document.fullscreenElement);
   },

@@ -57,11 +57,13 @@ static bool start(rd_ffmpeg *ffmpeg, const format *chosen, int width, int height
     char size[32], rate[32];
     (void)snprintf(size, sizeof size, "%dx%d", width, height);
     (void)snprintf(rate, sizeof rate, "%ld/1000", lround(fps * 1000)); /* a fraction is free of the locale */
-    const char *arguments[MAX_ARGUMENTS] = {
-        RD_FFMPEG, "-y", "-f", "rawvideo", "-pixel_format", "rgb24", "-video_size", size, "-framerate", rate, "-i", "pipe:0"};
+    const char *arguments[MAX_ARGUMENTS] = {RD_FFMPEG,       "-y",    "-f",          "rawvideo",
+                                            "-pixel_format", "rgb24", "-video_size", size,
+                                            "-framerate",    rate,    "-i",          "pipe:0"};
     if (track) {
         /* Nothing else of the music's file is taken: no cover art, film or chapters. */
-        append(arguments, (const char *[]){RD_TRACK_INPUT(track), "-map", "0:v", "-map", "1:a:0", "-map_chapters", "-1", NULL});
+        append(arguments,
+               (const char *[]){RD_TRACK_INPUT(track), "-map", "0:v", "-map", "1:a:0", "-map_chapters", "-1", NULL});
         append(arguments, (const char *[]){"-af", track->filter, "-c:a", chosen->audio_codec, "-b:a", "192k", NULL});
     }
     append(arguments, chosen->options);
@@ -74,7 +76,8 @@ static bool start(rd_ffmpeg *ffmpeg, const format *chosen, int width, int height
     return ffmpeg->process != NULL;
 }
 
-vy_status rd_ffmpeg_open(rd_ffmpeg *ffmpeg, const char *path, int width, int height, double fps, const rd_audio *audio, vy_error *error) {
+vy_status rd_ffmpeg_open(rd_ffmpeg *ffmpeg, const char *path, int width, int height, double fps, const rd_audio *audio,
+                         vy_error *error) {
     *ffmpeg = (rd_ffmpeg){0};
     const format *chosen = format_of(path);
     if (!chosen) {

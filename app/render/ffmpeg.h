@@ -14,7 +14,8 @@ typedef struct rd_ffmpeg {
 } rd_ffmpeg;
 
 /* `path` must outlive the encoder. Call rd_ffmpeg_close afterwards, whatever the outcome. */
-vy_status rd_ffmpeg_open(rd_ffmpeg *ffmpeg, const char *path, int width, int height, double fps, const rd_audio *audio, vy_error *error);
+vy_status rd_ffmpeg_open(rd_ffmpeg *ffmpeg, const char *path, int width, int height, double fps, const rd_audio *audio,
+                         vy_error *error);
 vy_status rd_ffmpeg_write(rd_ffmpeg *ffmpeg, const rd_image *frame, vy_error *error);
 vy_status rd_ffmpeg_finish(rd_ffmpeg *ffmpeg, vy_error *error);
 void rd_ffmpeg_close(rd_ffmpeg *ffmpeg);

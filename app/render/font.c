@@ -1,79 +1,123 @@
 #include "font.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
-enum { REPLACEMENT = 0xFFFD };
+#include "builtin_font.h"
 
-#ifdef RD_HAS_FONT
-#include <stb/stb_truetype.h>
+enum { REPLACEMENT = 0xFFFD, ELLIPSIS = 0x2026, CODEPOINTS = 0x110000, MEASURING_SIZE = 32 };
 
-extern const unsigned char rd_embedded_font[];
+/* The em of a system font, as a share of the line's height, at which its letters match the built-in ones. */
+static const float EM = 0.875f;
+/* In ems: the widest character that is given one column. */
+static const float NARROW = 0.7f;
 
-int rd_font_advance(int height) {
-    return (height + 1) / 2;
+typedef enum source { UNKNOWN, BUILTIN, SYSTEM, BOX, NOTHING } source;
+
+typedef struct character {
+    uint8_t source : 4, columns : 4;
+} character;
+
+struct rd_font {
+    os_fonts *system;
+    bool opened_system;
+    character known[CODEPOINTS];
+    uint8_t coverage[2 * RD_MAX_TEXT_HEIGHT * RD_MAX_TEXT_HEIGHT];
+};
+
+rd_font *rd_font_create(void) {
+    return calloc(1, sizeof(rd_font));
 }
 
-static int smaller(int a, int b) {
-    return a < b ? a : b;
+void rd_font_destroy(rd_font *font) {
+    if (font) os_fonts_close(font->system);
+    free(font);
 }
 
-void rd_font_draw(uint32_t codepoint, int height, uint8_t *cell) {
-    int width = rd_font_cell_width(height);
-    memset(cell, 0, (size_t)width * (size_t)height);
-    stbtt_fontinfo font;
-    if (!stbtt_InitFont(&font, rd_embedded_font, 0)) return;
-    int ascent = 0, advance = 0, left = 0, top = 0, glyph_width = 0, glyph_height = 0;
-    stbtt_GetFontVMetrics(&font, &ascent, NULL, NULL);
-    stbtt_GetCodepointHMetrics(&font, 'M', &advance, NULL);
-    /* Whole pixels for the advance and the baseline keep small text sharp. */
-    float scale_x = (float)rd_font_advance(height) / (float)advance;
-    float scale_y = stbtt_ScaleForPixelHeight(&font, (float)height);
-    uint8_t *glyph =
-        stbtt_GetCodepointBitmap(&font, scale_x, scale_y, (int)codepoint, &glyph_width, &glyph_height, &left, &top);
-    if (!glyph) return;
-    left += 1;
-    top += (int)floorf((float)ascent * scale_y);
-    for (int y = top < 0 ? -top : 0; y < smaller(glyph_height, height - top); y++)
-        for (int x = left < 0 ? -left : 0; x < smaller(glyph_width, width - left); x++)
-            cell[(top + y) * width + left + x] = glyph[y * glyph_width + x];
-    stbtt_FreeBitmap(glyph, NULL);
+/* Joiners, marks of direction, and the selectors that follow a kanji or an emoji to pick one of its forms. */
+static bool is_invisible(uint32_t c) {
+    return (c >= 0x200B && c <= 0x200F) || (c >= 0xFE00 && c <= 0xFE0F) || c == 0xFEFF ||
+           (c >= 0xE0100 && c <= 0xE01EF);
 }
 
-#else
-#include <stb/stb_easy_font.h>
-
-enum { EASY_WIDTH = 7, EASY_HEIGHT = 12, EASY_MAX_QUADS = 32 };
-
-int rd_font_advance(int height) {
-    return (height * EASY_WIDTH + EASY_HEIGHT / 2) / EASY_HEIGHT;
+static character look_up(rd_font *font, uint32_t codepoint) {
+    if (codepoint < ' ') return (character){NOTHING, 1};
+    if (is_invisible(codepoint)) return (character){NOTHING, 0};
+    if (rd_builtin_has(codepoint)) return (character){BUILTIN, 1};
+    if (!font->opened_system) font->system = os_fonts_open();
+    font->opened_system = true;
+    os_glyph glyph;
+    if (!font->system || !os_fonts_draw(font->system, codepoint, MEASURING_SIZE, &glyph)) return (character){BOX, 1};
+    return (character){SYSTEM, (glyph.advance > 0) + (glyph.advance > NARROW * MEASURING_SIZE)};
 }
 
-static float overlap(float low, float high, int pixel) {
-    return fmaxf(0, fminf(high, (float)pixel + 1) - fmaxf(low, (float)pixel));
+static character find(rd_font *font, uint32_t codepoint) {
+    if (font->known[codepoint].source == UNKNOWN) font->known[codepoint] = look_up(font, codepoint);
+    return font->known[codepoint];
 }
 
-void rd_font_draw(uint32_t codepoint, int height, uint8_t *cell) {
-    struct {
-        float x, y, z;
-        uint32_t color;
-    } quads[EASY_MAX_QUADS][4];
-    char text[] = {(char)(codepoint >= ' ' && codepoint <= '~' ? codepoint : '?'), 0};
-    float margin = (float)(EASY_WIDTH - stb_easy_font_width(text)) / 2;
-    int count = stb_easy_font_print(floorf(margin), 2, text, NULL, quads, sizeof quads);
-    int width = rd_font_cell_width(height);
-    float scale = (float)height / EASY_HEIGHT;
-    for (int y = 0; y < height; y++) {
-        for (int x = 0; x < width; x++) {
-            float coverage = 0;
-            for (int i = 0; i < count; i++)
-                coverage += overlap(quads[i][0].x * scale, quads[i][2].x * scale, x - 1) *
-                            overlap(quads[i][0].y * scale, quads[i][2].y * scale, y);
-            cell[y * width + x] = (uint8_t)(255 * fminf(coverage, 1));
+int rd_font_columns(rd_font *font, uint32_t codepoint) {
+    return find(font, codepoint).columns;
+}
+
+/* In the middle of `room` pixels, and smaller if it would overhang them by more than the cell does. */
+static void draw_system(os_fonts *system, uint32_t codepoint, int room, rd_cell cell) {
+    int size = (int)(EM * (float)cell.height);
+    os_glyph glyph;
+    if (!os_fonts_draw(system, codepoint, size, &glyph)) return;
+    if (glyph.advance > (float)room + 2) {
+        size = (int)fmaxf((float)(size * room) / glyph.advance, 1);
+        if (!os_fonts_draw(system, codepoint, size, &glyph)) return;
+    }
+    rd_cell_fill(cell, (int)floorf(((float)room - glyph.advance) / 2), &glyph);
+}
+
+static void draw_box(rd_cell cell) {
+    int stroke = 1 + cell.height / 24, left = stroke + 1, right = cell.width - left;
+    int top = cell.height / 8, bottom = rd_builtin_baseline(cell.height);
+    for (int y = top; y < bottom; y++) {
+        for (int x = left; x < right; x++) {
+            if (x < left + stroke || x >= right - stroke || y < top + stroke || y >= bottom - stroke)
+                cell.coverage[y * cell.width + x] = 255;
         }
     }
 }
-#endif
+
+rd_cell rd_font_draw(rd_font *font, uint32_t codepoint, int height) {
+    character found = find(font, codepoint);
+    int advance = rd_font_advance(height), room = found.columns * advance;
+    int before = room ? 0 : 2 * advance; /* a mark lies over the character that it follows */
+    rd_cell cell = {-before - 1, before + room + 2, height, font->coverage};
+    memset(cell.coverage, 0, (size_t)cell.width * (size_t)height);
+    if (found.source == BUILTIN) rd_builtin_draw(codepoint, cell);
+    if (found.source == SYSTEM) draw_system(font->system, codepoint, room, cell);
+    if (found.source == BOX) draw_box(cell);
+    return cell;
+}
+
+size_t rd_font_fit(rd_font *font, const char *text, int columns, size_t size) {
+    size_t length = 0;
+    for (const char *next = text; *next; length = (size_t)(next - text)) {
+        columns -= rd_font_columns(font, rd_utf8_next(&next));
+        if (columns < 0 || (size_t)(next - text) >= size) break;
+    }
+    return length;
+}
+
+void rd_font_shorten(rd_font *font, const char *text, int columns, char *line, size_t size) {
+    const char *ending = "";
+    size_t length = rd_font_fit(font, text, columns, size);
+    if (text[length]) {
+        bool dots = !rd_builtin_has(ELLIPSIS);
+        ending = dots ? "..." : "\xE2\x80\xA6";
+        length = size > strlen(ending) ? rd_font_fit(font, text, columns - (dots ? 3 : 1), size - strlen(ending)) : 0;
+        while (length && (unsigned char)text[length - 1] <= ' ') length--;
+        if (!length) ending = "";
+    }
+    for (size_t k = 0; k < length; k++) line[k] = (char)((unsigned char)text[k] < ' ' ? ' ' : text[k]);
+    memcpy(line + length, ending, strlen(ending) + 1);
+}
 
 uint32_t rd_utf8_next(const char **text) {
     static const uint32_t smallest[] = {0, 0x80, 0x800, 0x10000};

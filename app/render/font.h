@@ -1,4 +1,5 @@
-/* A monospace font: DejaVu Sans Mono if the build found it, and otherwise stb_easy_font's ASCII. */
+/* Monospace text. As in a terminal, a character takes one column, two if it is as wide as a kanji, or none if it is a
+ * mark on the one before. It comes from the built-in font, or else from one of the system's, or else is a box. */
 #ifndef RENDER_FONT_H
 #define RENDER_FONT_H
 
@@ -6,18 +7,31 @@
 
 enum { RD_MIN_TEXT_HEIGHT = 4, RD_MAX_TEXT_HEIGHT = 256 };
 
-/* The width of a character, for a line of `height` pixels. */
+typedef struct rd_font rd_font;
+
+/* Null when there is no memory. */
+rd_font *rd_font_create(void);
+void rd_font_destroy(rd_font *font);
+
+/* The width of a column, for a line of `height` pixels. */
 int rd_font_advance(int height);
 
-/* The width of a glyph's picture, which overhangs its advance by one pixel on each side. */
-static inline int rd_font_cell_width(int height) {
-    return rd_font_advance(height) + 2;
-}
+/* A control character counts as one. */
+int rd_font_columns(rd_font *font, uint32_t codepoint);
 
-enum { RD_MAX_CELL_BYTES = RD_MAX_TEXT_HEIGHT * RD_MAX_TEXT_HEIGHT };
+/* A glyph's picture, which is as high as the line. */
+typedef struct rd_cell {
+    int left; /* from the start of its first column; negative, since a glyph may overhang */
+    int width, height;
+    uint8_t *coverage; /* the font's own, until it next draws */
+} rd_cell;
 
-/* Fills `cell` with the glyph's coverage: `height` rows of rd_font_cell_width bytes. */
-void rd_font_draw(uint32_t codepoint, int height, uint8_t *cell);
+rd_cell rd_font_draw(rd_font *font, uint32_t codepoint, int height);
+
+/* The bytes of as many whole characters as fit in `columns`, and in `size` bytes with a final zero. */
+size_t rd_font_fit(rd_font *font, const char *text, int columns, size_t size);
+/* See rd_overlay_shorten. */
+void rd_font_shorten(rd_font *font, const char *text, int columns, char *line, size_t size);
 
 /* Steps over one character, which must not be the final zero. A malformed byte gives U+FFFD. */
 uint32_t rd_utf8_next(const char **text);

@@ -23,6 +23,7 @@ render_embedded = custom_target(
 )
 
 render_sources = files(
+  'builtin_font.c',
   'camera.c',
   'font.c',
   'glow.c',
@@ -57,7 +58,7 @@ librender = static_library(
   # clang warns when sanitizers or a debug build keep a loop from vectorising.
   c_args: render_args + cc.get_supported_arguments('-Wno-pass-failed'),
   include_directories: render_include,
-  dependencies: [gl_deps, os_dep, volery_internal_dep],
+  dependencies: [gl_deps, os_dep, os_fonts_dep, volery_internal_dep],
 )
 
 # For tests that draw. ThreadSanitizer cannot see the atomics inside Mesa, so llvmpipe must start no threads under it.

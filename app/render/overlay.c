@@ -17,6 +17,7 @@ typedef struct vertex {
 typedef struct glyph {
     uint32_t key; /* the code point and the height; zero for a free slot */
     uint16_t x, y;
+    int16_t left, width; /* as in rd_cell */
 } glyph;
 
 typedef struct atlas {
@@ -28,7 +29,7 @@ typedef struct atlas {
 struct rd_overlay {
     rd_array vertices;
     atlas atlas;
-    uint8_t cell[RD_MAX_CELL_BYTES];
+    rd_font *font;
     GLuint program, buffer, layout, texture;
 };
 
@@ -37,7 +38,11 @@ static const atlas EMPTY_ATLAS = {.x = 1, .shelf_height = 1};
 
 rd_overlay *rd_overlay_create(void) {
     rd_overlay *overlay = calloc(1, sizeof *overlay);
-    if (!overlay) return NULL;
+    if (overlay) overlay->font = rd_font_create();
+    if (!overlay || !overlay->font) {
+        free(overlay);
+        return NULL;
+    }
     overlay->atlas = EMPTY_ATLAS;
     glGenTextures(1, &overlay->texture);
     glBindTexture(GL_TEXTURE_2D, overlay->texture);
@@ -59,6 +64,7 @@ void rd_overlay_destroy(rd_overlay *overlay) {
     glDeleteBuffers(1, &overlay->buffer);
     glDeleteVertexArrays(1, &overlay->layout);
     glDeleteProgram(overlay->program);
+    rd_font_destroy(overlay->font);
     free(overlay->vertices.items);
     free(overlay);
 }
@@ -145,7 +151,8 @@ static const glyph *find_glyph(rd_overlay *overlay, uint32_t codepoint, int heig
     for (; used->glyphs[slot].key; slot = (slot + 1) % GLYPH_SLOTS)
         if (used->glyphs[slot].key == key) return &used->glyphs[slot];
 
-    int width = rd_font_cell_width(height);
+    rd_cell cell = rd_font_draw(overlay->font, codepoint, height);
+    int width = cell.width;
     if (used->x + width > ATLAS_SIZE) {
         used->y += used->shelf_height;
         used->x = used->shelf_height = 0;
@@ -154,10 +161,9 @@ static const glyph *find_glyph(rd_overlay *overlay, uint32_t codepoint, int heig
         used->full = true;
         return NULL;
     }
-    rd_font_draw(codepoint, height, overlay->cell);
     glBindTexture(GL_TEXTURE_2D, overlay->texture);
-    glTexSubImage2D(GL_TEXTURE_2D, 0, used->x, used->y, width, height, GL_RED, GL_UNSIGNED_BYTE, overlay->cell);
-    used->glyphs[slot] = (glyph){key, (uint16_t)used->x, (uint16_t)used->y};
+    glTexSubImage2D(GL_TEXTURE_2D, 0, used->x, used->y, width, height, GL_RED, GL_UNSIGNED_BYTE, cell.coverage);
+    used->glyphs[slot] = (glyph){key, (uint16_t)used->x, (uint16_t)used->y, (int16_t)cell.left, (int16_t)width};
     used->count++;
     used->x += width;
     if (height > used->shelf_height) used->shelf_height = height;
@@ -172,22 +178,25 @@ typedef struct cursor {
     int column, line;
 } cursor;
 
-static cursor after(cursor at, uint32_t codepoint) {
+static cursor after(rd_font *font, cursor at, uint32_t codepoint) {
     if (codepoint == '\n') return (cursor){0, at.line + 1};
     if (codepoint == '\t') return (cursor){(at.column / TAB_COLUMNS + 1) * TAB_COLUMNS, at.line};
-    return (cursor){at.column + (codepoint >= ' '), at.line};
+    return (cursor){at.column + (codepoint >= ' ' ? rd_font_columns(font, codepoint) : 0), at.line};
 }
 
 void rd_overlay_text(rd_renderer *renderer, float x, float y, float size, vy_color color, const char *text) {
     int height = line_height(renderer, size);
-    float left = roundf(x * renderer->size.scale) - 1, top = roundf(y * renderer->size.scale);
-    float advance = (float)rd_font_advance(height), width = (float)rd_font_cell_width(height);
+    float left = roundf(x * renderer->size.scale), top = roundf(y * renderer->size.scale);
+    float advance = (float)rd_font_advance(height);
     for (cursor at = {0}; *text;) {
         uint32_t codepoint = rd_utf8_next(&text);
         const glyph *found = codepoint > ' ' ? find_glyph(renderer->overlay, codepoint, height) : NULL;
-        rd_rect box = {left + (float)at.column * advance, top + (float)at.line * (float)height, width, (float)height};
-        if (found) add_box(renderer->overlay, box, (rd_rect){found->x, found->y, box.width, box.height}, color);
-        at = after(at, codepoint);
+        if (found) {
+            rd_rect box = {left + (float)at.column * advance + found->left, top + (float)at.line * (float)height,
+                           found->width, (float)height};
+            add_box(renderer->overlay, box, (rd_rect){found->x, found->y, box.width, box.height}, color);
+        }
+        at = after(renderer->overlay->font, at, codepoint);
     }
 }
 
@@ -195,9 +204,24 @@ vy_vec2 rd_overlay_measure(const rd_renderer *renderer, float size, const char *
     int height = line_height(renderer, size), columns = 0;
     cursor at = {0};
     while (*text) {
-        at = after(at, rd_utf8_next(&text));
+        at = after(renderer->overlay->font, at, rd_utf8_next(&text));
         if (at.column > columns) columns = at.column;
     }
     return (vy_vec2){(float)columns * (float)rd_font_advance(height) / renderer->size.scale,
                      (float)(at.line + 1) * (float)height / renderer->size.scale};
+}
+
+/* A width that rd_overlay_measure gave holds its text, whatever the rounding. */
+static int columns_in(const rd_renderer *renderer, float size, float width) {
+    float advance = (float)rd_font_advance(line_height(renderer, size));
+    return (int)rd_clamp(width * renderer->size.scale / advance + 0.01f, 0, RD_MAX_SIZE);
+}
+
+size_t rd_overlay_fit(const rd_renderer *renderer, float size, const char *text, float width) {
+    return rd_font_fit(renderer->overlay->font, text, columns_in(renderer, size, width), SIZE_MAX);
+}
+
+void rd_overlay_shorten(const rd_renderer *renderer, float size, const char *text, float width, char *line,
+                        size_t line_size) {
+    if (line_size) rd_font_shorten(renderer->overlay->font, text, columns_in(renderer, size, width), line, line_size);
 }

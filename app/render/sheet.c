@@ -7,7 +7,7 @@
 #include "render/surface.h"
 #include "support.h"
 
-enum { GAP = 8, MIN_LABEL_HEIGHT = 14, ELLIPSIS = 0x2026 };
+enum { GAP = 8, MIN_LABEL_HEIGHT = 14, LABEL_SIZE = 1024 };
 
 static const uint8_t PAPER[] = {22, 24, 32}, INK[] = {226, 230, 240};
 
@@ -41,19 +41,26 @@ static void draw_frame(rd_image *sheet, box cell, const rd_image *frame) {
     }
 }
 
-static void draw_label(rd_image *sheet, box line, const char *text) {
-    uint8_t glyph[RD_MAX_CELL_BYTES];
-    int advance = rd_font_advance(line.height), width = rd_font_cell_width(line.height);
-    for (int left = 0; *text && left + width <= line.width; left += advance) {
-        uint32_t codepoint = rd_utf8_next(&text);
-        if (*text && left + advance + width > line.width) codepoint = ELLIPSIS;
-        rd_font_draw(codepoint < ' ' ? ' ' : codepoint, line.height, glyph);
-        for (int y = 0; y < line.height; y++) {
-            for (int x = 0; x < width; x++) {
-                uint8_t *out = pixel_at(sheet, line.x + left + x, line.y + y);
-                for (int c = 0; c < 3; c++) out[c] = (uint8_t)(out[c] + (INK[c] - out[c]) * glyph[y * width + x] / 255);
-            }
+static void draw_glyph(rd_image *sheet, box line, int pen, rd_cell cell) {
+    int left = pen + cell.left;
+    for (int y = 0; y < cell.height; y++) {
+        for (int x = left < 0 ? -left : 0; x < cell.width && left + x < line.width; x++) {
+            uint8_t *out = pixel_at(sheet, line.x + left + x, line.y + y);
+            int coverage = cell.coverage[y * cell.width + x];
+            for (int c = 0; c < 3; c++) out[c] = (uint8_t)(out[c] + (INK[c] - out[c]) * coverage / 255);
         }
+    }
+}
+
+/* A pixel is kept free at each end, for glyphs that overhang. */
+static void draw_label(rd_image *sheet, rd_font *font, box line, const char *label) {
+    char shortened[LABEL_SIZE];
+    int advance = rd_font_advance(line.height), pen = 1;
+    rd_font_shorten(font, label, (line.width - 2) / advance, shortened, sizeof shortened);
+    for (const char *text = shortened; *text;) {
+        uint32_t codepoint = rd_utf8_next(&text);
+        draw_glyph(sheet, line, pen, rd_font_draw(font, codepoint, line.height));
+        pen += rd_font_columns(font, codepoint) * advance;
     }
 }
 
@@ -89,12 +96,15 @@ vy_status rd_image_grid(rd_image *sheet, const rd_image *frames, const char *con
     }
     vy_status status = rd_image_resize(sheet, (int)width, (int)height, error);
     if (status) return status;
+    rd_font *font = rd_font_create();
+    if (!font) return rd_fail_memory(error);
     for (size_t i = 0; i < width * height; i++) memcpy(sheet->pixels + 3 * i, PAPER, sizeof PAPER);
     for (size_t i = 0; i < count; i++) {
         box cell = {GAP + (int)(i % columns) * pitch_x, GAP + (int)(i / columns) * pitch_y, cell_width, cell_height};
         draw_frame(sheet, cell, &frames[i]);
         if (labels && labels[i])
-            draw_label(sheet, (box){cell.x, cell.y + cell_height + GAP / 2, cell_width, label_height}, labels[i]);
+            draw_label(sheet, font, (box){cell.x, cell.y + cell_height + GAP / 2, cell_width, label_height}, labels[i]);
     }
+    rd_font_destroy(font);
     return VY_OK;
 }

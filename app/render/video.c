@@ -93,7 +93,8 @@ rd_video *rd_video_open_with_audio(const char *path, int width, int height, doub
                                    vy_error *error) {
     if (check_request(path, width, height, fps, error)) return NULL;
     if (audio && !rd_video_takes_audio(path)) {
-        rd_fail(error, VY_ERROR_ARGUMENT, path, "this format has no sound; end the name with .mp4, .mov, .mkv or .webm");
+        rd_fail(error, VY_ERROR_ARGUMENT, path,
+                "this format has no sound; end the name with .mp4, .mov, .mkv or .webm");
         return NULL;
     }
     rd_video *video = calloc(1, sizeof *video);

@@ -215,6 +215,13 @@ void rd_surface_set_title(rd_surface *surface, const char *title) {
     if (surface->window) glfwSetWindowTitle(surface->window, title);
 }
 
+bool rd_surface_set_clipboard(rd_surface *surface, const char *text) {
+    if (!surface->window) return false;
+    glfwGetError(NULL);
+    glfwSetClipboardString(surface->window, text);
+    return glfwGetError(NULL) == GLFW_NO_ERROR;
+}
+
 /* On Wayland, a swap that waits for the display never returns while the window is hidden. GLFW 3.5 limits the wait. */
 static bool vsync_can_hang(void) {
     int major = 0, minor = 0;

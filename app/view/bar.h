@@ -1,4 +1,4 @@
-/* The timeline bar along the bottom of the window. */
+/* The timeline bar along the bottom of the window, with the names of the sequences. */
 #ifndef DRONESHOW_VIEW_BAR_H
 #define DRONESHOW_VIEW_BAR_H
 

@@ -1,13 +1,19 @@
+#include <stdio.h>
+
 #include "view/bar.h"
+#include "view/pose.h"
 #include "view/style.h"
 #include "view/viewer.h"
 
 static const double BAR_SECONDS = 2;
+static const double ANSWER_SECONDS = 3;
+/* Enough for the keys, and for most cameras, so that the panels keep still while the numbers change. */
+static const float PANEL_COLUMNS = 39;
 
-static const char KEYS[] = "1 2\n3\n4\nSpace\n, .\nLeft Right\nR Home\nC\nG A\nF\nEsc\n"
+static const char KEYS[] = "1 2\n3\n4\nSpace\n, .\nLeft Right\nR Home\nC\nP\nG A\nF\nEsc\n"
                            "\ndrag\nright drag\nwheel\nthe bar";
 static const char EFFECTS[] = "add, remove drones\nthis overlay\ngrid and forces\npause\nstep back, on\n"
-                              "previous, next sequence\nreplay sequence, show\nthe show's camera\n"
+                              "previous, next sequence\nreplay sequence, show\nthe show's camera\ncopy the camera\n"
                               "glow, anti-aliasing\nfull screen\nquit\n"
                               "\norbit\npan\nzoom\nclick to seek";
 
@@ -16,15 +22,40 @@ vy_vec2 ds_viewer_size(const ds_viewer *viewer) {
     return vy_v2((float)size.width / size.scale, (float)size.height / size.scale);
 }
 
-void ds_controls_draw(const ds_viewer *viewer, float left, float top) {
+/* With the show's field of view, which a narrow screen widens again. */
+static ds_pose pose_of(const ds_viewer *viewer, bool one_line) {
+    rd_camera camera = viewer->camera;
+    camera.fov = viewer->fov;
+    return ds_pose_of(camera, one_line);
+}
+
+void ds_controls_draw(const ds_viewer *viewer, rd_rect meter) {
     rd_renderer *renderer = viewer->screen.renderer;
+    ds_pose pose = pose_of(viewer, false);
+    vy_vec2 size = rd_overlay_measure(renderer, DS_TEXT_SIZE, pose.text);
+    float width = vy_max(size.x, PANEL_COLUMNS * rd_overlay_measure(renderer, DS_TEXT_SIZE, "m").x) + 2 * DS_MARGIN;
+    rd_rect panel = {ds_viewer_size(viewer).x - DS_MARGIN - width, meter.y, width, size.y + 2 * DS_MARGIN};
+    bool beside = panel.x >= meter.x + meter.width;
+    if (!beside) panel = (rd_rect){meter.x, meter.y + meter.height + DS_MARGIN, panel.width, panel.height};
+    rd_overlay_rect(renderer, panel, DS_PANEL);
+    rd_overlay_text(renderer, panel.x + DS_MARGIN, panel.y + DS_MARGIN, DS_TEXT_SIZE, DS_INK, pose.text);
+    if (!beside) return;
+
     vy_vec2 keys = rd_overlay_measure(renderer, DS_TEXT_SIZE, KEYS);
-    float width = keys.x + rd_overlay_measure(renderer, DS_TEXT_SIZE, EFFECTS).x + 3 * DS_MARGIN;
-    rd_rect panel = {ds_viewer_size(viewer).x - DS_MARGIN - width, top + DS_MARGIN, width, keys.y + 2 * DS_MARGIN};
-    if (panel.x < left) return;
+    panel = (rd_rect){panel.x, panel.y + panel.height + DS_MARGIN, width, keys.y + 2 * DS_MARGIN};
     rd_overlay_rect(renderer, panel, DS_PANEL);
     rd_overlay_text(renderer, panel.x + DS_MARGIN, panel.y + DS_MARGIN, DS_TEXT_SIZE, DS_ACCENT, KEYS);
-    rd_overlay_text(renderer, panel.x + keys.x + 2 * DS_MARGIN, panel.y + DS_MARGIN, DS_TEXT_SIZE, DS_INK, EFFECTS);
+    rd_overlay_text(renderer, panel.x + keys.x + 3 * DS_MARGIN, panel.y + DS_MARGIN, DS_TEXT_SIZE, DS_INK, EFFECTS);
+}
+
+/* It is printed too, since a clipboard may be emptied when the window closes. */
+static void copy_camera(ds_viewer *viewer) {
+    ds_pose pose = pose_of(viewer, true);
+    bool copied = rd_surface_set_clipboard(viewer->screen.surface, pose.text);
+    puts(pose.text);
+    fflush(stdout);
+    viewer->answer = copied ? "Copied the camera" : "No clipboard: see the console";
+    viewer->answer_until = rd_now() + ANSWER_SECONDS;
 }
 
 /* To the first tick of the sequence that is `by` further on, round the loop. */
@@ -59,6 +90,7 @@ static void press_key(ds_viewer *viewer, int key) {
     case 'G': screen->look.no_glow = !screen->look.no_glow; break;
     case 'A': screen->look.no_antialiasing = !screen->look.no_antialiasing; break;
     case 'C': viewer->by_hand = false; break;
+    case 'P': copy_camera(viewer); break;
     case ' ': ds_player_pause(&viewer->player, !viewer->player.paused); break;
     case 'R': skip_sequences(&viewer->player, 0); break;
     case RD_KEY_HOME: ds_player_seek(&viewer->player, 0); break;

@@ -7,7 +7,9 @@ view_sources = files(
   'notices.c',
   'picture.c',
   'player.c',
+  'pose.c',
   'viewer.c',
+  'wrap.c',
 )
 if not for_web
   view_sources += files('benchmark.c', 'play.c', 'progress.c', 'render.c', 'sheet.c', 'shoot.c', 'watch.c')

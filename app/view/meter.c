@@ -73,14 +73,10 @@ static OS_PRINTF(4, 5) void write_line(pen *at, vy_color color, const char *name
     vsnprintf(value, sizeof value, format, arguments);
     va_end(arguments);
 
-    char shortened[4 * COLUMNS + 1];
-    size_t length = 0;
-    for (size_t room = COLUMNS - strlen(value); name[length] && length + 1 < sizeof shortened; length++) {
-        if ((name[length] & 0xc0) != 0x80 && room-- <= 1) break;
-        shortened[length] = (char)((unsigned char)name[length] < ' ' ? ' ' : name[length]);
-    }
-    shortened[length] = '\0';
     float right = at->line.x + at->line.width - rd_overlay_measure(at->renderer, DS_TEXT_SIZE, value).x;
+    float room = right - at->line.x - at->line.width / COLUMNS;
+    char shortened[4 * COLUMNS + 1];
+    rd_overlay_shorten(at->renderer, DS_TEXT_SIZE, name, room, shortened, sizeof shortened);
     rd_overlay_text(at->renderer, at->line.x, at->line.y, DS_TEXT_SIZE, color, shortened);
     rd_overlay_text(at->renderer, right, at->line.y, DS_TEXT_SIZE, color, value);
     at->line.y += at->line.height;
@@ -123,7 +119,7 @@ static void write_sequence(pen *at, const ds_player *player) {
     write_line(at, DS_ACCENT, ds_sequence_name(script, place.sequence), "%.1f of %.1f s", done, length);
 }
 
-float ds_meter_draw(const ds_meter *meter, rd_renderer *renderer, const ds_player *player, float top) {
+rd_rect ds_meter_draw(const ds_meter *meter, rd_renderer *renderer, const ds_player *player, float top) {
     vy_vec2 letter = rd_overlay_measure(renderer, DS_TEXT_SIZE, "m");
     float lines = (float)(FIXED_LINES + meter->phases.count + meter->systems.count);
     rd_rect panel = {DS_MARGIN, top + DS_MARGIN, COLUMNS * letter.x + 2 * DS_MARGIN, lines * letter.y + 2 * DS_MARGIN};
@@ -141,5 +137,5 @@ float ds_meter_draw(const ds_meter *meter, rd_renderer *renderer, const ds_playe
     write_line(&at, DS_INK, "draw and wait", "%.2f", meter->means.draw * 1e3);
     write_costs(&at, "phase", &meter->phases);
     write_costs(&at, "system", &meter->systems);
-    return panel.x + panel.width;
+    return panel;
 }

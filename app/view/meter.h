@@ -37,7 +37,7 @@ void ds_meter_count(ds_meter *meter, vy_world *world, ds_frame_times times, bool
 /* After frames that did not play, since the world may have jumped. */
 void ds_meter_skip(ds_meter *meter, vy_world *world);
 
-/* Returns the panel's right edge. */
-float ds_meter_draw(const ds_meter *meter, rd_renderer *renderer, const ds_player *player, float top);
+/* Returns its panel. */
+rd_rect ds_meter_draw(const ds_meter *meter, rd_renderer *renderer, const ds_player *player, float top);
 
 #endif

@@ -5,6 +5,7 @@
 
 #include "show/log.h"
 #include "view/style.h"
+#include "view/wrap.h"
 
 static const double SHOWN_SECONDS = 8;
 
@@ -42,30 +43,14 @@ ds_reporter ds_notices_reporter(ds_notices *notices) {
     return (ds_reporter){keep, notices};
 }
 
-/* The bytes of the first line: up to `columns` characters, ending after a space if there is one. */
-static size_t first_line(const char *text, size_t columns) {
-    size_t at = 0;
-    size_t after_space = 0;
-    for (; text[at]; at++) {
-        bool continues_character = (text[at] & 0xc0) == 0x80;
-        if (!continues_character && !columns--) return after_space ? after_space : at;
-        if (text[at] == ' ') after_space = at + 1;
-    }
-    return at;
-}
-
 /* Returns the top of what follows. */
 static float draw_paragraph(rd_renderer *renderer, float top, float width, vy_color ground, const char *text) {
     vy_vec2 letter = rd_overlay_measure(renderer, DS_TEXT_SIZE, "m");
-    size_t columns = (size_t)vy_max((width - 2 * DS_MARGIN) / letter.x, 1);
     rd_overlay_rect(renderer, (rd_rect){0, top, width, DS_MARGIN / 2}, ground);
     top += DS_MARGIN / 2;
     while (*text) {
-        char line[sizeof(ds_notice)];
-        size_t length = first_line(text, columns);
-        for (size_t k = 0; k < length; k++) line[k] = (char)((unsigned char)text[k] < ' ' ? '?' : text[k]);
-        line[length] = '\0';
-        text += length;
+        char line[DS_LINE_SIZE];
+        ds_wrap(renderer, &text, width - 2 * DS_MARGIN, line);
         rd_overlay_rect(renderer, (rd_rect){0, top, width, letter.y}, ground);
         rd_overlay_text(renderer, DS_MARGIN, top, DS_TEXT_SIZE, DS_INK, line);
         top += letter.y;

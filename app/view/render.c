@@ -53,7 +53,8 @@ static bool make_video(ds_shoot *shoot, const char *path) {
     snprintf(target, sizeof target, "%s%s", path, ds_path_is_folder(path) && !os_ends_in_separator(path) ? "/" : "");
 
     vy_error error;
-    rd_video *video = rd_video_open_with_audio(target, size.width, size.height, fps, audio.path ? &audio : NULL, &error);
+    rd_video *video =
+        rd_video_open_with_audio(target, size.width, size.height, fps, audio.path ? &audio : NULL, &error);
     if (!video) return ds_succeeded(shoot->reporter, error.status, &error);
     if (write_frames(shoot, video, from, count, fps))
         return ds_succeeded(shoot->reporter, rd_video_finish(video, &error), &error);

@@ -11,6 +11,7 @@
 #define DS_FAINT_INK ((vy_color){150, 160, 182, 255})
 #define DS_ACCENT ((vy_color){255, 176, 64, 255})
 #define DS_PANEL ((vy_color){16, 20, 34, 215})
+#define DS_LIGHT_PANEL ((vy_color){44, 52, 76, 255})
 #define DS_TRACK ((vy_color){70, 78, 104, 200})
 
 #endif

@@ -23,7 +23,8 @@ typedef struct ds_viewer {
     bool by_hand; /* the mouse has taken the camera from the show */
     bool overlay, scrubbing, quit;
     vy_vec2 pointer;
-    double bar_until, hint_until; /* when each leaves the screen */
+    const char *answer;                         /* to a key that changes nothing else on screen */
+    double bar_until, hint_until, answer_until; /* when each leaves the screen */
     double last_frame;
     ds_frame_times times; /* of the last frame */
     bool played;          /* the last frame neither paused nor sought */
@@ -45,7 +46,8 @@ vy_vec2 ds_viewer_size(const ds_viewer *viewer);
 
 void ds_controls_answer(ds_viewer *viewer, const rd_event *event);
 
-/* Lists the keys at the window's right, if they fit beside `left`. */
-void ds_controls_draw(const ds_viewer *viewer, float left, float top);
+/* Gives the camera and lists the keys at the window's right. With no room beside the meter's panel, the camera goes
+ * under it, and the keys are left out. */
+void ds_controls_draw(const ds_viewer *viewer, rd_rect meter);
 
 #endif

@@ -1,6 +1,8 @@
 /* Which way round the picture is, and what is laid over it. */
 #include <math.h>
+#include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "stage.h"
 
@@ -135,6 +137,62 @@ static void text_survives_a_full_atlas(void) {
     CU_ASSERT(same_picture(before, write_text(1, 16, "Volery")));
 }
 
+static bool shortens(const char *text, int columns, size_t size, const char *expected) {
+    rd_renderer *renderer = begin(plain_frame(1));
+    char line[64];
+    rd_overlay_shorten(renderer, 16, text, (float)columns * rd_overlay_measure(renderer, 16, "m").x, line, size);
+    CU_ASSERT(rd_end(renderer, NULL) == VY_OK);
+    return strcmp(line, expected) == 0;
+}
+
+/* CI has all the fonts of tools/packages.txt, so there the tests that need them are never left out. */
+static bool has_fonts(void) {
+    write_text(0, 16, "");
+    rd_renderer *renderer = stage(WIDTH, HEIGHT);
+    bool found = rd_overlay_measure(renderer, 16, "m").x == 8 && rd_overlay_measure(renderer, 16, "日").x == 16;
+    CU_ASSERT(found || !getenv("CI"));
+    if (!found) puts("skipped: DejaVu Sans Mono or a Japanese font is not installed");
+    return found;
+}
+
+static void text_is_cut_between_characters(void) {
+    if (!has_fonts()) return;
+    CU_ASSERT(shortens("a\tb\nc", 5, 64, "a b c") && shortens("été là", 5, 64, "été…") && shortens("ab", 1, 64, ""));
+    CU_ASSERT(shortens("花火大会", 8, 64, "花火大会") && shortens("花火大会", 7, 64, "花火大…"));
+    CU_ASSERT(shortens("花火大会", 6, 64, "花火…") && shortens("花火大会", 2, 64, ""));
+    CU_ASSERT(shortens("ｶﾀｶﾅ", 4, 64, "ｶﾀｶﾅ") && shortens("葛\xF3\xA0\x84\x80城市", 3, 64, "葛\xF3\xA0\x84\x80…"));
+    CU_ASSERT(shortens("花火大会", 99, 13, "花火大会") && shortens("花火大会", 99, 12, "花火…"));
+    CU_ASSERT(shortens("花火大会", 99, 3, ""));
+}
+
+static void kanji_come_from_the_system_and_take_two_columns(void) {
+    if (!has_fonts()) return;
+    /* The kanji for one is a level stroke, and that for a mouth is a square. */
+    blob one = blob_of(write_text(0, 64, "一"), 0), mouth = blob_of(write_text(0, 64, "口"), 0);
+    CU_ASSERT(hypot(one.x - 52, one.y - 40) < 4 && hypot(mouth.x - 52, mouth.y - 40) < 4);
+    CU_ASSERT(one.area > 100 && mouth.area > 2 * one.area);
+    const rd_image *stroke = write_text(0, 64, "一");
+    CU_ASSERT(*pixel(stroke, 32, (int)one.y) > 200 && *pixel(stroke, 71, (int)one.y) > 200);
+    CU_ASSERT(same_picture(write_text(0, 20, "\xE3\x80\x80L"), write_text(1, 20, "  L"))); /* the wide space */
+}
+
+/* More than the atlas holds, a few hundred to a frame. */
+static void every_kanji_is_drawn_however_many_came_before(void) {
+    if (!has_fonts()) return;
+    const rd_image *expected = write_text(0, 16, "鳥");
+    for (unsigned kanji = 0x4E00; kanji < 0x4E00 + 4500;) {
+        rd_renderer *renderer = begin(plain_frame(1));
+        for (int k = 0; k < 500; k++, kanji++) {
+            const char text[] = {(char)(0xE0 | kanji >> 12), (char)(0x80 | (kanji >> 6 & 63)),
+                                 (char)(0x80 | (kanji & 63)), 0};
+            rd_overlay_text(renderer, 0, HEIGHT, 16, WHITE, text);
+        }
+        rd_overlay_text(renderer, 20, 10, 16, WHITE, "鳥");
+        CU_ASSERT(same_picture(expected, take_picture(1)));
+    }
+    CU_ASSERT(blob_of(write_text(1, 16, "龍"), 0).area > 40);
+}
+
 static void a_sheet_lays_out_frames_over_labels(void) {
     enum { FRAME_WIDTH = 300, FRAME_HEIGHT = 150, FRAMES = 3 };
     rd_image frames[FRAMES] = {0}, sheet = {0}, bare = {0};
@@ -172,4 +230,6 @@ TEST_MAIN(TEST(x_is_right_and_y_is_up), TEST(projection_agrees_with_the_picture)
           TEST(clips_at_a_tenth_and_ten_thousand), TEST(the_nearer_hides_the_further),
           TEST(smoothing_and_glow_can_be_switched_off), TEST(one_pixel_is_a_picture),
           TEST(overlay_shapes_start_at_the_top_left), TEST(text_reads_the_right_way_round),
-          TEST(malformed_text_is_replaced), TEST(text_survives_a_full_atlas), TEST(a_sheet_lays_out_frames_over_labels))
+          TEST(malformed_text_is_replaced), TEST(text_survives_a_full_atlas), TEST(text_is_cut_between_characters),
+          TEST(kanji_come_from_the_system_and_take_two_columns), TEST(every_kanji_is_drawn_however_many_came_before),
+          TEST(a_sheet_lays_out_frames_over_labels))

@@ -1,5 +1,5 @@
 /* Stands in for ffmpeg on Windows: copies its input to the file that its last argument names, or fails if FAIL is set.
- */
+ * An input file must exist. */
 #include <fcntl.h>
 #include <io.h>
 #include <stdio.h>
@@ -8,6 +8,10 @@
 
 int main(int argc, char **argv) {
     if (getenv("FAIL")) return fputs("no such encoder\n", stderr), 1;
+    for (int k = 1; k + 2 < argc; k++) {
+        if (strncmp(argv[k], "file:", 5) == 0 && _access(argv[k] + 5, 0) != 0) return perror(argv[k]), 1;
+    }
+    if (strcmp(argv[argc - 1], "-") == 0) return 0;
     const char *url = argv[argc - 1];
     FILE *output = strncmp(url, "file:", 5) == 0 ? fopen(url + 5, "wb") : NULL;
     if (!output) return perror(url), 1;

@@ -1,12 +1,13 @@
 """`droneshow play` under Xvfb, with real keys and a real pointer."""
 
+import json
 import re
 import shutil
 import subprocess
 
 import numpy as np
 import pytest
-from view_support import BUSY, HEIGHT, MARKERS, RED, WHITE, WIDTH, near, project, sees_markers, spot
+from view_support import BUSY, HEIGHT, MARKERS, RED, WHITE, WIDTH, near, project, sees_markers, spot, wait_until
 
 ACCENT = (255, 176, 64)
 
@@ -181,6 +182,35 @@ def test_mouse_orbits_pans_and_zooms_until_the_show_gets_its_camera_back(stage, 
     window.expect("paused at 1.00 s")
 
 
+def test_copied_camera_gives_the_same_picture_in_a_timeline(stage, play):
+    if not shutil.which("xsel"):
+        pytest.skip("xsel is not installed")
+    moving = {"position": [300, 200, -700], "target": [20, 30, 0], "fov": 57, "duration": 3, "orbitSpeed": 0.4}
+    markers = stage.markers()
+    stage.timeline((2, {**markers, "Camera": moving}))
+    window = play("--at", 1)
+    window.expect("paused at 1.00 s")
+    views, pasted = np.s_[45:175], []  # between the messages and the bar
+
+    def printed():
+        return re.findall(r'^"Camera".*(?=\n)', window.log(), re.MULTILINE)
+
+    def copy():
+        window.do("key p")
+        wait_until(lambda: len(printed()) > len(pasted), window.log)
+        assert subprocess.run(["xsel", "-ob"], capture_output=True, text=True).stdout == printed()[-1]
+        sequence = {"name": "a", "duration": 2, "components": markers | json.loads(f"{{{printed()[-1]}}}")}
+        stage.write("pasted.json", {"name": "pasted", "sequences": [sequence]})
+        pasted.append(stage.picture(1, "--timeline", "pasted.json", "--no-glow")[views])
+        assert all(near(pasted[-1], color).any() for color in MARKERS)
+        window.sees(lambda picture: np.abs(picture[views] - pasted[-1]).max() <= 64)  # one sample in four
+
+    copy()
+    window.do("mousemove 200 60 mousedown 1 mousemove 130 75 mouseup 1 mousedown 3 mousemove 140 80 mouseup 3 click 5")
+    copy()
+    assert np.abs(pasted[0] - pasted[1]).max() > 200
+
+
 def test_resizing_and_full_screen_keep_the_picture_in_shape(stage, play):
     stage.timeline((1, stage.markers()))
     window = play("--at", 1)
@@ -201,10 +231,10 @@ def test_drones_are_drawn_between_ticks(stage, play):
     stage.config(drones=1)
     stage.timeline((0.25, right), (0.25, left))
     window = play("--fps", 144)
-    window.sees(lambda picture: 2 < (spot(picture[50:190], WHITE)[0] - WIDTH / 2) % 8 < 6)
+    window.sees(lambda picture: 2 < (spot(picture[50:180], WHITE)[0] - WIDTH / 2) % 8 < 6)
     window.do("key space")
     window.expect("paused")
-    assert abs((spot(window.picture()[50:190], WHITE)[0] - WIDTH / 2 + 4) % 8 - 4) < 0.6
+    assert abs((spot(window.picture()[50:180], WHITE)[0] - WIDTH / 2 + 4) % 8 - 4) < 0.6
 
 
 def test_broken_show_opens_no_window(stage, display):

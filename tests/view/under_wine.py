@@ -69,7 +69,8 @@ def check_video(stage, build_dir, monkeypatch):
     video = stage.root / arguments[-1]
     assert "needs ffmpeg" in stage.run(*arguments, status=1).stderr
     monkeypatch.setenv("WINEPATH", windows_path(build_dir / "tests/view"))
-    stage.run(*arguments)
+    assert "cannot read the music" in stage.run(*arguments, "--audio", "曲.mp3", status=1).stderr
+    stage.run(*arguments, "--audio", ".\\絵 1.png")
     frames = np.array([read_picture(file) for file in sorted((stage.root / "コマ").iterdir())], np.uint8).tobytes()
     assert video.read_bytes() == frames
     monkeypatch.setenv("FAIL", "1")

@@ -6,7 +6,7 @@ import time
 
 import numpy as np
 from PIL import Image, ImageGrab
-from sim_support import CONFIG, Show, unit
+from sim_support import CONFIG, TIMELINE, Show, unit
 from time_limit import TIME_LIMIT
 
 WIDTH, HEIGHT = 320, 240
@@ -51,6 +51,12 @@ class Stage(Show):
             "timeline": {"playName": "T"},
         }
         self.write(CONFIG, config)
+
+    def named(self, *names):
+        """A second for each name, with nothing to see."""
+        self.config(drones=0)
+        sequences = [{"name": name, "duration": 1, "components": {}} for name in names]
+        self.write(TIMELINE, {"name": "T", "sequences": sequences})
 
     def markers(self):
         """Components that put the drones at MARKERS."""
@@ -107,7 +113,7 @@ class Window:
         self.log_file, self.dump = folder / "play.log", folder / "play.csv"
         command = [stage.program, "play", "--no-glow", "--log-level", "info", "--dump", self.dump, *map(str, arguments)]
         with self.log_file.open("w") as log:
-            self.process = subprocess.Popen(command, cwd=stage.root, stderr=log)
+            self.process = subprocess.Popen(command, cwd=stage.root, stdout=log, stderr=log)
 
     def log(self):
         return self.log_file.read_text()

@@ -1,5 +1,6 @@
 """droneshow in Chromium, as a viewer meets it."""
 
+import json
 import re
 import subprocess
 import threading
@@ -135,6 +136,27 @@ def test_keys_and_buttons(page):
     page.expect("6000 drones")
     page.press("f")
     page.wait(lambda: page.value("document.fullscreenElement"))
+    assert not console_problems(page.browser)
+
+
+def test_bar_draws_japanese_and_the_camera_is_copied(page):
+    camera = {"position": [100, 50, 400], "target": [0, 10, 0], "fov": 50}
+    sequences = [{"name": name, "duration": 1, "components": {"Camera": camera}} for name in ("", "一一", "口口")]
+    page.devtools("Browser.grantPermissions", permissions=["clipboardReadWrite", "clipboardSanitizedWrite"])
+    page.open("timeline=/own.json&drones=0&at=0.5")
+    page.wait(lambda: page.shows("#start"))
+    page.value(
+        f"program.FS.writeFile('/own.json', JSON.stringify({json.dumps({'name': 'T', 'sequences': sequences})}))"
+    )
+    page.accept()
+    page.expect("paused at 0.50 s")
+    _, stroke, square = np.hsplit(page.picture()[-34:-18, 12:-12, 2] > 90, 3)
+    assert 1 <= stroke.any(axis=1).sum() <= 2 and stroke.any(axis=0).sum() >= 18 and square.any(axis=1).sum() >= 8
+
+    page.resize(200, HEIGHT)  # which widens the view, but not what is copied
+    page.press("p")
+    page.wait(lambda: page.value("navigator.clipboard.readText()"))
+    assert json.loads(f"{{{page.value('navigator.clipboard.readText()')}}}") == {"Camera": camera}
     assert not console_problems(page.browser)
 
 

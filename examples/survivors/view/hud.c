@@ -5,6 +5,7 @@
 
 #include <inttypes.h>
 #include <stdio.h>
+#include <string.h>
 #include <volery/live.h>
 
 static const vy_color TEXT = {236, 238, 248, 255}, FAINT = {160, 166, 192, 255}, PANEL = {10, 10, 20, 205};
@@ -118,18 +119,15 @@ static void draw_problem(const canvas *self, float width, const char *problem) {
     enum { MOST_LINES = 10, SIZE = 16 };
     char text[2048];
     size_t length = 0;
-    int lines = 1, column = 0, columns = (int)((width - 48) / rd_overlay_measure(self->renderer, SIZE, "m").x);
-    for (const char *at = problem; *at && length + 2 < sizeof text; at++) {
-        bool starts_character = (*at & 0xC0) != 0x80;
-        if (*at == '\n' || (starts_character && column >= columns)) {
-            if (lines == MOST_LINES) break;
-            text[length++] = '\n';
-            lines++;
-            column = 0;
-        }
-        if (*at == '\n') continue;
-        text[length++] = *at;
-        column += starts_character;
+    int lines = 0;
+    for (const char *at = problem; *at && lines < MOST_LINES; lines++) {
+        size_t fits = rd_overlay_fit(self->renderer, SIZE, at, width - 48), whole = strcspn(at, "\n");
+        if (fits > whole) fits = whole;
+        if (length + fits + 2 > sizeof text) break;
+        memcpy(text + length, at, fits);
+        length += fits;
+        text[length++] = '\n';
+        at += fits + (at[fits] == '\n');
     }
     text[length] = 0;
     rd_overlay_rect(self->renderer, (rd_rect){12, 84, width - 24, 46 + (float)(SIZE * lines)},

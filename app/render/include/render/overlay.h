@@ -19,11 +19,20 @@ void rd_overlay_graph(rd_renderer *renderer, rd_rect rect, const float *values, 
                       vy_color color);
 
 /* UTF-8 in a monospace font, with its top left at x, y. `size` is the height of a line; 16 reads well. A newline starts
- * another line. */
+ * another line. A character that the font lacks comes from the system's fonts, and may be two columns wide. */
 void rd_overlay_text(rd_renderer *renderer, float x, float y, float size, vy_color color, const char *text);
 
 /* The width of the longest line, and the height of all lines, in points. */
 vy_vec2 rd_overlay_measure(const rd_renderer *renderer, float size, const char *text);
+
+/* For text that must keep to one line of `width` points. This gives the bytes of the whole characters that fit, where a
+ * control character counts as a space. */
+size_t rd_overlay_fit(const rd_renderer *renderer, float size, const char *text, float width);
+
+/* Copies the text into `line`, with a space for each control character. If it is too wide, or too long for `line_size`
+ * bytes, its end gives way to an ellipsis; where only that would be left, the line is empty. */
+void rd_overlay_shorten(const rd_renderer *renderer, float size, const char *text, float width, char *line,
+                        size_t line_size);
 
 VY_END_C
 #endif

@@ -88,6 +88,9 @@ void rd_surface_set_vsync(rd_surface *surface, bool vsync);
 void rd_surface_set_fullscreen(rd_surface *surface, bool fullscreen);
 bool rd_surface_is_fullscreen(const rd_surface *surface);
 
+/* Puts UTF-8 on the clipboard. False where there is none: offscreen, and on a page that is not served securely. */
+bool rd_surface_set_clipboard(rd_surface *surface, const char *text);
+
 /* The name of the GPU, or of the software rasteriser. */
 const char *rd_surface_device(const rd_surface *surface);
 
