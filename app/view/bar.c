@@ -75,10 +75,11 @@ static void draw_label(rd_renderer *renderer, vy_vec2 window, float x, clock_tim
     rd_overlay_rect(renderer, panel, DS_PANEL);
     vy_vec2 pen = vy_v2(panel.x + LABEL_PADDING, panel.y + LABEL_PADDING / 2);
     rd_overlay_text(renderer, pen.x, pen.y, DS_TEXT_SIZE, DS_INK, time.text);
-    for (; *name; pen.y += indent.y) {
+    while (*name) {
         char line[DS_LINE_SIZE];
         ds_wrap(renderer, &name, room, line);
         rd_overlay_text(renderer, pen.x + indent.x, pen.y, DS_TEXT_SIZE, DS_INK, line);
+        pen.y += indent.y;
     }
 }
 
