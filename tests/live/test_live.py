@@ -197,13 +197,15 @@ code = custom_target(input: 'survivors/survivors.ecs', output: ['survivors.h', '
 shared_module('survivors-live', code, {sources},
   c_args: ['-DVY_LIVE', '-DVY_DEVELOPMENT', '-DSURVIVORS_DATA="survivors/data"', '-I{source}/app/render/include'],
   link_args: {libraries},
-  dependencies: [volery_dep, dependency('glfw3'), dependency('epoxy'), dependency('stb', required: false)])
+  dependencies: [volery_dep, dependency('glfw3'), dependency('epoxy'), dependency('stb', required: false),
+    dependency('fontconfig', required: false), dependency('freetype2', required: false)])
 """
 
 
 @pytest.mark.exhaustive
 def test_survivors_keeps_its_window(source_dir, build_dir, tmp_path, xvfb):
-    libraries = [build_dir / name for name in ("examples/libexample.a", "app/render/librender.a", "app/os/libos.a")]
+    names = ("examples/libexample.a", "app/render/librender.a", "app/os/libos.a", "app/os/libos_fonts.a")
+    libraries = [build_dir / name for name in names]
     if not libraries[1].exists():
         pytest.skip("this build has no OpenGL")
     for folder in ("survivors", "common"):
