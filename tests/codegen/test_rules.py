@@ -72,7 +72,7 @@ TAKEN_BY = {
     "spawn; destroy; reparent": "entity once hook init start",
     "send Hit": "entity table once hook init start",
     "receive Hit": "entity",
-    "assign Q": "once start",
+    "assign Q": "table once start",
     "when A.due": "entity",
     "when changed(A, Sum, count(Q))": "entity table",
     "every 3 ticks": "entity block table once",

@@ -102,6 +102,20 @@ static void a_table_system_relabels_its_table_on_time(void) {
     CU_ASSERT(forms_Burnt_has(world, later));
 }
 
+static void a_table_is_assigned_alone_and_only_within_the_query(void) {
+    begin();
+    for (int k = 0; k < CROWD; k++) {
+        crowd[k] = spawn(VY_COMPONENTS(VY_WITH(forms_Crew, (uint32_t)k % 3), VY_DEFAULT(forms_Wave)));
+        if (k % 5 == 0) forms_Burnt_add(world, crowd[k], NULL);
+    }
+    step(1);
+    for (int k = 0; k < CROWD; k++) {
+        bool dressed = k % 3 && k % 5;
+        REQUIRE(forms_Wave_has(world, crowd[k]) != dressed && forms_Copy_has(world, crowd[k]) == dressed);
+        REQUIRE(!dressed || GET(forms_Copy, crowd[k]).value == k % 3 * 10);
+    }
+}
+
 static void blocks_cover_each_row_and_transients_start_at_zero(void) {
     begin();
     for (int k = 0; k < CROWD; k++)
@@ -279,7 +293,7 @@ static void a_late_entity_catches_up(void) {
 TEST_MAIN(TEST(a_lower_rate_has_its_own_dt), TEST(a_slice_is_an_even_share),
           TEST(a_time_budget_carries_on_and_starves_nobody), TEST(timers_ring_when_due_in_any_storage),
           TEST(ticks_do_not_depend_on_frames), TEST(a_table_system_relabels_its_table_on_time),
-          TEST(blocks_cover_each_row_and_transients_start_at_zero), TEST(ranks_follow_creation_whatever_the_tables),
+          TEST(a_table_is_assigned_alone_and_only_within_the_query), TEST(blocks_cover_each_row_and_transients_start_at_zero), TEST(ranks_follow_creation_whatever_the_tables),
           TEST(a_watcher_runs_only_after_a_change), TEST(a_one_shot_acts_once),
           TEST(totals_have_the_same_bits_on_any_threads), TEST(effects_and_events_reach_others_in_order),
           TEST(parents_run_before_children), TEST(a_deep_chain_is_destroyed_without_recursion),

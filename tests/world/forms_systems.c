@@ -46,6 +46,12 @@ FORMS_SYSTEM(Burn) {
     out->add_burnt(out, NULL);
 }
 
+FORMS_SYSTEM(Dress) {
+    if (!in->crew.side) return;
+    out->assign_fit(out, VY_COMPONENTS(VY_WITH(forms_Copy, (int32_t)in->crew.side * 10)),
+                    VY_COMPONENTS(VY_DEFAULT(forms_Copy), VY_DEFAULT(forms_Wave)));
+}
+
 FORMS_SYSTEM(Swell) {
     for (uint32_t row = 0; row < in->count; row++) out->wave.height.y[row] += out->wave.height.x[row];
 }

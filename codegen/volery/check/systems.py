@@ -104,7 +104,10 @@ class _SystemChecker(Matcher):
         elif keyword in BARE_COMMANDS:
             system.bare_commands.add(keyword)
         elif keyword == "assign":
-            system.assigns += [query for query, _ in self.names(clause, model.Query)]
+            for query, span in self.names(clause, model.Query):
+                system.assigns.append(query)
+                if system.form is Form.TABLE:
+                    self.include(query, span)
         elif keyword == "send":
             system.sends += [event for event, _ in self.names(clause, model.Event)]
         elif keyword == "receive":

@@ -143,9 +143,9 @@ CLAUSES = _by_name(
     ),
     Clause(
         "assign",
-        "May apply a `components` value to a whole query.",
+        "May apply a `components` value to a whole query, or `per table` to each of its tables.",
         names=("query",),
-        forms=(ONCE, HOOK),
+        forms=(TABLE, ONCE, HOOK),
         is_command=True,
     ),
     Clause("send", "May send these events to entities.", names=("event",), forms=(ENTITY, TABLE, ONCE, HOOK)),

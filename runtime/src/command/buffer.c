@@ -163,9 +163,11 @@ vy_entity vy_command_spawn(const vy_block *block, vy_components components) {
 }
 
 void vy_command_assign(const vy_block *block, const vy_query *query, vy_components next, vy_components previous) {
-    succeeds(block,
-             vy_buffer_change(block->commands, VY_COMMAND_CHANGE_QUERY, 0, (vy_command_change){.of.query = query},
-                              &(vy_change){.give = next, .take = previous}));
+    bool of_table = block->system->form == VY_FORM_TABLE;
+    vy_command_change head = {.of.query = query};
+    if (of_table) head.of.table = block->commands->table;
+    succeeds(block, vy_buffer_change(block->commands, of_table ? VY_COMMAND_CHANGE_TABLE : VY_COMMAND_CHANGE_QUERY, 0,
+                                     head, &(vy_change){.give = next, .take = previous}));
 }
 
 void vy_command_table(const vy_block *block, vy_command_kind kind, const vy_component *component, const void *value) {
