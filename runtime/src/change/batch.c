@@ -55,9 +55,8 @@ bool vy_batch_remove(vy_world *world, vy_rows rows) {
     return depart(world, rows, NULL) != NULL;
 }
 
-bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *to, bool copy_now) {
-    /* A row that is copied now leaves only a hole, as one that is destroyed does. */
-    vy_departure *group = vy_table_reserve(world, to, 1) ? depart(world, *rows, copy_now ? NULL : to) : NULL;
+bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *to) {
+    vy_departure *group = vy_table_reserve(world, to, 1) ? depart(world, *rows, to) : NULL;
     if (!group) return false;
     uint32_t row = vy_table_append(world, to, 1);
     vy_table_entities(to)[row] = entity;

@@ -1,6 +1,8 @@
 /* Adds, sets and removes components. One entity moves to another table; a whole table is retyped, and no row moves. */
 #include "change.h"
 
+#include "../core/hash.h"
+
 static vy_status table_after(vy_world *world, const vy_edits *edits, vy_table *table, vy_table **to) {
     vy_key key;
     *to = table;
@@ -8,12 +10,41 @@ static vy_status table_after(vy_world *world, const vy_edits *edits, vy_table *t
     return vy_keys_equal(key, table->archetype.key) ? VY_OK : vy_table_for_key(world, key, to);
 }
 
+static bool is_with_entry(vy_key key, vy_key original, size_t at, vy_key entry) {
+    size_t end = at + entry.size;
+    return key.size == original.size && memcmp(key.bytes + at, entry.bytes, entry.size) == 0 &&
+           memcmp(key.bytes, original.bytes, at) == 0 &&
+           memcmp(key.bytes + end, original.bytes + end, key.size - end) == 0;
+}
+
+/* For a component that the table has. Many entities tend to go the same few ways, and making and hashing a whole key
+ * costs more than moving a row. */
+static vy_status table_after_replacing(vy_world *world, const vy_edits *edits, vy_table *table, vy_table **to) {
+    const vy_shared *old = table->archetype.columns[edits->items->component->column_id];
+    vy_key entry;
+    *to = table;
+    if (!vy_edits_key_entry(world, edits, old, &entry)) return VY_ERROR_MEMORY;
+    if (memcmp(old, entry.bytes, entry.size) == 0) return VY_OK;
+    uint64_t hash = vy_hash_bytes(table->archetype.key_hash, entry.bytes, entry.size);
+    vy_shared_edge *edge = &world->changes->shared_edges[hash % VY_SHARED_EDGES];
+    size_t at = (size_t)((const char *)old - table->archetype.key.bytes);
+    if (edge->to && edge->primary_version == world->tables.primary_version &&
+        is_with_entry(edge->to->archetype.key, table->archetype.key, at, entry)) {
+        *to = edge->to;
+        return VY_OK;
+    }
+    vy_status status = table_after(world, edits, table, to);
+    if (status == VY_OK) *edge = (vy_shared_edge){world->tables.primary_version, *to};
+    return status;
+}
+
 vy_status vy_edge_find(vy_world *world, vy_table *table, const vy_component *component, vy_give how, const void *value,
                        vy_table **to) {
     vy_archetype *archetype = &table->archetype;
+    vy_edits edits = {&(vy_edit){component, value, false, false}, 1, how, world->clock.now, 0};
+    bool replaces = value && archetype->columns[component->column_id];
     table->pins++; /* it may be empty, and making a table may free those */
-    vy_status status = table_after(
-        world, &(vy_edits){&(vy_edit){component, value, false, false}, 1, how, world->clock.now, 0}, table, to);
+    vy_status status = (replaces ? table_after_replacing : table_after)(world, &edits, table, to);
     table->pins--;
     if (status != VY_OK || *to == table || (value && vy_is_keyed(component))) return status;
     if (archetype->edges_version != world->tables.primary_version)

@@ -60,6 +60,14 @@ typedef struct vy_move_plan {
     vy_moved_column columns[VY_MOVE_KEPT + VY_MOVE_CHANGED];
 } vy_move_plan;
 
+enum { VY_SHARED_EDGES = 64 };
+
+/* Where a change of shared fields last led. It is only a guess, and is checked against the table's key. */
+typedef struct vy_shared_edge {
+    uint64_t primary_version;
+    vy_table *to;
+} vy_shared_edge;
+
 /* The entities that a table held when a command for it was given. */
 typedef struct vy_capture {
     uint64_t row_version;
@@ -87,6 +95,7 @@ typedef struct vy_newborn {
 typedef struct vy_changes {
     vy_spawn_plan plans[VY_PLANS];
     vy_move_plan moves[VY_MOVE_PLANS];
+    vy_shared_edge shared_edges[VY_SHARED_EDGES];
     vy_edit *edits; /* room for one of each component */
     char *value;    /* room for any component */
     vy_bytes key, edit_values;
@@ -105,6 +114,8 @@ typedef struct vy_changes {
 vy_status vy_edits_prepare(vy_world *world, const vy_change *change, bool with_core, vy_edits *edits);
 /* The key of `table`, which may be null, after the edits. It lasts until the next call. */
 bool vy_edits_key(vy_world *world, const vy_edits *edits, const vy_table *table, vy_key *key);
+/* Likewise, but only the part of the key that one edit replaces. */
+bool vy_edits_key_entry(vy_world *world, const vy_edits *edits, const vy_shared *old, vy_key *entry);
 bool vy_edits_in_tables(const vy_edits *edits);
 bool vy_edits_reserve_stores(vy_world *world, const vy_edits *edits, uint32_t index);
 /* Puts the edits' values in the stores, which have been reserved, or takes them out again. */
@@ -168,9 +179,10 @@ static inline bool vy_is_keyed(const vy_component *component) {
 }
 
 /* batch.c. Until the batch is committed, tables have holes and rows without cells, so nothing may read them. */
-/* Gives the entity a row in `to`, and puts that in `rows`. Columns that its old table lacks are the caller's to write,
- * and with `copy_now` so are the others. Without memory it is false, and nothing has changed. */
-bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *to, bool copy_now);
+/* Gives the entity a row in `to`, and puts that in `rows`. Columns that its old table lacks are the caller's to write.
+ * The others may be copied later, so a new value for one goes in both rows. Without memory it is false, and nothing
+ * has changed. */
+bool vy_batch_move(vy_world *world, vy_rows *rows, vy_entity entity, vy_table *to);
 /* Leaves a hole. Likewise. */
 bool vy_batch_remove(vy_world *world, vy_rows rows);
 /* Copies the cells of the rows that have moved so far. */

@@ -115,6 +115,15 @@ bool vy_edits_key(vy_world *world, const vy_edits *edits, const vy_table *table,
     return true;
 }
 
+bool vy_edits_key_entry(vy_world *world, const vy_edits *edits, const vy_shared *old, vy_key *entry) {
+    vy_bytes *key = &world->changes->key;
+    key->count = 0;
+    if (!VY_RESERVE(VY_MEMORY(world), *key, vy_key_entry_size(edits->items->component))) return false;
+    append_entry(key, edits, edits->items, old);
+    *entry = (vy_key){key->items, key->count};
+    return true;
+}
+
 static bool is_stored(const vy_edit *edit) {
     return edit->component->storage != VY_STORAGE_TABLE && edit->component->storage != VY_STORAGE_SCENE;
 }
@@ -219,7 +228,7 @@ static void release(vy_world *world) {
 
 const vy_part vy_changes_part = {
     VY_POINTED_PART(changes),
-    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OWNED(vy_changes, edits),
+    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OTHER(vy_changes, shared_edges), VY_OWNED(vy_changes, edits),
                VY_OWNED(vy_changes, value), VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values),
                VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed),
                VY_OWNED(vy_changes, captured), VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count),

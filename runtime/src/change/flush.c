@@ -180,21 +180,22 @@ static inline vy_status edit_row(vy_world *world, vy_command *first, const vy_co
     if (!rows.table) return VY_OK;
     if (vy_batch_may_be_unfilled(rows)) vy_batch_copy(world);
     vy_table *to = rows.table;
-    bool overwrites = false;
     for (vy_command *command = first; command < end; command = vy_command_after(command)) {
         const vy_component *component = vy_component_by_id(world, command->subject);
         /* The id has been read, so its place can tell the second loop whether the entity lacked the component. */
         command->entity = !to->archetype.columns[component->column_id];
         vy_status status = follow(world, command, component, &to);
         if (status != VY_OK) return status;
-        overwrites |= command->kind != VY_COMMAND_REMOVE && rows.table->archetype.columns[component->column_id];
     }
-    if (to != rows.table && !vy_batch_move(world, &rows, entity, to, overwrites)) return VY_ERROR_MEMORY;
+    const vy_rows old = rows;
+    if (to != rows.table && !vy_batch_move(world, &rows, entity, to)) return VY_ERROR_MEMORY;
     for (vy_command *command = first; command < end; command = vy_command_after(command)) {
         const vy_component *component = vy_component_by_id(world, command->subject);
         if (command->kind == VY_COMMAND_REMOVE || !to->archetype.columns[component->column_id]) continue;
-        vy_table_write(to, component, command + 1, command->kind == VY_COMMAND_ADD ? &world->clock.now : NULL,
-                       command->entity != 0, rows.first);
+        const vy_tick *created = command->kind == VY_COMMAND_ADD ? &world->clock.now : NULL;
+        vy_table_write(to, component, command + 1, created, command->entity != 0, rows.first);
+        if (to != old.table && old.table->archetype.columns[component->column_id])
+            vy_table_write(old.table, component, command + 1, created, command->entity != 0, old.first);
         if (component->traits & VY_TRAIT_WATCHED) vy_table_touch(world, to, component->id);
     }
     return VY_OK;
@@ -234,7 +235,9 @@ static vy_status add_and_bring(vy_world *world, vy_command *command, vy_entity e
         if (!known) status = vy_edge_find(world, to, *each, VY_GIVE_AFRESH, (*each)->type->defaults, &to);
     }
     if (status != VY_OK) return status;
-    if (!vy_batch_move(world, &rows, entity, to, had)) return VY_ERROR_MEMORY;
+    const vy_rows old = rows;
+    if (!vy_batch_move(world, &rows, entity, to)) return VY_ERROR_MEMORY;
+    if (had) vy_table_write(old.table, component, command + 1, &world->clock.now, false, old.first);
     vy_table_write(to, component, command + 1, &world->clock.now, !had, rows.first);
     for (const vy_component *const *each = component->brings; *each; each++) {
         if (!before[(*each)->column_id])
