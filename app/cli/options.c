@@ -232,8 +232,20 @@ ds_script_options ds_options_for_script(const ds_options *options, ds_reporter r
         .root = options->root, .timeline = options->timeline, .prefab = options->prefab, .reporter = reporter};
 }
 
+static size_t save_nothing(void *user, void *bytes, size_t capacity) {
+    (void)user, (void)bytes, (void)capacity;
+    return 0;
+}
+
+static void load_nothing(void *user, const void *bytes, size_t size) {
+    (void)user, (void)bytes, (void)size;
+}
+
+/* Neither resource has a past, and these hooks say so, which lets a replay run the systems that use them. */
 static vy_status inspect(vy_world *world) {
-    return show_inspect(world, &(vy_inspect_options){.title = "droneshow"});
+    const vy_snapshot_hook hooks[] = {{"Programme", save_nothing, NULL, load_nothing, NULL},
+                                      {"Scratch", save_nothing, NULL, load_nothing, NULL}};
+    return show_inspect(world, &(vy_inspect_options){.title = "droneshow", .hooks = hooks, .hook_count = 2});
 }
 
 ds_show_options ds_options_for_show(const ds_options *options, const ds_script *script, ds_reporter reporter) {

@@ -136,6 +136,7 @@ static void print_results(const sim *self) {
 static bool resume(const sim *self, const ds_script *script) {
     const ds_options *options = self->options;
     if (ds_resume(self->world, script, options->load, self->reporter) != VY_OK) return false;
+    ds_show_prepare(self->show);
     uint32_t drones = ds_show_drones(self->show);
     if (options->drones.given && options->drones.value != drones)
         ds_say(self->reporter, VY_LOG_WARNING, "--drones has no effect, since `%s` holds %u", options->load, drones);

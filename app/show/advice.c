@@ -2,45 +2,15 @@
 
 #include <stdio.h>
 
-#include "systems/timeline.h"
-
-/* A prefab or a sequence. */
-typedef struct subject {
-    ds_source *source;
-    char path[48];
-    vy_components listed;
-    vy_components inherited; /* what is left of the prefab's */
-    bool complete;           /* the drones are known to have nothing else */
-} subject;
-
-static const void *find(vy_components components, const vy_component *component) {
-    for (uint32_t k = 0; k < components.count; k++) {
-        vy_component_value item = components.items[k];
-        if (item.component == component) return item.value ? item.value : vy_component_describe(component).defaults;
-    }
-    return NULL;
-}
-
-#define LISTED(subject, name) ((const show_##name *)find((subject)->listed, &show_##name##_component))
-#define HAS(subject, name) (LISTED(subject, name) || find((subject)->inherited, &show_##name##_component))
-
-/* `where` is a component, or one of its fields. */
-static void say(const subject *about, vy_log_level level, const char *where, const char *message) {
-    char path[128];
-    snprintf(path, sizeof path, "%s.%s", about->path, where);
-    ds_source_problem(about->source, level, path, "%s", message);
-}
-
-static void warn_if(bool condition, const subject *about, const char *where, const char *message) {
-    if (condition) say(about, VY_LOG_WARNING, where, message);
-}
+#include "show/subject.h"
+#include "systems/groups.h"
 
 static bool is_zero(vy_vec3 v) {
     return v.x == 0 && v.y == 0 && v.z == 0;
 }
 
 /* The schema's tables say which fields are formations and directions, so a new component needs no rule here. */
-static void check_fields(const subject *about, vy_component_value item) {
+static void check_fields(const ds_subject *about, vy_component_value item) {
     vy_component_info component = vy_component_describe(item.component);
     for (uint32_t k = 0; item.value && k < component.field_count; k++) {
         vy_field_info field = vy_component_field(item.component, k);
@@ -50,57 +20,107 @@ static void check_fields(const subject *about, vy_component_value item) {
         if (field.kind == VY_KIND_ASSET && field.element == &show_Formation_type) {
             const show_Formation *formation = *(const show_Formation *const *)value;
             if (formation && !formation->points.count)
-                say(about, VY_LOG_ERROR, where, "this formation has no points; give it one at least");
+                ds_remark(about, VY_LOG_ERROR, where, "this formation has no points; give it one at least");
         }
         if (field.kind == VY_KIND_VEC3 && field.normalized) {
             const vy_vec3 *usual = (const void *)((const char *)component.defaults + field.offset);
-            warn_if(is_zero(*(const vy_vec3 *)value) && !is_zero(*usual), about, where,
-                    "this vector is too short to have a direction, so it has no effect");
+            ds_warn_if(is_zero(*(const vy_vec3 *)value) && !is_zero(*usual), about, where,
+                       "this vector is too short to have a direction, so it has no effect");
         }
     }
 }
 
-static void check_values(const subject *about) {
+static void check_values(const ds_subject *about) {
     for (uint32_t k = 0; k < about->listed.count; k++) check_fields(about, about->listed.items[k]);
 
     const show_SpinAnimationRequest *spin = LISTED(about, SpinAnimationRequest);
-    warn_if(spin && !spin->isRandomAxis && is_zero(spin->axis) && (spin->minSpeed != 0 || spin->maxSpeed > 0), about,
-            "SpinAnimationRequest", "a spin with no axis has no effect; give `axis` or `isRandomAxis`");
+    ds_warn_if(spin && !spin->isRandomAxis && is_zero(spin->axis) && (spin->minSpeed != 0 || spin->maxSpeed > 0), about,
+               "SpinAnimationRequest", "a spin with no axis has no effect; give `axis` or `isRandomAxis`");
     const show_SpeedConstraint *speed = LISTED(about, SpeedConstraint);
-    warn_if(speed && speed->min > speed->max, about, "SpeedConstraint.min",
-            "`min` has no effect, since it is above `max`; raise `max`");
+    ds_warn_if(speed && speed->min > speed->max, about, "SpeedConstraint.min",
+               "`min` has no effect, since it is above `max`; raise `max`");
     const show_MaterialRequest *material = LISTED(about, MaterialRequest);
-    warn_if(material && !material->color.present && !material->shaderType.present, about, "MaterialRequest",
-            "this has no effect; give `color` or `shaderType`");
+    ds_warn_if(material && !material->color.present && !material->shaderType.present, about, "MaterialRequest",
+               "this has no effect; give `color` or `shaderType`");
     const show_FormationRotation *facing = LISTED(about, FormationRotation);
-    warn_if(facing && facing->rotateSpeed == 0, about, "FormationRotation",
-            "this has no effect while `rotateSpeed` is 0; try 5");
+    ds_warn_if(facing && facing->rotateSpeed == 0, about, "FormationRotation",
+               "this has no effect while `rotateSpeed` is 0; try 5");
 }
 
-static void check_company(const subject *about) {
-    bool cloud = HAS(about, FormationComponentPointCloud);
-    bool formation = cloud || HAS(about, FormationComponentWireframe);
-    warn_if(cloud && LISTED(about, FormationComponentWireframe), about, "FormationComponentWireframe",
-            "a wireframe has no effect beside a point cloud; keep one of them");
+static void check_company(const ds_subject *about) {
+    bool formation = SOME_HAVE(about, FormationComponentPointCloud) || SOME_HAVE(about, FormationComponentWireframe);
+    ds_warn_if(ALL_HAVE(about, FormationComponentPointCloud) && LISTED(about, FormationComponentWireframe), about,
+               "FormationComponentWireframe", "a wireframe has no effect beside a point cloud; keep one of them");
     if (!about->complete) return;
 
-    warn_if(LISTED(about, Boids) && !HAS(about, SpatialPartition), about, "Boids",
-            "Boids has no effect without SpatialPartition; add `\"SpatialPartition\": {}`");
-    warn_if(LISTED(about, SpatialPartition) && !HAS(about, Boids), about, "SpatialPartition",
-            "SpatialPartition has no effect without Boids, and takes time");
-    warn_if(LISTED(about, RandomSwirlAxisRequest) && !HAS(about, Swirl), about, "RandomSwirlAxisRequest",
-            "RandomSwirlAxisRequest has no effect without Swirl; add `\"Swirl\": {}`");
-    const char *unsteered = "a formation moves no drone without Steering; add `\"Steering\": {}`";
-    warn_if(LISTED(about, FormationComponentWireframe) && !HAS(about, Steering), about, "FormationComponentWireframe",
-            unsteered);
-    warn_if(LISTED(about, FormationComponentPointCloud) && !HAS(about, Steering), about, "FormationComponentPointCloud",
-            unsteered);
-    warn_if(LISTED(about, Orbit) && !formation, about, "Orbit",
-            "with no formation, Orbit turns the last targets further in every tick, ever faster; add a formation");
+    ds_warn_if(LISTED(about, Boids) && !SOME_HAVE(about, SpatialPartition), about, "Boids",
+               "Boids has no effect without SpatialPartition; add `\"SpatialPartition\": {}`");
+    ds_warn_if(LISTED(about, SpatialPartition) && !SOME_HAVE(about, Boids), about, "SpatialPartition",
+               "SpatialPartition has no effect without Boids, and takes time");
+    ds_warn_if(LISTED(about, RandomSwirlAxisRequest) && !SOME_HAVE(about, Swirl), about, "RandomSwirlAxisRequest",
+               "RandomSwirlAxisRequest has no effect without Swirl; add `\"Swirl\": {}`");
+    bool moved = SOME_HAVE(about, Steering) || SOME_HAVE(about, Morph);
+    const char *unmoved = "a formation moves no drone without Steering or Morph; add `\"Morph\": {}`";
+    ds_warn_if(LISTED(about, FormationComponentWireframe) && !moved, about, "FormationComponentWireframe", unmoved);
+    ds_warn_if(LISTED(about, FormationComponentPointCloud) && !moved, about, "FormationComponentPointCloud", unmoved);
+    ds_warn_if(LISTED(about, Morph) && !formation, about, "Morph",
+               "with no formation, Morph only brings the drones to rest; add a formation");
+    ds_warn_if(LISTED(about, Orbit) && !formation && !ALL_HAVE(about, Morph), about, "Orbit",
+               "with no formation, Orbit turns the last targets further in every tick, ever faster; add a formation");
+}
+
+static void check_what_morph_overrides(const ds_subject *about) {
+    static const vy_component *const movers[] = {
+        &show_Steering_component,
+        &show_Gravity_component,
+        &show_Attraction_component,
+        &show_Lift_component,
+        &show_Swirl_component,
+        &show_Boundary_component,
+        &show_JitterMovement_component,
+        &show_Wander_component,
+        &show_Dart_component,
+        &show_Boids_component,
+        &show_Damping_component,
+        &show_SpeedConstraint_component,
+        &show_PlaneConstraint_component,
+    };
+    for (size_t k = 0; k < sizeof movers / sizeof *movers && ALL_HAVE(about, Morph); k++) {
+        ds_warn_if(ds_listed(about->listed, movers[k]), about, vy_component_describe(movers[k]).name,
+                   "this has no effect beside Morph, which sets each drone's path; keep one of them");
+    }
+}
+
+/* Whether the next sequence has clouds for all, or for the group of the subject's name. */
+static bool cloud_follows(const ds_subject *about, const show_Sequence *next) {
+    ds_subject later = {.sequence = next};
+    uint32_t group = DS_MAX_GROUPS;
+    if (about->group)
+        group = ds_namesake(about->sequence, (uint32_t)(about->group - about->sequence->groups.items), next);
+    if (group < next->groups.count) later.listed = next->groups.items[group].components;
+    return ALL_HAVE(&later, FormationComponentPointCloud) && !SOME_HAVE(&later, Morph);
+}
+
+static void check_colors(const ds_subject *about, const show_Sequence *next) {
+    bool cloud = ALL_HAVE(about, FormationComponentPointCloud);
+    const show_MaterialRequest *material = LISTED(about, MaterialRequest);
+    const show_ColorFadeRequest *fade = LISTED(about, ColorFadeRequest);
+    ds_warn_if(cloud && material && material->color.present && !SOME_HAVE(about, ColorFadeRequest), about,
+               "MaterialRequest.color",
+               "the point cloud's own colours override this one; to paint the cloud, use `\"Tint\": {\"color\": "
+               "[…], \"opacity\": 1}`");
+    ds_warn_if(cloud && fade && (fade->duration < about->sequence->duration || cloud_follows(about, next)), about,
+               "ColorFadeRequest",
+               "the point cloud's own colours override this one as soon as the fade ends; for a fade that stays, use "
+               "Tint, as in `\"Tint\": {\"brightness\": 0, \"duration\": 2}`");
+    const show_Wipe *wipe = LISTED(about, Wipe);
+    const show_Tint *tint = LISTED(about, Tint);
+    ds_warn_if(wipe && wipe->color.present && tint && tint->delayTime < wipe->delayTime + wipe->duration, about, "Tint",
+               "this Tint overrides the Wipe's colour before the wipe has ended; give it a later `delayTime`");
 }
 
 void ds_advise_on_prefab(ds_source *source, const show_Prefab *prefab) {
-    subject about = {.source = source, .path = "components", .listed = prefab->components};
+    ds_subject about = {.source = source, .path = "components", .listed = prefab->components};
     check_values(&about);
     check_company(&about);
     if (!LISTED(&about, Drone)) {
@@ -113,19 +133,75 @@ void ds_advise_on_prefab(ds_source *source, const show_Prefab *prefab) {
 static uint32_t drop_listed(vy_component_value *items, uint32_t count, vy_components listed) {
     uint32_t kept = 0;
     for (uint32_t k = 0; k < count; k++) {
-        if (!find(listed, items[k].component)) items[kept++] = items[k];
+        if (!ds_listed(listed, items[k].component)) items[kept++] = items[k];
     }
     return kept;
 }
 
-static void check_sequence(const subject *about, const show_Sequence *sequence, const show_Sequence *next) {
+static void check_list(const ds_subject *about, const show_Sequence *next) {
     check_values(about);
     check_company(about);
-    warn_if(LISTED(about, Drone) && !find(next->components, &show_Drone_component), about, "Drone",
-            "the drones lose Drone when this sequence ends, and the timeline then has no effect");
+    check_what_morph_overrides(about);
+    check_colors(about, next);
+    ds_warn_if(LISTED(about, Drone) && (about->group || !ds_listed(next->components, &show_Drone_component)), about,
+               "Drone", "the drones lose Drone when this sequence ends, and the timeline then has no effect");
+    double duration = about->sequence->duration;
     const show_ColorBlink *blink = LISTED(about, ColorBlink);
-    warn_if(blink && blink->delayTime >= sequence->duration, about, "ColorBlink.delayTime",
-            "the blink has no effect, since the sequence ends before its delay does");
+    ds_warn_if(blink && blink->delayTime >= duration, about, "ColorBlink.delayTime",
+               "the blink has no effect, since the sequence ends before its delay does");
+    const show_Morph *morph = LISTED(about, Morph);
+    ds_warn_if(morph && morph->duration > duration, about, "Morph",
+               "the sequence ends before the drones arrive; give Morph a shorter `duration`");
+}
+
+static void check_groups(const ds_subject *all, uint32_t number, const show_Sequence *next) {
+    const show_Sequence *sequence = all->sequence;
+    ds_subject about = *all;
+    if (sequence->groups.count > DS_MAX_GROUPS) {
+        snprintf(about.path, sizeof about.path, "sequences[%u].groups", number);
+        ds_source_problem(about.source, VY_LOG_ERROR, about.path,
+                          "there are %u groups, and the limit is %d; put some into one formation",
+                          sequence->groups.count, DS_MAX_GROUPS);
+        return;
+    }
+    for (uint32_t k = 0; k < sequence->groups.count; k++) {
+        about.group = &sequence->groups.items[k];
+        about.listed = about.group->components;
+        snprintf(about.path, sizeof about.path, "sequences[%u].groups[%u].components", number, k);
+        check_list(&about, next);
+        for (uint32_t item = 0; item < about.listed.count; item++) {
+            vy_component_info component = vy_component_describe(about.listed.items[item].component);
+            if (component.storage == VY_STORAGE_SCENE)
+                ds_remark(&about, VY_LOG_ERROR, component.name,
+                          "this is for the whole scene; move it to the sequence's own `components`");
+        }
+    }
+}
+
+/* Whether a list leaves the drones dark; `was` if it has no say. */
+static bool leaves_dark(vy_components listed, bool was) {
+    const show_Tint *tint = ds_listed(listed, &show_Tint_component);
+    const show_Wipe *wipe = ds_listed(listed, &show_Wipe_component);
+    if (tint) return tint->brightness == 0 || is_zero(vy_v3(tint->color.r, tint->color.g, tint->color.b));
+    if (!wipe) return was;
+    vy_color color = wipe->color.value;
+    return wipe->color.present && is_zero(vy_v3(color.r, color.g, color.b));
+}
+
+/* A tint stays, so a show that fades out at its end would loop in the dark. */
+static void check_loop(ds_source *source, const show_Timeline *timeline) {
+    bool dark = false;
+    for (uint32_t k = 0; k < timeline->sequences.count; k++) {
+        const show_Sequence *sequence = &timeline->sequences.items[k];
+        bool all_dark = true;
+        for (uint32_t group = 0; group < ds_group_count(sequence); group++)
+            all_dark &= leaves_dark(ds_group_at(sequence, group)->components, leaves_dark(sequence->components, dark));
+        dark = all_dark;
+    }
+    ds_subject first = {.sequence = timeline->sequences.items};
+    if (dark && !SOME_HAVE(&first, Tint) && !SOME_HAVE(&first, Wipe))
+        ds_source_problem(source, VY_LOG_WARNING, "sequences[0]",
+                          "the timeline ends dark, and this sequence is still dark when it loops; add `\"Tint\": {}`");
 }
 
 void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, const show_Prefab *prefab) {
@@ -140,16 +216,20 @@ void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, con
     show_Playhead playhead = {0};
     for (uint32_t k = 0; k < count; k++) {
         const show_Sequence *sequence = &timeline->sequences.items[k];
-        subject about = {source, "", sequence->components, {inherited, left}, prefab != NULL};
+        ds_subject about = {source, "", sequence->components, {inherited, left}, prefab != NULL, sequence, NULL};
         snprintf(about.path, sizeof about.path, "sequences[%u].components", k);
-        if (ds_source_is_sound(source, k))
-            check_sequence(&about, sequence, &timeline->sequences.items[(k + 1) % count]);
+        const show_Sequence *next = &timeline->sequences.items[(k + 1) % count];
+        if (ds_source_is_sound(source, k)) {
+            check_list(&about, next);
+            check_groups(&about, k, next);
+        }
         left = drop_listed(inherited, left, sequence->components);
 
         playhead = ds_playhead_next(timeline, playhead);
         if (playhead.end == UINT32_MAX && playhead.start < UINT32_MAX) {
             snprintf(about.path, sizeof about.path, "sequences[%u]", k);
-            say(&about, VY_LOG_ERROR, "duration", "the timeline is longer than the limit of 828 days");
+            ds_remark(&about, VY_LOG_ERROR, "duration", "the timeline is longer than the limit of 828 days");
         }
     }
+    if (source->status == VY_OK) check_loop(source, timeline);
 }

@@ -1,5 +1,7 @@
 #include "show/prepare.h"
 
+#include "systems/timeline.h"
+
 /* What drones hold at one moment. Any components past the limit get their memory when they arrive. */
 enum { MAX_HELD = 64 };
 
@@ -9,39 +11,61 @@ typedef struct load {
     size_t bytes; /* a drone */
 } load;
 
+static bool holds(const load *held, const vy_component *component) {
+    return ds_listed((vy_components){held->items, held->count}, component) != NULL;
+}
+
 static void hold(load *held, const vy_component *component) {
-    for (uint32_t k = 0; k < held->count; k++) {
-        if (held->items[k].component == component) return;
-    }
-    if (held->count == MAX_HELD) return;
+    if (holds(held, component) || held->count == MAX_HELD) return;
     held->items[held->count++].component = component;
     held->bytes += vy_component_describe(component).row_size;
 }
 
-/* What requests start may outlive any number of sequences, and so does the grid's memory. */
-static void hold_what_runs_on(load *held, vy_components listed) {
-    for (uint32_t k = 0; k < listed.count; k++) {
-        if (listed.items[k].component == &show_SpatialPartition_component) hold(held, listed.items[k].component);
-        if (listed.items[k].component == &show_ColorFadeRequest_component) hold(held, &show_ColorFade_component);
-        if (listed.items[k].component == &show_SpinAnimationRequest_component) hold(held, &show_Spin_component);
+static void hold_listed(load *held, const show_Sequence *sequence) {
+    for (uint32_t k = 0; k < sequence->components.count; k++) hold(held, sequence->components.items[k].component);
+    for (uint32_t group = 0; group < sequence->groups.count; group++) {
+        vy_components listed = sequence->groups.items[group].components;
+        for (uint32_t k = 0; k < listed.count; k++) hold(held, listed.items[k].component);
     }
 }
 
-void ds_prepare_switches(vy_world *world, const show_Timeline *timeline) {
+/* What requests start may outlive any number of sequences, and so do seats, shades and the grid's memory. */
+static void hold_what_runs_on(load *held, const show_Sequence *sequence) {
+    static const struct {
+        const vy_component *listed, *lasting;
+    } leads[] = {
+        {&show_SpatialPartition_component, &show_SpatialPartition_component},
+        {&show_ColorFadeRequest_component, &show_ColorFade_component},
+        {&show_SpinAnimationRequest_component, &show_Spin_component},
+        {&show_Morph_component, &show_Seat_component},
+        {&show_Tint_component, &show_TintFade_component},
+        {&show_Tint_component, &show_Shade_component},
+        {&show_Wipe_component, &show_Sweep_component},
+        {&show_Wipe_component, &show_Shade_component},
+        {&show_Sparkle_component, &show_Shade_component},
+    };
+    load listed = {0};
+    hold_listed(&listed, sequence);
+    for (size_t k = 0; k < sizeof leads / sizeof *leads; k++) {
+        if (holds(&listed, leads[k].listed)) hold(held, leads[k].lasting);
+    }
+    if (sequence->groups.count) hold(held, &show_Seat_component);
+}
+
+bool ds_prepare_switches(vy_world *world, const show_Timeline *timeline) {
     const show_Sequence *sequences = timeline->sequences.items;
     uint32_t count = timeline->sequences.count;
     load running = {0};
-    for (uint32_t k = 0; k < count; k++) hold_what_runs_on(&running, sequences[k].components);
+    for (uint32_t k = 0; k < count; k++) hold_what_runs_on(&running, &sequences[k]);
 
     /* A switch gives before it takes, so it needs room for two sequences. */
     load heaviest = running;
     for (uint32_t k = 0; k < count; k++) {
         load held = running;
-        for (uint32_t side = 0; side < 2; side++) {
-            vy_components listed = sequences[(k + side) % count].components;
-            for (uint32_t item = 0; item < listed.count; item++) hold(&held, listed.items[item].component);
-        }
+        hold_listed(&held, &sequences[k]);
+        hold_listed(&held, &sequences[(k + 1) % count]);
         if (held.bytes > heaviest.bytes) heaviest = held;
     }
     (void)vy_query_prepare(world, &show_Drones, (vy_components){heaviest.items, heaviest.count});
+    return holds(&running, &show_Seat_component) || vy_query_count(world, &show_Seated);
 }

@@ -4,7 +4,7 @@
 
 #include <show.h>
 
-/* Only saves time, so it cannot fail. */
-void ds_prepare_switches(vy_world *world, const show_Timeline *timeline);
+/* Only saves time, so it cannot fail. Returns whether the drones will need seats. */
+bool ds_prepare_switches(vy_world *world, const show_Timeline *timeline);
 
 #endif

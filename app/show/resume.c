@@ -4,7 +4,6 @@
 #include <string.h>
 #include <volery/snapshot.h>
 
-#include "show/prepare.h"
 #include "systems/timeline.h"
 
 /* A digest of the sequences that have begun, in hexadecimal. */
@@ -12,11 +11,27 @@ typedef struct history {
     char text[17];
 } history;
 
+/* How fields are written that a sequence does not use, and that were not there when the first snapshots were saved. The
+ * digest leaves them out, so that those snapshots open. A field that is added to a component belongs here. */
+static const char *const later_fields[] = {
+    ",\n      \"position\": [0, 0, 0],\n      \"rotation\": [0, 0, 0]",
+    ",\n      \"center\": [0, 0, 0],\n      \"carryOn\": false",
+    ",\n  \"groups\": []",
+};
+
+static const char *skip_later_fields(const char *text) {
+    for (size_t k = 0; k < sizeof later_fields / sizeof *later_fields; k++) {
+        if (strncmp(text, later_fields[k], strlen(later_fields[k])) == 0) text += strlen(later_fields[k]);
+    }
+    return text;
+}
+
 /* FNV-1a, of the text that a sequence is written as, so that a file's layout and comments do not count. */
 static vy_status add_sequence(uint64_t *digest, const show_Sequence *sequence) {
     char *text = NULL;
     vy_status status = vy_json_write(&show_Sequence_type, sequence, NULL, &text);
-    for (const char *at = text; at && *at; at++) *digest = (*digest ^ (unsigned char)*at) * UINT64_C(0x100000001b3);
+    for (const char *at = text; at && *at; at = skip_later_fields(at + 1))
+        *digest = (*digest ^ (unsigned char)*at) * UINT64_C(0x100000001b3);
     vy_json_free(text);
     return status;
 }
@@ -76,15 +91,13 @@ vy_status ds_resume(vy_world *world, const ds_script *script, const char *path, 
     history expected = {0};
     status = trace_history(world, script, &expected);
     if (status == VY_OK && memcmp(&saved, &expected, sizeof saved) != 0) status = VY_ERROR_RANGE;
-    if (status == VY_OK) {
-        ds_prepare_switches(world, ds_script_timeline(script));
-    } else if (status == VY_ERROR_RANGE) {
+    if (status == VY_ERROR_RANGE) {
         ds_say(
             reporter, VY_LOG_ERROR,
             "`%s` was saved from another timeline than `%s`, or a sequence that it had begun has changed; choose its "
             "timeline with --root and --timeline, or save it again",
             path, ds_script_timeline_file(script));
-    } else {
+    } else if (status != VY_OK) {
         ds_say(reporter, VY_LOG_ERROR, "cannot resume `%s`: %s", path, vy_status_text(status));
     }
     return status;

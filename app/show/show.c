@@ -6,9 +6,11 @@
 
 #include "core/timestep.h"
 #include "os/host.h"
+#include "show/latecomers.h"
 #include "show/prepare.h"
 #include "show/source.h"
 #include "systems/camera.h"
+#include "systems/scratch.h"
 
 /* The least that a drone takes, whatever the show. */
 enum { DRONE_BYTES = 128 };
@@ -17,6 +19,7 @@ struct ds_show {
     const ds_script *script;
     vy_world *world;
     show_Programme programme;
+    show_Scratch scratch;
     ds_reporter reporter;
     vy_components prefab; /* less its Scene components, which are set once */
     double lag;           /* in ticks */
@@ -69,6 +72,8 @@ static vy_status create_world(ds_show *show, const ds_show_options *options) {
                                       .log_user = show};
     vy_status status = vy_world_create(&show_schema, &world_options, &show->world);
     if (status == VY_OK) status = show_Programme_bind(show->world, &show->programme);
+    show->scratch = (show_Scratch){.world = show->world, .allocator = options->allocator};
+    if (status == VY_OK) status = show_Scratch_bind(show->world, &show->scratch);
     if (status == VY_OK) status = set_scene(show);
     if (status == VY_OK && options->inspect) status = options->inspect(show->world);
     if (status != VY_OK) {
@@ -90,7 +95,7 @@ vy_status ds_show_open(const ds_script *script, const ds_show_options *options, 
     show->reporter = options->reporter;
     vy_status status = create_world(show, options);
     if (status == VY_OK) status = ds_show_add_drones(show, options->drones);
-    if (status == VY_OK) ds_prepare_switches(show->world, show->programme.timeline);
+    if (status == VY_OK) ds_show_prepare(show);
     if (status != VY_OK) {
         ds_show_close(show);
         return status;
@@ -102,8 +107,16 @@ vy_status ds_show_open(const ds_script *script, const ds_show_options *options, 
 }
 
 void ds_show_close(ds_show *show) {
-    if (show) vy_world_destroy(show->world);
+    if (!show) return;
+    vy_world_destroy(show->world);
+    ds_scratch_release(&show->scratch);
     free(show);
+}
+
+void ds_show_prepare(ds_show *show) {
+    ds_scratch_forget_matchings(&show->scratch);
+    if (ds_prepare_switches(show->world, show->programme.timeline))
+        (void)ds_scratch_reserve(&show->scratch, vy_query_count(show->world, &show_Drones));
 }
 
 vy_world *ds_show_world(const ds_show *show) {
@@ -147,7 +160,9 @@ void ds_show_check_positions(ds_show *show) {
 }
 
 vy_status ds_show_step(ds_show *show) {
+    show->scratch.out_of_memory = false;
     vy_status status = vy_world_step(show->world);
+    if (show->scratch.out_of_memory) status = VY_ERROR_MEMORY;
     ds_sequence sequence = ds_show_sequence(show);
     if (status != VY_OK) {
         ds_say(show->reporter, VY_LOG_ERROR, "the show stopped in sequence `%s`: %s%s", sequence.name,
@@ -179,29 +194,6 @@ uint32_t ds_show_drones(const ds_show *show) {
     return vy_world_entities(show->world);
 }
 
-static vy_status catch_up(ds_show *show, const vy_entity *late, uint32_t count, vy_entity oldest) {
-    show_Playhead playhead = playhead_of(show);
-    vy_components listed = show->programme.timeline->sequences.items[playhead.sequence].components;
-    vy_status status = VY_OK;
-    for (uint32_t k = 0; k < count && status == VY_OK && show_Drone_has(show->world, late[k]); k++)
-        status = vy_catch_up(show->world, late[k], listed, playhead.start, oldest);
-    return status;
-}
-
-static vy_status spawn(ds_show *show, uint32_t count) {
-    if (!playhead_of(show).end) return vy_spawn_many(show->world, show->prefab, count, NULL);
-    vy_entity oldest = 0;
-    vy_query_in_order(show->world, &show_Drones, 0, &oldest, 1);
-    vy_entity *late = malloc(count * sizeof *late);
-    vy_status status = late ? vy_spawn_many(show->world, show->prefab, count, late) : VY_ERROR_MEMORY;
-    if (status == VY_OK) {
-        status = catch_up(show, late, count, oldest);
-        for (uint32_t k = count; status != VY_OK && k > 0; k--) vy_destroy(show->world, late[k - 1]);
-    }
-    free(late);
-    return status;
-}
-
 /* Linux promises memory that it does not have, and kills the program that touches it. */
 static bool could_fit(uint64_t drones) {
     uint64_t memory = os_physical_memory();
@@ -215,7 +207,8 @@ vy_status ds_show_add_drones(ds_show *show, uint32_t count) {
         ds_say(show->reporter, VY_LOG_ERROR, "cannot add %u drones: the limit is %d in all", count, DS_MAX_DRONES);
         return VY_ERROR_LIMIT;
     }
-    vy_status status = could_fit(total) ? spawn(show, count) : VY_ERROR_MEMORY;
+    vy_status status =
+        could_fit(total) ? ds_join(show->world, show->programme.timeline, show->prefab, count) : VY_ERROR_MEMORY;
     if (status != VY_OK)
         ds_say(show->reporter, VY_LOG_ERROR, "cannot add %u drones: %s; try fewer", count, vy_status_text(status));
     return status;
@@ -225,11 +218,7 @@ vy_status ds_show_remove_drones(ds_show *show, uint32_t count) {
     uint32_t present = ds_show_drones(show);
     if (count > present) count = present;
     if (!count) return VY_OK;
-    vy_entity *newest = malloc(count * sizeof *newest);
-    vy_status status = newest ? VY_OK : VY_ERROR_MEMORY;
-    uint32_t left = newest ? vy_query_in_order(show->world, &show_Swarm, present - count, newest, count) : 0;
-    while (left && status == VY_OK) status = vy_destroy(show->world, newest[--left]);
-    free(newest);
+    vy_status status = ds_leave(show->world, show->programme.timeline, count);
     if (status != VY_OK) ds_say(show->reporter, VY_LOG_ERROR, "cannot remove drones: %s", vy_status_text(status));
     return status;
 }

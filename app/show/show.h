@@ -30,6 +30,9 @@ typedef struct ds_sequence {
 vy_status ds_show_open(const ds_script *script, const ds_show_options *options, ds_show **opened);
 void ds_show_close(ds_show *show);
 
+/* Sets memory aside now, so that no switch stalls. Opening does this; do it again after loading into the world. */
+void ds_show_prepare(ds_show *show);
+
 vy_status ds_show_step(ds_show *show);
 /* Runs the ticks that fall due in `seconds`, or in 0.1 s if that is less. */
 vy_status ds_show_advance(ds_show *show, double seconds);
@@ -45,7 +48,7 @@ ds_sequence ds_show_sequence(const ds_show *show);
 uint32_t ds_show_drones(const ds_show *show);
 /* New drones catch up with the running sequence. On failure none is added. */
 vy_status ds_show_add_drones(ds_show *show, uint32_t count);
-/* Takes the newest, or all if there are fewer. */
+/* Takes the newest, or the newest of each group, or all if there are fewer. */
 vy_status ds_show_remove_drones(ds_show *show, uint32_t count);
 
 /* Warns, once for a show, if some position is no longer finite. Stepping does this each second and at the end of each

@@ -18,6 +18,8 @@ enum {
     STREAM_SWIRL_NOISE,
     STREAM_SPIN_AXIS,
     STREAM_SPIN_SPEED,
+    STREAM_SPARKLE_PHASE,
+    STREAM_SPARKLE_MOMENT,
 };
 
 /* An entity's fixed factor on its intervals, which keeps entities from falling into step. */

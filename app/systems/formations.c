@@ -1,58 +1,62 @@
+#include "systems/formations.h"
+
 #include "systems/common.h"
+#include "systems/groups.h"
+#include "systems/scratch.h"
 
-/* The loader refuses a formation with no points, but a snapshot may name any file. */
-VY_INLINE uint32_t point_count(const show_Formation *formation) {
-    return formation ? formation->points.count : 0;
-}
+/* Declares `seat` and `seats`. A drone that has no Seat takes its place among all, in order of spawning. */
+#define FIND_SEAT(in)                                                                                            \
+    uint32_t seats = (in)->has_seat ? (in)->roster.sizes[ds_group_index((in)->seat.group)] : (in)->drones.count; \
+    uint32_t seat = (in)->has_seat ? (in)->seat.index : (in)->drones.rank
 
-VY_INLINE vy_vec3 along_path(const show_FormationPoint *points, uint32_t edges, uint32_t rank, uint32_t drones) {
-    if (!edges || rank == drones - 1) return points[edges].position;
-    uint32_t each = drones / edges;
-    uint32_t fuller_edges = drones % edges;
-    bool on_fuller = rank < fuller_edges * (each + 1);
-    uint32_t on_edge = each + on_fuller;
-    uint32_t place = on_fuller ? rank : rank - fuller_edges;
-    const show_FormationPoint *edge = &points[place / on_edge];
-    return vy_mix(edge[0].position, edge[1].position, (float)(place % on_edge) / (float)on_edge);
-}
-
+/* While Morph is matching, the seats are about to change, and that wakes this and its like again. */
 SHOW_SYSTEM(SpreadAlongWireframe) {
-    const show_Formation *formation = in->formation_component_wireframe.file;
-    if (!point_count(formation)) return;
-    vy_vec3 place = along_path(formation->points.items, formation->points.count - 1, in->drones.rank, in->drones.count);
-    out->formation_component_wireframe.place = vy_scale(place, in->formation_component_wireframe.scale);
+    ds_figure figure = DS_FIGURE(in->formation_component_wireframe);
+    FIND_SEAT(in);
+    if (!ds_point_count(figure) || seat >= seats || in->tick < in->morph.launch) return;
+    out->formation_component_wireframe.place = vy_scale(ds_along_path(figure, seat, seats), figure.scale);
 }
 
 SHOW_SYSTEM(TargetWireframe) {
-    out->target.value = in->formation_component_wireframe.place;
+    ds_figure figure = DS_FIGURE(in->formation_component_wireframe);
+    out->target.value =
+        vy_add(ds_turn(ds_figure_axes(figure), in->formation_component_wireframe.place), figure.position);
 }
 
 SHOW_SYSTEM(SpreadOverPointCloud) {
-    const show_Formation *formation = in->formation_component_point_cloud.file;
-    uint32_t points = point_count(formation);
-    if (!points) return;
-    uint32_t index = in->drones.count < points ? (uint32_t)((uint64_t)in->drones.rank * points / in->drones.count)
-                                               : in->drones.rank % points;
-    const show_FormationPoint *point = &formation->points.items[index];
-    out->formation_component_point_cloud.place = vy_scale(point->position, in->formation_component_point_cloud.scale);
+    ds_figure figure = DS_FIGURE(in->formation_component_point_cloud);
+    FIND_SEAT(in);
+    if (!ds_point_count(figure) || seat >= seats || in->tick < in->morph.launch) return;
+    const show_FormationPoint *point = ds_point_of_cloud(figure, seat, seats);
+    out->formation_component_point_cloud.place = vy_scale(point->position, figure.scale);
     out->formation_component_point_cloud.color = rgb(point->color);
 }
 
 SHOW_SYSTEM(TargetPointCloud) {
-    out->target.value = in->formation_component_point_cloud.place;
+    ds_figure figure = DS_FIGURE(in->formation_component_point_cloud);
+    out->target.value =
+        vy_add(ds_turn(ds_figure_axes(figure), in->formation_component_point_cloud.place), figure.position);
     out->material.color = in->formation_component_point_cloud.color;
 }
 
-SHOW_SYSTEM(ExpireOrbit) {
-    if (has_expired(in->orbit.age, in->orbit.duration)) out->remove_orbit(out);
+SHOW_SYSTEM(NoteHeading) {
+    if (in->tick < in->playhead.end || in->orbit.created == in->tick) return;
+    vy_quat turn = ds_orbit_turn(DS_ORBIT(in->orbit), (double)(in->tick - 1 - in->orbit.created) / DS_TICK_RATE);
+    out->scratch->headings[ds_group_index(in->seat.group)] = vy_quat_normalize(turn);
 }
 
-/* The turned axes are the same for every row, so only the sum at the end is in the loop. */
+SHOW_SYSTEM(CarryOrbitOn) {
+    if (!in->orbit.carryOn || in->orbit.created != in->tick || in->tick != in->playhead.start) return;
+    show_Orbit orbit = DS_ORBIT(in->orbit);
+    orbit.heading = in->scratch->headings[ds_forerunner(in->programme->timeline, in->playhead, in->seat.group)];
+    out->set_orbit(out, &orbit);
+}
+
+SHOW_SYSTEM(ExpireOrbit) {
+    if (!in->orbit.carryOn && has_expired(in->orbit.age, in->orbit.duration)) out->remove_orbit(out);
+}
+
 SHOW_SYSTEM(ApplyOrbit) {
-    vy_quat turn = vy_quat_axis_turns(in->orbit.axis, vy_turns(in->orbit.age * in->orbit.speed * VY_TURNS_PER_RADIAN));
-    vy_vec3 x = vy_quat_rotate(turn, vy_v3(1, 0, 0));
-    vy_vec3 y = vy_quat_rotate(turn, vy_v3(0, 1, 0));
-    vy_vec3 z = vy_quat_rotate(turn, vy_v3(0, 0, 1));
-    vy_vec3 target = out->target.value;
-    out->target.value = vy_add(vy_add(vy_scale(x, target.x), vy_scale(y, target.y)), vy_scale(z, target.z));
+    ds_axes axes = ds_axes_of(ds_orbit_turn(DS_ORBIT(in->orbit), in->orbit.age));
+    out->target.value = vy_add(ds_turn(axes, vy_sub(out->target.value, in->orbit.center)), in->orbit.center);
 }

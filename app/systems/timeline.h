@@ -21,4 +21,23 @@ static inline show_Playhead ds_playhead_next(const show_Timeline *timeline, show
     return next;
 }
 
+static inline const show_Sequence *ds_playing(const show_Timeline *timeline, show_Playhead playhead) {
+    return &timeline->sequences.items[playhead.sequence % timeline->sequences.count];
+}
+
+/* Before the first comes the last. */
+static inline const show_Sequence *ds_played_before(const show_Timeline *timeline, show_Playhead playhead) {
+    playhead.sequence += timeline->sequences.count - 1;
+    return ds_playing(timeline, playhead);
+}
+
+/* A component's value in a list; null if it is not there. */
+static inline const void *ds_listed(vy_components components, const vy_component *component) {
+    for (uint32_t k = 0; k < components.count; k++) {
+        vy_component_value item = components.items[k];
+        if (item.component == component) return item.value ? item.value : vy_component_describe(component).defaults;
+    }
+    return NULL;
+}
+
 #endif

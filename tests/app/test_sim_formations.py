@@ -27,7 +27,13 @@ def cloud(show):
     return {**SPRING, "FormationComponentPointCloud": {"file": show.formation(POINTS, COLORS), "scale": 10}}
 
 
-@pytest.mark.parametrize("drones", [1, 2, 6, 7, 8, 14, 17, 1100])
+@pytest.mark.parametrize(("drones", "taken"), [(2, [0, 7]), (3, [0, 3, 7]), (6, [0, 1, 2, 4, 5, 7])])
+def test_a_wireframe_with_too_few_drones_thins_out_along_its_whole_path(show, drones, taken):
+    show.timeline((1, {**SPRING, "FormationComponentWireframe": {"file": show.formation(POINTS)}}))
+    assert_close(targets(show, 0, drones), 300 * POINTS[taken], 1e-3)
+
+
+@pytest.mark.parametrize("drones", [1, 7, 8, 14, 17, 1100])
 def test_a_wireframe_shares_drones_out_among_its_edges(show, drones):
     show.timeline((1, {**SPRING, "FormationComponentWireframe": {"file": show.formation(POINTS)}}))
     expected = []

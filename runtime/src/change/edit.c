@@ -228,12 +228,12 @@ static void release(vy_world *world) {
 
 const vy_part vy_changes_part = {
     VY_POINTED_PART(changes),
-    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OTHER(vy_changes, shared_edges), VY_OWNED(vy_changes, edits),
-               VY_OWNED(vy_changes, value), VY_OWNED(vy_changes, key), VY_OWNED(vy_changes, edit_values),
-               VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures), VY_OWNED(vy_changes, listed),
-               VY_OWNED(vy_changes, captured), VY_OWNED(vy_changes, groups), VY_OTHER(vy_changes, group_count),
-               VY_OTHER(vy_changes, hole_count), VY_OTHER(vy_changes, first_waiting), VY_OWNED(vy_changes, fill_to),
-               VY_OWNED(vy_changes, fill_from), VY_OTHER(vy_changes, newborn)),
+    VY_MEMBERS(VY_OTHER(vy_changes, plans), VY_OTHER(vy_changes, moves), VY_OTHER(vy_changes, shared_edges),
+               VY_OWNED(vy_changes, edits), VY_OWNED(vy_changes, value), VY_OWNED(vy_changes, key),
+               VY_OWNED(vy_changes, edit_values), VY_OWNED(vy_changes, decoded), VY_OWNED(vy_changes, captures),
+               VY_OWNED(vy_changes, listed), VY_OWNED(vy_changes, captured), VY_OWNED(vy_changes, groups),
+               VY_OTHER(vy_changes, group_count), VY_OTHER(vy_changes, hole_count), VY_OTHER(vy_changes, first_waiting),
+               VY_OWNED(vy_changes, fill_to), VY_OWNED(vy_changes, fill_from), VY_OTHER(vy_changes, newborn)),
     .init = init,
     .release = release,
 };

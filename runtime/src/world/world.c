@@ -2,6 +2,7 @@
 #include "../change/change.h"
 #include "../exec/run.h"
 #include "parts.h"
+#include "threads.h"
 
 /* Tells a world from an earlier one at the same address, whose snapshots it must refuse. */
 static size_t worlds_made;
@@ -84,6 +85,10 @@ vy_status vy_resource_bind(vy_world *world, const vy_schema *schema, uint32_t re
 
 uint32_t vy_world_entities(const vy_world *world) {
     return world->entities.alive;
+}
+
+vy_pool *vy_world_pool(const vy_world *world) {
+    return world->executor->pool;
 }
 
 uint32_t vy_world_threads(const vy_world *world) {
