@@ -16,6 +16,7 @@ import entt
 import finding
 import game
 import generator
+import morph
 import rebuild
 import show
 import snapshot
@@ -37,6 +38,7 @@ def _comparisons(show_root: Path) -> dict[str, Callable[[Path, int], list[Result
         "show-avx2": partial(show.avx2, show_root),
         "show-counts": partial(show.counts, show_root),
         "show-million": partial(show.million, show_root),
+        "morph": partial(_in_folder, morph.measure),
         "web": partial(web.measure, show_root),
         **{name: partial(entt.measure, name) for name in entt.NAMES},
         "snapshot": snapshot.measure,

@@ -1,4 +1,4 @@
-"""A show against the yardstick, a hand-written loop: our own show, or the reference show from outside."""
+"""A show against the yardstick, a hand-written loop: its own timeline, or the reference show from outside."""
 
 from __future__ import annotations
 
@@ -14,6 +14,8 @@ Report = dict[str, Any]
 
 def ours(root: Path, build: Path, drones: int, threads: int, *options: str) -> Report:
     command = (build / "app/droneshow", "sim", "--json", "--root", root)
+    if root.resolve() == ROOT and "--timeline" not in options:
+        options = (*options, "--timeline", str(ROOT / "bench/yardstick/timeline.json"))
     report: Report = json.loads(output(*command, "--drones", drones, "--threads", threads, *options))
     return report
 

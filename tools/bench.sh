@@ -3,7 +3,7 @@
 #
 # Runs Volery and a peer in turn on the same work, checks that they agree, and prints medians, spread and ratios.
 # With no NAME it runs every comparison; `--list` names them. docs/performance.md describes each.
-# The show comparisons play our own show, or with --reference-show the one in DIR/data.
+# The show comparisons play bench/yardstick/timeline.json, or with --reference-show the one in DIR/data.
 set -euo pipefail
 # shellcheck source=tools/common.sh
 source "$(dirname -- "$(readlink -f -- "$0")")/common.sh"

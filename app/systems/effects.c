@@ -87,15 +87,15 @@ SHOW_SYSTEM(MeasureSweep) {
     scratch->extents[found] = extent;
 }
 
-/* The drones may be moving, but what the edge has passed stays so. */
+/* Drones that are all on one spot count as the far side. */
 SHOW_SYSTEM(AdvanceSweep) {
     ds_extent extent = in->scratch->extents[find_extent(in->scratch, in->sweep.direction, in->sweep.created)];
     float progress = progress_of(ACTED(in, sweep), in->sweep.duration);
     float softness = vy_max(in->sweep.softness, 1e-6F);
     float width = vy_max(extent.high - extent.low, 1e-6F);
     for (uint32_t row = 0; row < in->count; row++) {
-        float share = (ALONG(in, row) - extent.low) / width;
-        float passed = vy_clamp((progress * (1 + softness) - share) / softness, out->sweep.passed[row], 1);
+        float share = 1 - (extent.high - ALONG(in, row)) / width;
+        float passed = vy_clamp((progress * (1 + softness) - share) / softness, 0, 1);
         out->sweep.passed[row] = vy_select(progress < 1, passed, 1);
     }
 }

@@ -147,7 +147,9 @@ SHOW_SYSTEM(Glide) {
 }
 
 SHOW_SYSTEM(HeadForTarget) {
-    out->velocity.value = ds_tame(vy_scale(vy_sub(in->target.value, in->transform.position), DS_TICK_RATE));
+    bool cut = in->tick == in->roster.since && in->tick == in->morph.landing;
+    vy_vec3 step = ds_tame(vy_sub(in->target.value, in->transform.position));
+    out->velocity.value = vy_scale(step, vy_select(cut, 0, DS_TICK_RATE));
 }
 
 SHOW_SYSTEM(SettleOnTarget) {

@@ -203,7 +203,10 @@ def figures(lib: C.CDLL, drones: int, now: float) -> Json:
 
 
 def timeline(root: Path) -> Json:
-    """The one that the show's config names."""
+    """The one that the show's config names. Our own show has Morph, which the yardstick lacks, so it has its own."""
+    if root.resolve() == HERE.parents[1]:
+        own: Json = json.loads((HERE / "timeline.json").read_text())
+        return own
     chosen = json.loads((root / "data/config/game_config.json").read_text())["timeline"]
     timelines: list[Json] = [json.loads(path.read_text()) for path in (root / chosen["folderPath"]).glob("*.json")]
     return next(each for each in timelines if each["name"] == chosen["playName"])

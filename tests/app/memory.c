@@ -93,8 +93,8 @@ static vy_status play_with_late_drones(ds_show *show) {
     return status;
 }
 
-static void each_failed_allocation_is_told_and_leaks_nothing(void) {
-    ds_script *script = write_script(drone, busy_sequences);
+static void fail_each_allocation(const char *sequences) {
+    ds_script *script = write_script(drone, sequences);
     size_t stopped = 0;
     for (size_t call = 1, failures = 1; failures; call++) {
         test_heap heap = {.fail_at = call};
@@ -110,6 +110,16 @@ static void each_failed_allocation_is_told_and_leaks_nothing(void) {
     }
     CU_ASSERT(stopped > 100);
     ds_script_free(script);
+}
+
+static void each_failed_allocation_is_told_and_leaks_nothing(void) {
+    fail_each_allocation(busy_sequences);
+    // clang-format off
+    fail_each_allocation(JSON(
+        {"duration": 1, "components": {"FormationComponentPointCloud": {"file": "line.json"}, "Morph": {}, "Wipe": {}}},
+        {"duration": 1, "components": {"Morph": {}, "Orbit": {"carryOn": true}}, "groups": [
+            {"components": {"FormationComponentWireframe": {"file": "line.json"}, "Tint": {}}}, {}]}));
+    // clang-format on
 }
 
 TEST_MAIN(TEST(a_steady_tick_allocates_nothing), TEST(no_switch_allocates_a_column_or_the_grid),

@@ -4,7 +4,7 @@ rehearsal = static_library('rehearsal', 'rehearsal.c', c_args: app_args, depende
 release = get_option('b_sanitize') == 'none' and get_option('optimization') in ['2', '3']
 minutes = release and cc.get_id() == 'gcc' and not meson.is_cross_build() ? 24 * 60 : 20
 
-foreach name : ['catch_up', 'describe', 'director', 'memory']
+foreach name : ['catch_up', 'describe', 'director', 'memory', 'morph']
   program = executable(
     name,
     name + '.c',

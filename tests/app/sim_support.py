@@ -48,6 +48,11 @@ def unit(vectors):
     return np.where(length(vectors) ** 2 < 1e-5, 0, vectors / np.maximum(length(vectors), 1e-30))
 
 
+def turned(points, axis, angle):
+    k = unit(axis)
+    return points * np.cos(angle) + np.cross(k, points) * np.sin(angle) + np.outer(points @ k, k) * (1 - np.cos(angle))
+
+
 def assert_close(actual, expected, tolerance):
     np.testing.assert_allclose(actual, np.broadcast_to(expected, np.shape(actual)), rtol=0, atol=tolerance)
 
@@ -90,8 +95,9 @@ class Show:
         self.write(PREFAB, {"name": "P", "components": {"Drone": {}, **components}})
 
     def timeline(self, *sequences):
-        """Each sequence is a duration and components, and is named s0, s1 and so on."""
-        listed = [{"name": f"s{k}", "duration": each[0], "components": each[1]} for k, each in enumerate(sequences)]
+        """Each sequence is a duration, components and perhaps groups, and is named s0, s1 and so on."""
+        keys = ("duration", "components", "groups")
+        listed = [{"name": f"s{k}", **dict(zip(keys, each, strict=False))} for k, each in enumerate(sequences)]
         self.write(TIMELINE, {"name": "T", "sequences": listed})
 
     def formation(self, positions, colors=None, name="shape"):
@@ -99,6 +105,10 @@ class Show:
         for point, color in zip(points, [] if colors is None else np.asarray(colors).tolist(), strict=False):
             point["color"] = color
         return self.write(f"data/formation/{name}.json", {"points": points})
+
+    def cloud(self, name, positions, colors=None, **fields):
+        """A point cloud on just those positions."""
+        return {"FormationComponentPointCloud": {"file": self.formation(positions, colors, name), "scale": 1, **fields}}
 
     def run(self, *arguments, status=0, memory=None):
         """Runs in the root. `memory` caps the address space, in bytes."""

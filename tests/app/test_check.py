@@ -6,6 +6,7 @@ import pytest
 from sim_support import BUSY, CONFIG, PREFAB, SHAPE, TIMELINE
 
 PROBLEM = re.compile(r"(.+):(\d+):(\d+): (error|warning): (.*)")
+MORPHED = {"FormationComponentPointCloud": SHAPE, "Morph": {"duration": 1}}
 
 
 def problems(show, *arguments, status):
@@ -151,6 +152,13 @@ def test_nothing_to_play_is_an_error(show):
         ({"ColorBlink": {"delayTime": 1}}, "before its delay"),
         ({"Gravity": {"direction": [0, 0, 0]}}, "too short"),
         ({"Drone": {}}, "lose Drone"),
+        ({"Morph": {"duration": 1}}, "with no formation"),
+        ({**MORPHED, "Morph": {"duration": 2}}, "before the drones arrive"),
+        ({**MORPHED, "Steering": {}}, "beside Morph"),
+        ({**MORPHED, "Wander": {}}, "beside Morph"),
+        ({**MORPHED, "MaterialRequest": {"color": [1, 2, 3]}}, "cloud's own colours override"),
+        ({**MORPHED, "ColorFadeRequest": {"duration": 0.5}}, "as soon as the fade ends"),
+        ({"Wipe": {"color": [9, 9, 9]}, "Tint": {}}, "overrides the Wipe"),
     ],
 )
 def test_what_can_have_no_effect_is_a_warning(show, components, words):
@@ -158,6 +166,47 @@ def test_what_can_have_no_effect_is_a_warning(show, components, words):
     show.timeline((1, {}), (1, components))
     ((file, severity, _, message),) = problems(show, status=0)
     assert (file, severity) == (TIMELINE, "warning") and message.startswith("sequences[1].") and words in message
+
+
+def test_a_fade_as_long_as_its_cloud_is_overridden_only_by_the_next(show):
+    show.formation([[0, 0, 0]])
+    steered = {"FormationComponentPointCloud": SHAPE, "Steering": {}}
+    fading = (1, {**steered, "ColorFadeRequest": {"duration": 1}})
+    show.timeline(fading, (1, {}), fading, (1, steered))
+    assert_told(problems(show, status=0), (TIMELINE, "warning", '"ColorFadeRequest"', "sequences[2]"))
+
+
+def test_a_groups_components_are_judged_with_its_sequences(show):
+    show.formation([[0, 0, 0]])
+    cloud, path = ({"components": {f"FormationComponent{kind}": SHAPE}} for kind in ("PointCloud", "Wireframe"))
+    red = {"MaterialRequest": {"color": [255, 0, 0]}, "Morph": {"duration": 1}}
+    show.timeline((1, red, [cloud, path]), (1, red, [cloud, cloud]), (1, {}, [{}, path]))
+    assert_told(
+        problems(show, status=0),
+        (TIMELINE, "warning", '"color"', "sequences[1].components.MaterialRequest.color: the point cloud's own"),
+        (TIMELINE, "warning", '"FormationComponentWireframe"', "sequences[2].groups[1].components"),
+    )
+
+
+@pytest.mark.parametrize(
+    ("groups", "text", "words"),
+    [
+        ([{}] * 17, '"groups"', "the limit is 16"),
+        ([{"components": {"Camera": {}}}], '"Camera"', "whole scene"),
+        ([{"share": 0}], "0", "above 0"),
+    ],
+)
+def test_groups_that_cannot_be_played_are_errors(show, groups, text, words):
+    show.timeline((1, {}, groups))
+    assert_told(problems(show, status=1), (TIMELINE, "error", text, words))
+
+
+def test_a_timeline_that_would_loop_in_the_dark_draws_a_warning(show):
+    out = (1, {"Wipe": {"color": [0, 0, 0]}})
+    show.timeline((1, {}), out, (1, {}))
+    assert_told(problems(show, status=0), (TIMELINE, "warning", "", "still dark when it loops"))
+    show.timeline((1, {"Tint": {}}), out)
+    assert not problems(show, status=0)
 
 
 def test_the_prefab_counts_until_a_sequence_takes_its_component(show):

@@ -4,7 +4,7 @@ import itertools
 
 import numpy as np
 import pytest
-from sim_support import DT, assert_close, unit
+from sim_support import DT, assert_close, turned
 
 # In one tick this spring adds the way to the target to the velocity.
 SPRING = {"Steering": {"stiffness": 60, "dampingRatio": 0}}
@@ -16,11 +16,6 @@ AXIS = [1, -2, 2]
 def targets(show, tick, drones=8):
     old, new = show.across(tick, "--drones", drones)
     return old.position + new.velocity - old.velocity
-
-
-def turned(points, axis, angle):
-    k = unit(axis)
-    return points * np.cos(angle) + np.cross(k, points) * np.sin(angle) + np.outer(points @ k, k) * (1 - np.cos(angle))
 
 
 def cloud(show):
@@ -96,3 +91,33 @@ def test_a_target_stays_as_the_last_tick_left_it(show):
 def test_with_no_formation_an_orbit_turns_the_target_further_in_each_tick(show):
     show.timeline((1, cloud(show)), (9, {**SPRING, "Orbit": {"axis": AXIS}}))
     assert_close(targets(show, 70), turned(10 * POINTS, AXIS, sum(range(11)) * DT), 1e-3)
+
+
+@pytest.mark.parametrize("name", ["FormationComponentWireframe", "FormationComponentPointCloud"])
+def test_a_formation_is_scaled_then_rotated_then_moved_then_orbited(show, name):
+    placed = {"file": show.formation(POINTS[:2]), "scale": 10, "rotation": [30, -100, 400], "position": [5, 6, -70]}
+    show.timeline((1, {**SPRING, name: placed, "Orbit": {"axis": AXIS, "center": [1, 2, 3]}}))
+    expected = 10 * POINTS[:2]
+    for axis, degrees in zip(np.eye(3), placed["rotation"], strict=True):
+        expected = turned(expected, axis, np.radians(degrees))
+    expected = turned(expected + placed["position"] - [1, 2, 3], AXIS, 20 * DT) + np.array([1, 2, 3])
+    assert_close(targets(show, 20, 2), expected, 2e-3)
+
+
+def test_a_turn_that_carries_on_is_as_one_that_was_never_split(show):
+    orbit = {"axis": AXIS, "speed": 1.3}
+    split = (0.7, {**cloud(show), "Orbit": {**orbit, "carryOn": True}})
+    show.timeline((1, {**cloud(show), "Orbit": orbit}), split, split)
+    for tick in (59, 60, 61, 102, 143):
+        assert_close(targets(show, tick), turned(10 * POINTS, AXIS, 1.3 * tick * DT), 1e-3)
+
+
+def test_a_turn_carries_on_about_another_axis_and_stays_where_it_ends(show):
+    def turning(**orbit):
+        return {**cloud(show), "Orbit": {"carryOn": True, **orbit}}
+
+    show.timeline((1, turning(axis=AXIS)), (1, turning(speed=2, duration=0.5)), (1, turning(speed=0)))
+    once = turned(turned(10 * POINTS, AXIS, 1), [0, 1, 0], 1)
+    for tick in (89, 119, 179):
+        assert_close(targets(show, tick), once, 1e-3)
+    assert_close(targets(show, 239), turned(once, AXIS, 1), 1e-3)

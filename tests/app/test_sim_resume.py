@@ -1,5 +1,7 @@
 """`sim --save` and `--load`."""
 
+from pathlib import Path
+
 import pytest
 from sim_support import BUSY, SCATTER, TIMELINE
 
@@ -20,6 +22,13 @@ def test_a_resumed_run_ends_as_an_unbroken_one(busy, tick):
     resumed = busy.report("--load", "state", "--until", 5, "--threads", 3, "--isa", "baseline")
     assert (resumed["hash"], resumed["drones"]) == (unbroken["hash"], 203)
     assert sum(each["steps"] for each in resumed["sequences"]) == 300 - tick
+
+
+@pytest.mark.parametrize("start", [("--drones", 12), ("--load", Path(__file__).parent / "data/released.snap")])
+def test_a_show_and_its_snapshot_play_as_in_the_first_release(busy, start):
+    """Commit 92702d4 saved this show at 2.9 s, and dumped it at 5 s."""
+    assert not busy.run("sim", *start, "--until", 5, "--dump", "end.csv").stderr
+    assert (busy.root / "end.csv").read_text() == (Path(__file__).parent / "data/released.csv").read_text()
 
 
 def test_a_large_show_is_resumed_many_times_into_one_file(own_show, tmp_path):
