@@ -60,7 +60,7 @@ SHOW_SYSTEM(RequestTint) {
 }
 
 /* The count, if it is not there. Should there be too many kinds, the last ones share. */
-static uint32_t find_extent(const show_Scratch *scratch, vy_vec3 direction, vy_tick created) {
+static __attribute__((noinline)) uint32_t find_extent(const show_Scratch *scratch, vy_vec3 direction, vy_tick created) {
     uint32_t k = 0;
     for (; k < scratch->extent_count && k < DS_MAX_GROUPS - 1; k++) {
         const ds_extent *each = &scratch->extents[k];
@@ -69,34 +69,43 @@ static uint32_t find_extent(const show_Scratch *scratch, vy_vec3 direction, vy_t
     return k;
 }
 
-#define ALONG(in, row)            \
-    vy_dot((in)->sweep.direction, \
-           vy_v3((in)->transform.position.x[row], (in)->transform.position.y[row], (in)->transform.position.z[row]))
+#define ALONG(in, row)                                                                                            \
+    vy_dot((in)->sweep.direction, ds_tame(vy_v3((in)->transform.position.x[row], (in)->transform.position.y[row], \
+                                                (in)->transform.position.z[row])))
+
+/* Turns a float's bits into an integer that sorts as the float does, and back. A minimum of floats does not vectorise.
+ */
+VY_INLINE int32_t in_order(int32_t bits) {
+    return bits ^ (bits < 0 ? INT32_MAX : 0);
+}
 
 SHOW_SYSTEM(MeasureSweep) {
     show_Scratch *scratch = out->scratch;
     uint32_t found = find_extent(scratch, in->sweep.direction, in->sweep.created);
     if (found == scratch->extent_count)
         scratch->extents[scratch->extent_count++] =
-            (ds_extent){in->sweep.direction, in->sweep.created, FLT_MAX, -FLT_MAX};
-    ds_extent extent = scratch->extents[found];
+            (ds_extent){in->sweep.direction, in->sweep.created, INT32_MAX, INT32_MIN};
+    int32_t low = scratch->extents[found].low, high = scratch->extents[found].high;
     for (uint32_t row = 0; row < in->count; row++) {
-        extent.low = vy_min(ALONG(in, row), extent.low);
-        extent.high = vy_max(ALONG(in, row), extent.high);
+        int32_t along = in_order((int32_t)vy_bits_(ALONG(in, row)));
+        low = along < low ? along : low;
+        high = along > high ? along : high;
     }
-    scratch->extents[found] = extent;
+    scratch->extents[found].low = low;
+    scratch->extents[found].high = high;
 }
 
 /* Drones that are all on one spot count as the far side. */
 SHOW_SYSTEM(AdvanceSweep) {
     ds_extent extent = in->scratch->extents[find_extent(in->scratch, in->sweep.direction, in->sweep.created)];
-    float progress = progress_of(ACTED(in, sweep), in->sweep.duration);
+    float high = vy_from_bits_((uint32_t)in_order(extent.high));
+    float width = vy_max(high - vy_from_bits_((uint32_t)in_order(extent.low)), 1e-6F);
     float softness = vy_max(in->sweep.softness, 1e-6F);
-    float width = vy_max(extent.high - extent.low, 1e-6F);
+    float progress = progress_of(ACTED(in, sweep), in->sweep.duration);
+    float edge = vy_select(progress < 1, progress * (1 + softness), FLT_MAX);
     for (uint32_t row = 0; row < in->count; row++) {
-        float share = 1 - (extent.high - ALONG(in, row)) / width;
-        float passed = vy_clamp((progress * (1 + softness) - share) / softness, 0, 1);
-        out->sweep.passed[row] = vy_select(progress < 1, passed, 1);
+        float share = 1 - (high - ALONG(in, row)) / width;
+        out->sweep.passed[row] = vy_clamp((edge - share) / softness, 0, 1);
     }
 }
 

@@ -40,7 +40,7 @@ SHOW_SYSTEM(TargetPointCloud) {
 }
 
 SHOW_SYSTEM(NoteHeading) {
-    if (in->tick < in->playhead.end || in->orbit.created == in->tick) return;
+    if (in->tick < in->playhead.end || !in->has_orbit || in->orbit.created == in->tick) return;
     vy_quat turn = ds_orbit_turn(DS_ORBIT(in->orbit), (double)(in->tick - 1 - in->orbit.created) / DS_TICK_RATE);
     out->scratch->headings[ds_group_index(in->seat.group)] = vy_quat_normalize(turn);
 }

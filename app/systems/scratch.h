@@ -21,7 +21,7 @@ typedef struct ds_match_job {
 typedef struct ds_extent {
     vy_vec3 direction;
     vy_tick created;
-    float low, high;
+    int32_t low, high; /* floats, as effects.c orders them */
 } ds_extent;
 
 struct show_Scratch {

@@ -58,8 +58,9 @@ GAME_SYSTEM(Commands) {
 }
 """
 
-# These fetch from a formation by index, and run for few ticks.
+# These fetch from a formation, or fetch or store a seat, by index, and run for few ticks.
 MAY_BE_SCALAR = {"SpreadAlongWireframe", "SpreadOverPointCloud"}
+MAY_BE_SCALAR |= {"ReportSeats", "TakeSeats", "LoadMatching", "TakeMatchedSeat"}
 
 
 @pytest.fixture
