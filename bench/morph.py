@@ -35,7 +35,7 @@ def _sequences(folder: Path) -> list[Json]:
         "to-ring": _cloud(folder / "ring.json", ring),
         "into-groups": {},
     }
-    sequences = [
+    sequences: list[Json] = [
         {"name": name, "duration": 2, "components": {**each, "Morph": {"duration": 2}}} for name, each in morphs.items()
     ]
     sequences[-1]["groups"] = groups

@@ -108,7 +108,8 @@ static uint64_t work_of(step at, uint64_t count) {
 static vy_vec3 spread_of(const ds_point *points, uint32_t count) {
     vy_vec3 sum = {0}, squares = {0};
     float taken = 0;
-    for (uint32_t k = 0; k < count; k += count / 32 + 1, taken++) {
+    for (uint32_t k = 0; k < count; k += count / 32 + 1) {
+        taken++;
         vy_vec3 offset = vy_sub(ds_position_of(points[k]), ds_position_of(*points));
         sum = vy_add(sum, offset);
         squares = vy_add(squares, vy_mul(offset, offset));
