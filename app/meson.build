@@ -14,6 +14,7 @@ libshow = static_library(
     'match/split.c',
     'show/advice.c',
     'show/catalog.c',
+    'show/color_advice.c',
     'show/latecomers.c',
     'show/log.c',
     'show/paths.c',

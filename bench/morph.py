@@ -29,7 +29,7 @@ def _sequences(folder: Path) -> list[Json]:
         {"components": _cloud(folder / f"{side}.json", square, scale=100, position=[side, 0, 0])}
         for side in (-150, 150)
     ]
-    morphs = {
+    morphs: dict[str, Json] = {
         "from-flock": _cloud(folder / "square.json", square),
         "shuffled": _cloud(folder / "shuffled.json", draw.sample(square, DRONES)),
         "to-ring": _cloud(folder / "ring.json", ring),

@@ -90,7 +90,7 @@ VY_INLINE void add_row(problem *self, int32_t start, int32_t width) {
     uint16_t visited[WIDTH];
     int32_t visits = 0;
     for (int32_t k = 0; k < width; k++) {
-        distance[k] = settled[k] = INT32_MAX;
+        distance[k] = INT32_MAX;
         tag[k] = self->tag[k];
     }
     int32_t row = start, column = -1, offset = HEAD_START, reached;
@@ -101,7 +101,7 @@ VY_INLINE void add_row(problem *self, int32_t start, int32_t width) {
             tag[k] = k == column ? CLOSED : tag[k];
             nearest = least(nearest, (distance[k] & (INT32_MAX - LOW_BITS)) | tag[k]);
         }
-        column = nearest & INDEX;
+        column = nearest & (width - 1);
         reached = nearest & ~LOW_BITS;
         settled[column] = distance[column];
         if (!(nearest & TAKEN)) break;

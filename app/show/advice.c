@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "show/subject.h"
+#include "show/color_advice.h"
 #include "systems/groups.h"
 
 static bool is_zero(vy_vec3 v) {
@@ -69,54 +69,40 @@ static void check_company(const ds_subject *about) {
                "with no formation, Orbit turns the last targets further in every tick, ever faster; add a formation");
 }
 
+static const vy_component *const movers[] = {
+    &show_Steering_component,
+    &show_Gravity_component,
+    &show_Attraction_component,
+    &show_Lift_component,
+    &show_Swirl_component,
+    &show_Boundary_component,
+    &show_JitterMovement_component,
+    &show_Wander_component,
+    &show_Dart_component,
+    &show_Boids_component,
+    &show_Damping_component,
+    &show_SpeedConstraint_component,
+    &show_PlaneConstraint_component,
+};
+enum { MOVER_COUNT = sizeof movers / sizeof *movers };
+
 static void check_what_morph_overrides(const ds_subject *about) {
-    static const vy_component *const movers[] = {
-        &show_Steering_component,
-        &show_Gravity_component,
-        &show_Attraction_component,
-        &show_Lift_component,
-        &show_Swirl_component,
-        &show_Boundary_component,
-        &show_JitterMovement_component,
-        &show_Wander_component,
-        &show_Dart_component,
-        &show_Boids_component,
-        &show_Damping_component,
-        &show_SpeedConstraint_component,
-        &show_PlaneConstraint_component,
-    };
-    for (size_t k = 0; k < sizeof movers / sizeof *movers && ALL_HAVE(about, Morph); k++) {
+    for (size_t k = 0; k < MOVER_COUNT && ALL_HAVE(about, Morph); k++) {
         ds_warn_if(ds_listed(about->listed, movers[k]), about, vy_component_describe(movers[k]).name,
                    "this has no effect beside Morph, which sets each drone's path; keep one of them");
     }
 }
 
-/* Whether the next sequence has clouds for all, or for the group of the subject's name. */
-static bool cloud_follows(const ds_subject *about, const show_Sequence *next) {
-    ds_subject later = {.sequence = next};
-    uint32_t group = DS_MAX_GROUPS;
-    if (about->group)
-        group = ds_namesake(about->sequence, (uint32_t)(about->group - about->sequence->groups.items), next);
-    if (group < next->groups.count) later.listed = next->groups.items[group].components;
-    return ALL_HAVE(&later, FormationComponentPointCloud) && !SOME_HAVE(&later, Morph);
-}
-
-static void check_colors(const ds_subject *about, const show_Sequence *next) {
-    bool cloud = ALL_HAVE(about, FormationComponentPointCloud);
-    const show_MaterialRequest *material = LISTED(about, MaterialRequest);
-    const show_ColorFadeRequest *fade = LISTED(about, ColorFadeRequest);
-    ds_warn_if(cloud && material && material->color.present && !SOME_HAVE(about, ColorFadeRequest), about,
-               "MaterialRequest.color",
-               "the point cloud's own colours override this one; to paint the cloud, use `\"Tint\": {\"color\": "
-               "[…], \"opacity\": 1}`");
-    ds_warn_if(cloud && fade && (fade->duration < about->sequence->duration || cloud_follows(about, next)), about,
-               "ColorFadeRequest",
-               "the point cloud's own colours override this one as soon as the fade ends; for a fade that stays, use "
-               "Tint, as in `\"Tint\": {\"brightness\": 0, \"duration\": 2}`");
-    const show_Wipe *wipe = LISTED(about, Wipe);
-    const show_Tint *tint = LISTED(about, Tint);
-    ds_warn_if(wipe && wipe->color.present && tint && tint->delayTime < wipe->delayTime + wipe->duration, about, "Tint",
-               "this Tint overrides the Wipe's colour before the wipe has ended; give it a later `delayTime`");
+/* Velocity carries on, and under Morph a turn is a velocity. */
+static void check_release(const ds_subject *about, const show_Sequence *next) {
+    const show_Orbit *orbit = LISTED(about, Orbit);
+    if (!orbit || orbit->speed == 0 || !SOME_HAVE(about, Morph)) return;
+    ds_subject later = {.sequence = next, .inherited = about->inherited};
+    bool moved = SOME_HAVE(&later, Morph) || SOME_HAVE(&later, RandomVelocityRequest);
+    for (size_t k = 0; k < MOVER_COUNT; k++) moved |= ds_some_have(&later, movers[k]);
+    ds_warn_if(!moved && (orbit->duration == 0 || orbit->duration > about->sequence->duration), about, "Orbit",
+               "nothing holds the drones in the next sequence, so this turn flings them apart; list the formation and "
+               "Morph there too");
 }
 
 void ds_advise_on_prefab(ds_source *source, const show_Prefab *prefab) {
@@ -142,7 +128,8 @@ static void check_list(const ds_subject *about, const show_Sequence *next) {
     check_values(about);
     check_company(about);
     check_what_morph_overrides(about);
-    check_colors(about, next);
+    check_release(about, next);
+    ds_advise_on_colors(about, next);
     ds_warn_if(LISTED(about, Drone) && (about->group || !ds_listed(next->components, &show_Drone_component)), about,
                "Drone", "the drones lose Drone when this sequence ends, and the timeline then has no effect");
     double duration = about->sequence->duration;
@@ -164,6 +151,10 @@ static void check_groups(const ds_subject *all, uint32_t number, const show_Sequ
                           sequence->groups.count, DS_MAX_GROUPS);
         return;
     }
+    if (sequence->groups.count == 1 && sequence->groups.items->share < 1) {
+        snprintf(about.path, sizeof about.path, "sequences[%u].groups[0]", number);
+        ds_remark(&about, VY_LOG_WARNING, "share", "a group that is alone takes all the drones; add one for the rest");
+    }
     for (uint32_t k = 0; k < sequence->groups.count; k++) {
         about.group = &sequence->groups.items[k];
         about.listed = about.group->components;
@@ -176,32 +167,6 @@ static void check_groups(const ds_subject *all, uint32_t number, const show_Sequ
                           "this is for the whole scene; move it to the sequence's own `components`");
         }
     }
-}
-
-/* Whether a list leaves the drones dark; `was` if it has no say. */
-static bool leaves_dark(vy_components listed, bool was) {
-    const show_Tint *tint = ds_listed(listed, &show_Tint_component);
-    const show_Wipe *wipe = ds_listed(listed, &show_Wipe_component);
-    if (tint) return tint->brightness == 0 || is_zero(vy_v3(tint->color.r, tint->color.g, tint->color.b));
-    if (!wipe) return was;
-    vy_color color = wipe->color.value;
-    return wipe->color.present && is_zero(vy_v3(color.r, color.g, color.b));
-}
-
-/* A tint stays, so a show that fades out at its end would loop in the dark. */
-static void check_loop(ds_source *source, const show_Timeline *timeline) {
-    bool dark = false;
-    for (uint32_t k = 0; k < timeline->sequences.count; k++) {
-        const show_Sequence *sequence = &timeline->sequences.items[k];
-        bool all_dark = true;
-        for (uint32_t group = 0; group < ds_group_count(sequence); group++)
-            all_dark &= leaves_dark(ds_group_at(sequence, group)->components, leaves_dark(sequence->components, dark));
-        dark = all_dark;
-    }
-    ds_subject first = {.sequence = timeline->sequences.items};
-    if (dark && !SOME_HAVE(&first, Tint) && !SOME_HAVE(&first, Wipe))
-        ds_source_problem(source, VY_LOG_WARNING, "sequences[0]",
-                          "the timeline ends dark, and this sequence is still dark when it loops; add `\"Tint\": {}`");
 }
 
 void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, const show_Prefab *prefab) {
@@ -231,5 +196,5 @@ void ds_advise_on_timeline(ds_source *source, const show_Timeline *timeline, con
             ds_remark(&about, VY_LOG_ERROR, "duration", "the timeline is longer than the limit of 828 days");
         }
     }
-    if (source->status == VY_OK) check_loop(source, timeline);
+    if (source->status == VY_OK) ds_advise_on_tints(source, timeline);
 }

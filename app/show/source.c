@@ -17,6 +17,24 @@ static void hear(void *user, vy_log_level level, const vy_error *problem) {
     ds_report(source->reporter, source->lenient ? VY_LOG_WARNING : level, problem);
 }
 
+static bool is_component(const char *name) {
+    for (uint32_t k = 0; k < show_schema.component_count; k++) {
+        if (strcmp(name, vy_component_describe(show_schema.components[k]).name) == 0) return true;
+    }
+    return false;
+}
+
+/* The reader's nearest name is no help to a key that is spelt right and stands one level off. */
+static void explain_misplaced(vy_error *problem) {
+    const char *dot = strrchr(problem->path, '.');
+    if (!dot || dot == problem->path || strncmp(problem->message, "unknown", strlen("unknown")) != 0) return;
+    if (dot[-1] == ']' && is_component(dot + 1)) {
+        snprintf(problem->message, sizeof problem->message, "a component is ignored here; move it into `components`");
+    } else if (dot[-1] != ']' && strcmp(dot + 1, "groups") == 0) {
+        snprintf(problem->message, sizeof problem->message, "`groups` goes in a sequence, beside its `components`");
+    }
+}
+
 static void hear_reader(void *user, vy_log_level level, const vy_error *problem) {
     static const char list[] = "sequences[";
     ds_source *source = user;
@@ -28,6 +46,7 @@ static void hear_reader(void *user, vy_log_level level, const vy_error *problem)
         snprintf(told.message, sizeof told.message,
                  "a formation is a JSON file; `droneshow-formation` makes one from a picture, a model or a table");
     }
+    if (!in_formation) explain_misplaced(&told);
     hear(source, level, &told);
 }
 

@@ -123,8 +123,11 @@ SHOW_SYSTEM(ApplyTintFade) {
     out->shade.look = mix_looks(out->tint_fade.from, in->tint_fade.to, progress);
 }
 
+SHOW_SYSTEM(KeepColor) {
+    out->shade.plain = in->material.color;
+}
+
 SHOW_SYSTEM(ApplyShade) {
-    out->shade.plain = out->material.color;
     vy_vec3 shown = vy_add(vy_mul(out->material.color, in->shade.look.gain), in->shade.look.glow);
     out->material.color = vy_v3(vy_min(shown.x, 255), vy_min(shown.y, 255), vy_min(shown.z, 255));
 }

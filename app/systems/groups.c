@@ -1,5 +1,6 @@
 #include "systems/groups.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "show/systems.h"
@@ -30,6 +31,12 @@ uint32_t ds_namesake(const show_Sequence *sequence, uint32_t group, const show_S
         if (is_named(other, k, name) && !earlier--) return k;
     }
     return DS_MAX_GROUPS;
+}
+
+uint32_t ds_same_group(const show_Sequence *sequence, uint32_t group, const show_Sequence *other) {
+    uint32_t namesake = ds_namesake(sequence, group, other);
+    if (namesake == DS_MAX_GROUPS) return namesake;
+    return fabs(ds_group_part(sequence, group) - ds_group_part(other, namesake)) < 1e-9 ? namesake : DS_MAX_GROUPS;
 }
 
 uint32_t ds_forerunner(const show_Timeline *timeline, show_Playhead playhead, uint32_t group) {

@@ -21,6 +21,8 @@ const void *ds_group_value(const show_Sequence *sequence, uint32_t group, const 
 
 /* The group of `other` that has the same name, or DS_MAX_GROUPS. Groups that share a name pair off in order. */
 uint32_t ds_namesake(const show_Sequence *sequence, uint32_t group, const show_Sequence *other);
+/* The same, if it also has the same part of the whole. Such groups have the same drones. */
+uint32_t ds_same_group(const show_Sequence *sequence, uint32_t group, const show_Sequence *other);
 /* The group of the last sequence whose turn a group carries on: its namesake, or else the first. */
 uint32_t ds_forerunner(const show_Timeline *timeline, show_Playhead playhead, uint32_t group);
 

@@ -1,6 +1,4 @@
 /* Gives out seats: each drone's group, and its number within that. */
-#include <math.h>
-
 #include "core/sort.h"
 #include "show/systems.h"
 #include "systems/formations.h"
@@ -117,9 +115,9 @@ static uint32_t find_heirs(const regrouping *self, uint32_t heirs[DS_MAX_GROUPS]
     uint32_t vacant = 0;
     for (uint32_t group = 0; group < DS_MAX_GROUPS; group++) heirs[group] = DS_MAX_GROUPS;
     for (uint32_t group = 0; group < ds_group_count(sequence); group++) {
-        uint32_t namesake = self->playhead.start ? ds_namesake(sequence, group, last) : DS_MAX_GROUPS;
-        if (namesake < DS_MAX_GROUPS && fabs(ds_group_part(sequence, group) - ds_group_part(last, namesake)) < 1e-9) {
-            heirs[namesake] = group;
+        uint32_t kept = self->playhead.start ? ds_same_group(sequence, group, last) : DS_MAX_GROUPS;
+        if (kept < DS_MAX_GROUPS) {
+            heirs[kept] = group;
         } else {
             vacant |= 1U << group;
         }

@@ -159,6 +159,7 @@ def test_nothing_to_play_is_an_error(show):
         ({**MORPHED, "MaterialRequest": {"color": [1, 2, 3]}}, "cloud's own colours override"),
         ({**MORPHED, "ColorFadeRequest": {"duration": 0.5}}, "as soon as the fade ends"),
         ({"Wipe": {"color": [9, 9, 9]}, "Tint": {}}, "overrides the Wipe"),
+        ({**MORPHED, "Orbit": {}}, "flings them apart"),
     ],
 )
 def test_what_can_have_no_effect_is_a_warning(show, components, words):
@@ -207,6 +208,27 @@ def test_a_timeline_that_would_loop_in_the_dark_draws_a_warning(show):
     assert_told(problems(show, status=0), (TIMELINE, "warning", "", "still dark when it loops"))
     show.timeline((1, {"Tint": {}}), out)
     assert not problems(show, status=0)
+
+
+def test_groups_of_different_tints_that_are_mixed_draw_a_warning(show):
+    plain, dim = {"name": "logo"}, {"name": "text", "components": {"Tint": {"brightness": 0.1}}}
+    parted, held = (1, {}, [plain, dim]), (1, {}, [{"name": "text"}, plain])
+    show.timeline((1, {"Tint": {}}), parted, held, (1, {}))
+    assert_told(problems(show, status=0), (TIMELINE, "warning", "", "sequences[3]: drones keep the tints"))
+    show.timeline((1, {"Tint": {}}), parted, (1, {}, [plain, {"share": 0.5}, {"share": 0.5}]))
+    assert not problems(show, status=0)
+
+
+def test_a_lone_group_and_a_key_at_the_wrong_level_are_explained(show):
+    sequence = {"duration": 1, "Morph": {}, "groups": [{"share": 0.5, "Tint": {}}]}
+    show.write(TIMELINE, {"name": "T", "sequences": [sequence, {"duration": 1, "components": {"groups": []}}]})
+    assert_told(
+        problems(show, status=1),
+        (TIMELINE, "warning", '"Morph"', "move it into `components`"),
+        (TIMELINE, "warning", '"Tint"', "move it into `components`"),
+        (TIMELINE, "warning", '"share"', "takes all the drones"),
+        (TIMELINE, "error", '"groups"', "beside its `components`"),
+    )
 
 
 def test_the_prefab_counts_until_a_sequence_takes_its_component(show):

@@ -110,3 +110,7 @@ def test_each_drone_glints_at_its_rate_and_then_is_as_it_was(show):
     assert 250 < seen[..., 2].max() <= 255 and seen[..., 0].max() < 100.001
     assert (seen[..., 2] != 100).all(axis=0).mean() < 0.03
     assert_close(show.after(541).color, 100, 0)
+
+
+def test_a_sparkle_fades_out_with_the_picture(play):
+    assert_close(play((1, {"Sparkle": {"rate": 5}, "Tint": {"brightness": 0, "duration": 0.5}}))(40), 0, 0)
