@@ -11,12 +11,14 @@ from PIL import Image
 DATA = ROOT / "data"
 
 
-def sequences(name):
-    return json.loads((DATA / f"timeline/{name}.json").read_text())["sequences"]
+def components(timeline):
+    for sequence in json.loads((DATA / f"timeline/{timeline}.json").read_text())["sequences"]:
+        for holder in (sequence, *sequence.get("groups", [])):
+            yield from holder["components"].values()
 
 
 def test_every_formation_is_used_and_present():
-    parts = [part for name in ("volery", "pictures") for s in sequences(name) for part in s["components"].values()]
+    parts = [*components("volery"), *components("pictures")]
     assert {ROOT / part["file"] for part in parts if "file" in part} == set((DATA / "formation").iterdir())
 
 

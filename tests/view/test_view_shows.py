@@ -20,7 +20,9 @@ def test_own_show_is_long_and_uses_every_component(nowhere, source_dir):
     authored = set(re.findall(r"^component (\w+) :[^{]*DataDriven", schemas, re.MULTILINE))
     sequences = json.loads((source_dir / "data/timeline/volery.json").read_text())["sequences"]
     prefab = json.loads((source_dir / "data/prefab/drone_cube.json").read_text())
-    assert {name.removesuffix("Component") for each in (prefab, *sequences) for name in each["components"]} == authored
+    groups = [group for each in sequences for group in each.get("groups", [])]
+    used = {name.removesuffix("Component") for each in (prefab, *sequences, *groups) for name in each["components"]}
+    assert used == authored
     assert sum(each["duration"] for each in sequences) >= 60
     assert "0 errors, 0 warnings" in nowhere.run("check").stdout
 
