@@ -4,6 +4,7 @@ import base64
 import io
 import json
 import struct
+import subprocess
 
 import numpy as np
 import pytest
@@ -251,3 +252,17 @@ def test_faults_are_named(tmp_path, content, message):
 def test_a_missing_assimp_is_named(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     assert "apt install assimp-utils" in refusal("model", save(tmp_path / "a.glb", tetrahedron().glb()))
+
+
+def test_a_dump_of_another_version_is_refused(tmp_path, monkeypatch):
+    real_run = subprocess.run
+
+    def newer_assimp(command, **options):
+        result = real_run(command, **options)
+        with (options["cwd"] / command[3]).open("r+b") as dump:
+            dump.seek(44)
+            dump.write(struct.pack("=2I", 2, 1))
+        return result
+
+    monkeypatch.setattr(subprocess, "run", newer_assimp)
+    assert "writes version 2.1 of its binary dump" in refusal("model", save(tmp_path / "a.glb", tetrahedron().glb()))

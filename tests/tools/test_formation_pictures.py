@@ -1,13 +1,15 @@
 """The `image` and `text` kinds."""
 
 import colorsys
+import re
 import struct
+import subprocess
 import zlib
 
 import numpy as np
 import pytest
 from formation_support import distances, invoke, make, messages, needs, refusal, save
-from PIL import Image, ImageFont
+from PIL import Image, ImageDraw, ImageFont
 
 RED, GREEN, BLUE = (255, 0, 0), (0, 255, 0), (0, 0, 255)
 # By the signs of x and y. The bottom right is clear.
@@ -86,6 +88,18 @@ def test_background_can_be_left_out(tmp_path):
     assert quarters(tmp_path / "a.png", "--background", "#fafafa") == QUARTERS
 
 
+def test_a_background_that_removes_nothing_draws_a_warning(tmp_path):
+    page = Image.new("RGBA", (220, 120))
+    ImageDraw.Draw(page).rounded_rectangle((9, 9, 210, 110), 9, "#f0f0f0")
+    page.paste(flag("#f0f0f0"), (30, 20))
+    page.save(path := tmp_path / "a.png")
+    for background in ("auto", "magenta"):
+        warning = messages("image", path, "--background", background, "--points", 9)
+        assert "removed nothing" in warning and "--background '#f0f0f0'" in warning
+    assert messages("image", path, "--background", "#f0f0f0", "--points", 9) == ""
+    assert quarters(path, "--background", "#f0f0f0") == QUARTERS
+
+
 @pytest.mark.parametrize("size", [(1, 1), (300, 1), (1, 300)])
 def test_tiny_pictures_still_give_distinct_points(tmp_path, size):
     Image.new("RGB", size, RED).save(tmp_path / "a.png")
@@ -161,6 +175,12 @@ def test_lighten_keeps_hues_and_bright_colours(tmp_path):
     assert (make("image", stripes(path, (0, 0, 0)), "--lighten", "--points", 9)[1] == 255).all()
 
 
+def test_lighten_leaves_what_can_be_seen(tmp_path):
+    seen = {(0, 132, 61), (200, 16, 46), (0, 82, 180), (128, 128, 128)}
+    colors = make("image", stripes(tmp_path / "a.png", (0, 0, 0), *seen), "--lighten", "--points", 500)[1]
+    assert seen < set(map(tuple, colors.tolist())) and colors.max(1).min() > 100
+
+
 def test_faults_are_named(tmp_path):
     Image.new("RGBA", (8, 8)).save(tmp_path / "clear.png")
     assert "clear.png: error: nothing is left to show" in refusal("image", tmp_path / "clear.png")
@@ -195,6 +215,17 @@ def test_text_faults_are_named():
     assert "the text is blank" in refusal("text", " ")
     assert "the font has no '\U00020000'" in refusal("text", "a\U00020000")
     assert "absent.ttf: error: cannot load this font" in refusal("text", "a", "--font", "absent.ttf")
+
+
+@needs("fc-list")
+def test_a_font_that_has_the_text_is_named():
+    if (
+        "DejaVu Serif"
+        not in subprocess.run(["fc-list", ":", "family"], capture_output=True, text=True, check=True).stdout
+    ):
+        pytest.skip("DejaVu is not installed")
+    family = re.search('--font "(.+)" has the whole text', refusal("text", "a ☃", "--font", "DejaVu Serif"))[1]
+    assert messages("text", "a ☃", "--font", family, "--points", 9) == ""
 
 
 @pytest.mark.usefixtures("_font")

@@ -4,7 +4,7 @@ import gzip
 
 import numpy as np
 import pytest
-from formation_support import make, messages, needs, refusal, save
+from formation_support import invoke, make, messages, needs, refusal, save
 from PIL import Image
 
 pytestmark = needs("rsvg-convert")
@@ -69,6 +69,29 @@ def test_linked_pictures_are_drawn_or_missed_aloud(tmp_path):
     assert np.median(make("image", path, "--points", 99)[1], axis=0).tolist() == [0, 255, 0]
     warnings = messages("image", path, "--points", 9)
     assert "left out the picture 'gone.png'" in warnings and "the font 'No Such-Bold' is not installed" in warnings
+
+
+@pytest.mark.parametrize(
+    ("style", "fill", "is_sure"),
+    [
+        (":root{--a:var(--b);--b:lime} .x--a:hover{} /* --a:red */ g{--b: lime }", "var( --a, red)", True),
+        (":root{--a:lime} @media (prefers-color-scheme:dark){:root{--a:red}}", "var(--a)", False),
+        ("@media (prefers-color-scheme:dark){:root{--a:red}}", "var(--a, lime)", False),
+        ("rect{--a:lime} .other{--a:red}", "var(--a)", False),
+        (".other{--a:red}", "var(--a, lime)", False),
+        ("", "var(--a)", False),
+    ],
+)
+def test_only_a_variable_with_one_value_is_filled_in(tmp_path, style, fill, is_sure):
+    path = save(tmp_path / "a.svg", svg(f'<style>{style}</style><rect width="10" height=".5" fill="{fill}"/>'))
+    status, out, err = invoke("image", path, "--points", 2, "-o", "-")
+    assert status == 0 and "[255,0,0]" not in out
+    assert ("[0,255,0]" in out and not err) if is_sure else "the CSS variable '--a' has" in err
+
+
+def test_an_inset_card_is_pointed_out(tmp_path):
+    path = save(tmp_path / "a.svg", svg('<rect x=".5" y=".5" width="9" height="9" rx="1" fill="#fff"/>' + RING))
+    assert "give --background '#ffffff'" in messages("image", path, "--background", "auto", "--points", 9)
 
 
 def test_faults_are_named(tmp_path, monkeypatch):

@@ -1,7 +1,7 @@
 """The `csv` kind, on tables as people save them."""
 
 import pytest
-from formation_support import invoke, make, refusal, save, steps
+from formation_support import invoke, make, messages, refusal, save, steps
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -80,12 +80,7 @@ def test_every_spelling_gives_the_clean_result(tmp_path, name):
         ("1,2,3,0,0,0\n4,5,6,0,300,0\n", ":2: error: colours run from 0 to 255, not 300"),
         ("x,y,z,color\n1,2,3,red\n4,5,6,rde\n", ":3: error: 'rde' is not a colour"),
         ("1,2,3,0,0,0\n4,5,6,0,-0.1,0\n", ":2: error: colours run from 0 to 255, not -0.1"),
-        ("a,b,c,Time,Speed,Heading\n" + ROWS, ":1: error: cannot tell which of 'a', 'b', 'c', 'Time', 'Speed', 'Head"),
-        ("a,b,c,Time,Speed,Heading\nm,m,m,s,m/s,deg\n" + ROWS, ":1: error: cannot tell which of 'a', "),
-        ("# a b c time speed heading\n" + ROWS.replace(",", " "), ":1: error: cannot tell which of 'a', "),
-        ("a,b,c,Time,Speed,Heading,Remark\n" + ROWS, ":1: error: cannot tell which of 'a', "),
         ("t,vx,vy,vz\n5,1,2,3\n9,4,5,6\n", "cannot tell which of 't', 'vx'"),
-        ("lat,lon\n1,2\n473977420,85455940\n", ":3: error: 4.73977e+08 is no latitude"),
         ("x,y,z\n", "found no row of numbers"),
         ("1,2,3\n", "all the points are in one place"),
         ("PK\3\4", "save the sheet as CSV"),
@@ -132,19 +127,82 @@ def test_a_guess_is_told(tmp_path):
 
 
 @pytest.mark.parametrize(
-    "content",
+    ("header", "told"),
     [
-        "east,north,up,vx,vy,vz\n0,0,0,1,2,3\n400,200,100,4,5,6\n",
-        "North (m),East (m),Down (m)\n0,0,0\n200,400,-100\n",
-        # A minute of latitude is a nautical mile; at 60 degrees, one of longitude is half of that.
-        f"t,Lat,Lon,Altitude (ft)\n0,60,10,0\n7,{60 + 200 / 1852 / 60},{10 + 400 / 926 / 60},328.1\n",
+        ("PosA,PosB,PosC,Rd,Gn,Bl", "took x='PosA', y='PosB', z='PosC', and left out 'Rd', 'Gn', 'Bl'"),
+        ("a,b,c,Time,Speed,Heading\nm,m,m,s,m/s,deg", "z='c', and left out 'Time', 'Speed', 'Heading'"),
+        ("# a,b,c,time,speed,heading", "z='c', and left out 'time'"),
+        ("a,b,c,Time,Speed,Heading,Remark", "z='c', and left out 'Time'"),
+        ("east,north,depth,r,g,t", "z='depth', and left out 'r', 'g', 't'"),
+        ("h,east,north,color,size,t", "took x='h', y='east', z='north', and left out 'color'"),
+        ("east,h,north,u,v,w", "took x='east', y='h', z='north'"),
     ],
 )
-def test_a_map_stands_up_with_north_away_from_the_camera(tmp_path, content):
-    path = save(tmp_path / "a.csv", content)
-    for options in ([], ["--up", "z"]):
-        assert make("csv", path, *options)[0][1] == pytest.approx([1, 0.25, -0.5], abs=0.002)
-    assert make("csv", path, "--up", "y")[0][1] == pytest.approx([1, 0.5, 0.25], abs=0.002)
+def test_unknown_names_give_the_first_columns_and_no_colours(tmp_path, header, told):
+    path = save(tmp_path / "a.csv", f"{header}\n{ROWS}")
+    positions, colors = make("csv", path)
+    assert (positions.tolist(), colors) == (POSITIONS, None)
+    assert all(part in messages("csv", path) for part in ("warning", told, "--columns"))
+
+
+def test_numbers_that_cannot_be_colours_are_left_out(tmp_path):
+    path = save(tmp_path / "a.csv", "x,y,z,dr,dg,db\n" + ROWS.replace("128", "-128"))
+    assert make("csv", path)[1] is None and "left out 'dr', 'dg', 'db'" in messages("csv", path)
+
+
+@pytest.mark.parametrize("header", ["east,north,up", "east,up,north", "North (m),East (m),Down (m)", "up,east,north"])
+def test_map_axes_keep_the_files_order(tmp_path, header):
+    path = save(tmp_path / "a.csv", f"{header},vx,vy,vz\n0,0,0,1,2,3\n400,200,100,4,5,6\n")
+    for options in ([], ["--up", "y"]):
+        assert make("csv", path, *options)[0][1].tolist() == [1, 0.5, 0.25]
+    assert make("csv", path, "--up", "z")[0][1].tolist() == [1, 0.25, -0.5]
+    assert ("--up z stands" in messages("csv", path)) == (not header.endswith("north"))
+    assert "--up z" not in messages("csv", path, "--up", "y")
+
+
+@pytest.mark.parametrize(
+    ("header", "columns"),
+    [
+        ("t,Lat,Lon,Altitude (ft)", None),
+        ("alt_error,latitude,longitude,height_above_takeoff(feet)", None),
+        ("vel_up,GPSLatitude,GPSLongitude,relative_alt_ft", None),
+        ("t,OSD.latitude,OSD.longitude,OSD.height [ft]", None),
+        ("t,latitude,longitude,agl(feet)", "longitude,latitude,agl"),
+        ("t,latitude,longitude,agl(feet)", "_,y,x,z"),
+    ],
+)
+def test_degrees_become_metres(tmp_path, header, columns):
+    # A minute of latitude is a nautical mile; at 60 degrees, one of longitude is half of that.
+    path = save(tmp_path / "a.csv", f"{header}\n0,60,10,0\n7,{60 + 200 / 1852 / 60},{10 + 400 / 926 / 60},328.1\n")
+    options = ["--up", "z", *(["--columns", columns] if columns else [])]
+    assert make("csv", path, *options)[0][1] == pytest.approx([1, 0.25, -0.5], abs=0.002)
+    assert "warning" not in messages("csv", path, *options)
+
+
+def test_mixed_units_draw_a_warning(tmp_path):
+    rows = "35.6,139.7,0\n35.601,139.701,90\n"
+    assert "times longer along 'c'" in messages("csv", save(tmp_path / "a.csv", "a,b,c\n" + rows))
+    assert "times longer along 'z'" in messages("csv", save(tmp_path / "a.csv", rows))
+    assert messages("csv", save(tmp_path / "a.csv", "0,0,0\n500,1,0\n")) == ""
+    assert "cannot be degrees" in messages("csv", save(tmp_path / "a.csv", "lat,lon\n1,2\n473977420,85455940\n"))
+
+
+@pytest.mark.parametrize(
+    ("header", "columns", "position", "other"),
+    [
+        ("x,y,z,t", "x,y", [1, 0.5, 0], None),
+        ("a,b,c,d", "z,x,y", [0.5, 0.25, 1], None),
+        ("x,y,z,t", "z,x,y", [0.5, 0.25, 1], "by the header's names, give --columns x=3,y=1,z=2"),
+        ("t,x,y,z", "x,y", [1, 0.5, 0], "by their places, give --columns x=1,y=2"),
+        ("t,x,y,z", "x,y,z", [1, 0.5, 0.25], "by their places, give --columns x=1,y=2,z=3"),
+    ],
+)
+def test_a_list_of_roles_tells_of_its_other_reading(tmp_path, header, columns, position, other):
+    row = {"t": "99,8,4,2"}.get(header[0], "8,4,2,99")
+    path = save(tmp_path / "a.csv", f"{header}\n0,0,0,0\n{row}\n")
+    assert make("csv", path, "--columns", columns)[0][1].tolist() == position
+    told = messages("csv", path, "--columns", columns)
+    assert other in told if other else "to take the columns" not in told
 
 
 LOG = "t,x,y,z,Größe (m),c1,c2,c3,c3\n0,0,0,0,0,9,8,7,6\n8,4,2,1,3,5,4,3,2\n"

@@ -127,5 +127,5 @@ def build_parser() -> argparse.ArgumentParser:
     add("--columns", type=_columns, metavar="NAMES", help=columns)
     add("--cloud", action="store_true", help="order the rows for a point cloud, not as a path")
     add("--lighten", **lighten)
-    add("--up", **up | {"default": None, "help": "the file's upward axis [y, or z for east, north, up]"})
+    add("--up", **up | {"default": None})
     return parser

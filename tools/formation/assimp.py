@@ -15,6 +15,7 @@ from .programs import run_program
 Properties = dict[tuple[str, int], bytes]  # of a material, by key and kind of texture
 
 _HEADER = 512
+_SIGNATURE, _VERSION = b"ASSIMP.binary-dump.", (1, 0)
 _TEXTURE, _MESH, _SCENE, _BONE, _ANIMATION, _NODE, _MATERIAL, _PROPERTY = (
     0x1236, 0x1237, 0x1239, 0x123A, 0x123B, 0x123C, 0x123D, 0x123E,
 )  # fmt: skip
@@ -65,11 +66,23 @@ def import_scene(model: Path, remedy: str) -> Scene:
         causes = re.findall(r"ERROR: (?:Failed to load file: )?(?:GLTF: )?(.+)", log)
         raise InputError(f"the model is damaged: {causes[0][:200] if causes else 'assimp crashed on it'}; {remedy}")
     try:
-        dump = _Chunk(memoryview(model.with_name("scene.assbin").read_bytes())[_HEADER:])
+        dump = _Chunk(memoryview(model.with_name("scene.assbin").read_bytes()))
+        _check_version(bytes(dump.take(_HEADER)))
         with np.errstate(all="ignore"):
             return _scene(dump.chunk(_SCENE))
     except (OSError, ValueError, struct.error) as error:
         raise InputError(f"cannot read what assimp made of the model; {remedy}") from error
+
+
+def _check_version(header: bytes) -> None:
+    """Another version may lay its numbers out differently, and would be misread without a sign."""
+    version = struct.unpack_from("=2I", header, 44)
+    if not header.startswith(_SIGNATURE) or version != _VERSION:
+        found = "version {}.{}".format(*version) if header.startswith(_SIGNATURE) else "an unknown kind"
+        raise InputError(
+            f"this assimp writes {found} of its binary dump, and only {_VERSION[0]}.{_VERSION[1]} can be read; "
+            "install assimp 5, or export the model as OBJ or PLY"
+        )
 
 
 class _Chunk:

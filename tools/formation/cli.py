@@ -125,7 +125,7 @@ def _from_model(args: Namespace) -> Formation:
 def _from_picture(args: Namespace) -> Formation:
     data, count = read_bytes(args.file), args.points or CLOUD_POINTS
     if image := picture.decode_picture(data):
-        color = picture.border_color(image) if args.background == "auto" else args.background
+        color = picture.background_color(image, args.background)
         return picture.picture_cloud(picture.without_background(image, color), count)
     if drawing := read_drawing(data, args.file):
         return picture.picture_cloud(draw_svg(drawing, args.background, count), count)
@@ -133,8 +133,7 @@ def _from_picture(args: Namespace) -> Formation:
 
 
 def _from_table(args: Namespace) -> Formation:
-    rows, args.up = read_table(args.file, args.columns, args.up)
-    rows = rows.fitted()
+    rows = read_table(args.file, args.columns, knows_up=bool(args.up)).fitted()
     if args.cloud:
         rows = rows.as_cloud()
     if not args.points:

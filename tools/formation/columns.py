@@ -21,12 +21,8 @@ _POSITION_STEMS = {"p", "loc", "location", "translate", "translation"}
 _OTHER_STEMS = re.compile(
     r"[vanqrswfgmd]|.*(vel|speed|acc|norm|rot|orient|quat|gyr|mag|scale|size|force|dir|ang|err|wind|rate).*"
 )
-_HEIGHTS = "up|upward|down|alt|altitude|height|elevation|ele|elev"
-# Each gives x, y and z, of which z is upright.
-_MAP_AXES = (
-    ("east|easting", "north|northing", _HEIGHTS + "|z"),
-    ("lon|long|lng|longitude", "lat|latitude", _HEIGHTS),
-)
+HEIGHT = "up|upward|down|alt|altitude|height|elevation|ele|elev"
+LONGITUDE, LATITUDE = "lon|long|lng|longitude", "lat|latitude"
 _CHANNELS = ("rot|rouge|rojo|rosso|rood|vermelho|赤", "grün|gruen|vert|verde|groen|緑", "blau|bleu|azul|blu|blauw|青")
 
 
@@ -66,13 +62,17 @@ def _is_complete(roles: list[str]) -> bool:
     return bool(_COMPLETE.fullmatch(",".join(sorted(roles))))
 
 
-def by_choice(choice: Choice, header: Sequence[str]) -> Columns:
-    """Go by the header's names where it has them all. A list that only reorders its first columns goes by place."""
+def readings(choice: Choice, header: Sequence[str]) -> list[Columns]:
+    """Give the columns that the choice means, and then any others that it might mean.
+
+    A list of roles goes by place, unless the header has those names and they are not just its first columns.
+    """
     found = {role: _matches(name, header) for role, name in choice.names.items()}
     if choice.places:
         named = {role: matches[0] for role, matches in found.items() if len(matches) == 1}
-        is_named = len(named) == len(choice.places) and max(named.values()) >= len(named)
-        return named if is_named else choice.places
+        if len(named) < len(choice.places) or named == choice.places:
+            return [choice.places]
+        return [named, choice.places] if max(named.values()) >= len(named) else [choice.places, named]
     for role, name in choice.names.items():
         if len(found[role]) > 1:
             numbers = " or ".join(str(index + 1) for index in found[role])
@@ -86,7 +86,7 @@ def by_choice(choice: Choice, header: Sequence[str]) -> Columns:
             near = difflib.get_close_matches(name.casefold(), known, 1)
             hint = f"did you mean {quote(known[near[0]])}? The" if near else "the"
             raise InputError(f"no column is named {quote(name)}; {hint} header has {listed(header)}")
-    return {role: matches[0] for role, matches in found.items()}
+    return [{role: matches[0] for role, matches in found.items()}]
 
 
 def is_chosen(choice: Choice, cells: Sequence[str]) -> bool:
@@ -143,14 +143,18 @@ def _families(header: Sequence[str], letters: str) -> dict[str, Columns]:
     return families
 
 
+def has_word(name: str, pattern: str) -> bool:
+    """Find `alt` in `relative_alt` or `GPSAlt`, but not in `alt_error`."""
+    others = [word for word in _words(name) if not re.fullmatch(f"(gps)?({pattern})", word)]
+    return len(others) < len(_words(name)) and not any(map(_OTHER_STEMS.fullmatch, others))
+
+
 def _named(header: Sequence[str], roles: str, patterns: Sequence[str]) -> Columns:
-    """Give each role the first column that its pattern names."""
-    names = ["".join(word for word in _words(cell) if word not in _QUALIFIERS | {"gps", "deg"}) for cell in header]
+    """Give each role the first column with its word, or the first that has no other word."""
     return {
-        role: index
+        role: min(found, key=lambda index: len(_words(header[index])) > 1)
         for role, pattern in zip(roles, patterns, strict=True)
-        for index in reversed(range(len(names)))
-        if re.fullmatch(pattern, names[index])
+        if (found := [index for index, cell in enumerate(header) if has_word(cell, pattern)])
     }
 
 
@@ -158,10 +162,15 @@ def other_axes(header: Sequence[str]) -> Columns:
     """Find positions that go by other names than x, y and z, if only one set of columns can be meant."""
     families = {stem: family for stem, family in _families(header, "xyz").items() if {"x", "y"} <= set(family)}
     sure = [family for stem, family in families.items() if stem in _POSITION_STEMS | _QUALIFIERS]
-    maps = [axes for patterns in _MAP_AXES if {"x", "y"} <= set(axes := _named(header, "xyz", patterns))]
+    local = _named(header, "xyz", ("east|easting", "north|northing", HEIGHT + "|z"))
+    globe = _named(header, "xyz", (LONGITUDE, LATITUDE, HEIGHT + "|z"))
+    maps = [axes for axes in (local, globe) if {"x", "y"} <= set(axes) and len(set(axes.values())) == len(axes)]
     likely = [family for stem, family in families.items() if not _OTHER_STEMS.fullmatch(stem)]
     candidates = sure or maps[:1] or likely
-    return candidates[0] if len(candidates) == 1 else {}
+    if len(candidates) != 1:
+        return {}
+    # East, north and up do not say which is x, so they keep the file's order.
+    return dict(zip("xyz", sorted(local.values()), strict=False)) if candidates[0] is local else candidates[0]
 
 
 def other_channels(header: Sequence[str]) -> Columns:
@@ -173,16 +182,15 @@ def other_channels(header: Sequence[str]) -> Columns:
 
 def by_header(header: Sequence[str]) -> Columns:
     """Give the roles that the names make plain. There may be no x and y among them."""
-    is_plain = names_x_and_y(header)
-    columns = {} if is_plain else other_axes(header)
-    if not is_plain and not columns:  # the axes may be named anything, even a, b and c
-        roles = [role_of(cell) for cell in header]
-        places = {role: index for index, role in enumerate(roles) if role}
+    if not names_x_and_y(header):  # the axes may be named anything, even a, b and c
+        places = {role: index for index, cell in enumerate(header) if (role := role_of(cell))}
+        axes = other_axes(header)
         if set("rgb") <= set(places):
-            return {role: places[role] for role in "rgb"}
-        return {"color": places["color"]} if "color" in places else other_channels(header)
+            return axes | {role: places[role] for role in "rgb"}
+        return axes | ({"color": places["color"]} if "color" in places else other_channels(header))
+    columns: Columns = {}
     for index, cell in enumerate(header):
-        if (role := role_of(cell)) and (is_plain or role not in ("x", "y", "z")):
+        if role := role_of(cell):
             if role in columns:
                 raise InputError(f"two columns could be {role}; rename one, or give --columns")
             columns[role] = index
@@ -192,21 +200,8 @@ def by_header(header: Sequence[str]) -> Columns:
         if len(channels) == 2 and not others:
             raise InputError(f"the colour has no {(set('rgb') - channels).pop()} column")
         columns |= others
-    if "y" in columns and "z" not in columns:
-        after = (columns["y"] if is_plain else max(columns["x"], columns["y"])) + 1
-        if after < len(header) and after not in columns.values():
-            raise InputError(f"no column is named z; rename {quote(header[after])}, or give --columns")
+    after_y = columns["y"] + 1
+    if "z" not in columns and after_y < len(header) and after_y not in columns.values():
+        raise InputError(f"no column is named z; rename {quote(header[after_y])}, or give --columns")
     has_channels = set("rgb") <= set(columns)
     return {role: index for role, index in columns.items() if has_channels or role not in channels}
-
-
-def is_height(name: str) -> bool:
-    return bool(_named([name], "z", [_HEIGHTS]))
-
-
-def is_depth(name: str) -> bool:
-    return "down" in _words(name)
-
-
-def is_latitude(name: str) -> bool:
-    return bool(_named([name], "y", [_MAP_AXES[1][1]]))

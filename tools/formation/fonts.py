@@ -56,10 +56,20 @@ def find_font(name: str | None) -> ImageFont.FreeTypeFont:
         raise InputError(f"{cause}; give a TrueType or OpenType file, or a family's name", Path(file)) from error
 
 
-def installed_faces() -> list[Face]:
-    """Give the most regular first."""
+def family_with(characters: str) -> str | None:
+    """Name an installed family that has them all."""
+    charset = " ".join(f"{ord(character):x}" for character in characters)
+    with contextlib.suppress(InputError):
+        for face in installed_faces(f":color=false:charset={charset}"):
+            return face.names[0]
+    return None
+
+
+def installed_faces(pattern: str = "") -> list[Face]:
+    """Give those that fit a pattern of fontconfig's, the most regular first."""
     form = "\t".join(f"%{{{field}}}" for field in _FIELDS) + "\n"
-    listing = run_program(["fc-list", "--format", form, ":scalable=true"], "fontconfig", "finding a font by name")
+    command = ["fc-list", "--format", form, ":scalable=true" + pattern]
+    listing = run_program(command, "fontconfig", "finding a font by name")
     faces = []
     for line in os.fsdecode(listing.stdout).splitlines():
         with contextlib.suppress(ValueError):  # a variable font has ranges; its instances have lines of their own

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps, UnidentifiedImageError
 
-from .errors import InputError
+from .errors import InputError, warn
 from .points import Formation, ranks, share
 from .values import Color
 
@@ -66,13 +66,41 @@ def _to_rgba(image: Image.Image) -> Image.Image:
     return Image.fromarray(np.dstack([levels, alpha]).astype(np.uint8)).convert("RGBA")
 
 
-def border_color(image: Image.Image) -> Color | None:
-    """Give the commonest colour on the border, unless that is transparent."""
+def background_color(image: Image.Image, asked: Color | str | None) -> Color | None:
+    """Give the colour to leave out; `auto` is the commonest on the border. Warn if that leaves nothing out."""
+    if asked is None:
+        return None
     pixels = np.asarray(image)
-    border = np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-    kinds, counts = np.unique(border, axis=0, return_counts=True)
-    red, green, blue, alpha = kinds[counts.argmax()].tolist()
-    return (red, green, blue) if alpha else None
+    if isinstance(asked, str):
+        red, green, blue, alpha = _commonest(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]))
+        if alpha:
+            return red, green, blue
+        cause = "the border is transparent"
+    elif without_background(image, asked).getchannel("A") != image.getchannel("A"):
+        return asked
+    else:
+        cause = "no pixel has that colour"
+    # Only the user knows whether the opaque part's edge is a card or the logo itself.
+    if pixels[..., 3].any():
+        edge = "#" + bytes(_commonest(_outline(pixels))[:3]).hex()
+        warn(f"--background removed nothing, since {cause}; if the art is on a card, give --background '{edge}'")
+    return None if isinstance(asked, str) else asked
+
+
+def _commonest(pixels: NDArray[np.uint8]) -> list[int]:
+    kinds, counts = np.unique(pixels, axis=0, return_counts=True)
+    return [int(level) for level in kinds[counts.argmax()]]
+
+
+def _outline(pixels: NDArray[np.uint8]) -> NDArray[np.uint8]:
+    """Give the first opaque pixel of each row and column, from both ends."""
+    ends = []
+    for turns in range(4):
+        turned = np.rot90(pixels, turns)
+        opaque = turned[..., 3] == pixels[..., 3].max()
+        rows = np.flatnonzero(opaque.any(axis=1))
+        ends.append(turned[rows, opaque.argmax(axis=1)[rows]])
+    return np.concatenate(ends)
 
 
 def without_background(image: Image.Image, color: Color | None, tolerance: int = 40) -> Image.Image:

@@ -10,7 +10,7 @@ from PIL import Image
 
 from .errors import InputError
 from .files import decode
-from .picture import border_color, without_background
+from .picture import background_color, without_background
 from .programs import run_program
 from .svg_markup import REMEDY, Drawing
 from .values import Color
@@ -37,7 +37,7 @@ def draw_svg(drawing: Drawing, background: Color | str | None, count: int) -> Im
     page = max(drawing.width, drawing.height)
     view = _View(0, 0, _SIDE / page, *(max(1, round(side / page * _SIDE)) for side in (drawing.width, drawing.height)))
     image = _draw(drawing.framed(*view))
-    color = border_color(image) if isinstance(background, str) else background
+    color = background_color(image, background)
     while closer := _closer_view(view, page, image, color, count):
         view, image = closer, _draw(drawing.framed(*closer))
     return without_background(image, color)

@@ -11,6 +11,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from urllib.parse import unquote
 
+from .css import with_variables
 from .errors import InputError, quote, warn
 from .files import decode, find_linked, read_bytes
 from .fonts import installed_faces
@@ -127,12 +128,7 @@ def _embedded(link: str, path: Path) -> str:
 def _mended(text: str) -> str:
     """Rewrite what browsers show and librsvg 2.54 would silently lose."""
     # It hides whatever has such a shadow. This filter changes nothing.
-    text = re.sub(r"(</?)feDropShadow\b", r"\1feColorMatrix", text)
-    if "var(--" not in text:
-        return text
-    values = dict(re.findall(r"(--[\w-]+)\s*:\s*([^;}\"<]+)", text))
-    variable = r"var\((--[\w-]+)\s*(?:,\s*((?:[^()]|\([^()]*\))*))?\)"
-    return re.sub(variable, lambda use: values.get(use[1]) or use[2] or use[0], text)
+    return with_variables(re.sub(r"(</?)feDropShadow\b", r"\1feColorMatrix", text))
 
 
 def _warn_of_losses(text: str) -> None:

@@ -13,19 +13,18 @@ from .columns import (
     ROLES,
     Choice,
     Columns,
-    by_choice,
     by_header,
+    has_word,
     is_chosen,
-    is_depth,
-    is_height,
-    is_latitude,
     listed,
     names_x_and_y,
     other_axes,
+    readings,
     role_of,
 )
 from .errors import InputError, note, quote, warn
 from .files import decode, read_bytes
+from .geography import in_metres, note_if_lying, warn_if_a_line
 from .points import Floats, Formation
 from .values import parse_color, plain_numbers, tidy, to_levels
 
@@ -41,9 +40,8 @@ _SUMMARY = re.compile(r"((grand |sub)?totals?|sum|summe|gesamt|average|mean)\W*"
 _HEX_COLOR = re.compile("#[0-9a-fA-F]{6}")
 _UNIT = re.compile(r"[(\[]?([kcm]?m|ft|m?s|sec|deg|rad|°|%|\w+/\w+\^?\d?|[-:=]*)[)\]]?", re.IGNORECASE)
 _PROSE = re.compile(r" (by|of|the|from|with|for|and|in|my|to|is|are) |: ")
+_COUNTERS = "t|time|timestamp|frame|id|idx|index|no|nr"
 _NOISE = 0.001  # how far rounding may take a colour out of its range
-_DEGREE = 111_195  # metres
-_FOOT = 0.3048
 _NAME_THEM = "add a header such as x,y,z,r,g,b, or give --columns"
 
 Row = tuple[int, list[str]]  # the line's number and its cells
@@ -68,8 +66,8 @@ class _Table:
         return max(map(len, self.sample().rows))
 
 
-def read_table(path: Path, choice: Choice | None, up: str | None) -> tuple[Formation, str]:
-    """Give the rows in the file's order, and their upward axis: `up`, or else the one that the header names."""
+def read_table(path: Path, choice: Choice | None, knows_up: bool) -> Formation:
+    """Give the rows in the file's order."""
     data = read_bytes(path)
     text = decode(data)
     if data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0")) or "\0" in text:
@@ -78,24 +76,20 @@ def read_table(path: Path, choice: Choice | None, up: str | None) -> tuple[Forma
     delimiter = _find_delimiter(text, path)
     header, table = _split(_rows(text, delimiter, path), delimiter, path, choice)
     header = header or _commented_header(text, delimiter, table)
-    columns = _find_columns(table, header, choice)
+    columns = _find_columns(table, header, choice, delimiter)
     _check_widths(table, header, delimiter)
     if "z" not in columns and not choice:
         warn(f"{path} has no z column, so the formation is flat")
     values = _numbers(table, {role: k for role, k in columns.items() if role != "color"}, delimiter)
     positions = np.stack([values.get(axis, np.zeros(len(table.rows))) for axis in "xyz"], axis=1)
-    names = dict(enumerate(header[1] if header else []))
-    y_name, z_name = (names.get(columns.get(axis, -1), "") for axis in "yz")
-    if not choice and is_latitude(y_name):
-        positions = _in_metres(table, positions, z_name)
-    if not choice and is_depth(z_name):
-        positions[:, 2] *= -1
-    if not up and is_height(z_name):
-        if choice or not other_axes(list(names.values())):
-            note(f"{quote(z_name)} is z, which points at the camera; --up z stands the formation up")
-        else:
-            up = "z"
-    return Formation(positions, _colors(table, columns, values), is_path=True), up or "y"
+    headings = dict(enumerate(header[1] if header else []))
+    names = [tidy(headings.get(columns.get(axis, -1), "")) for axis in "xyz"]
+    positions = in_metres(positions, names, path)
+    colors = _colors(table, columns, values)
+    warn_if_a_line(positions, names, path)
+    if not knows_up:
+        note_if_lying(names[2])
+    return Formation(positions, colors, is_path=True)
 
 
 def _rows(text: str, delimiter: str, path: Path) -> Iterator[Row]:
@@ -150,8 +144,11 @@ def _split(rows: Iterator[Row], delimiter: str, path: Path, choice: Choice | Non
         raise InputError("found no row of numbers; each row needs x, y and z", path)
     named = next((k for k, (_, cells) in enumerate(opening) if names_x_and_y(cells)), None)
     if named is None:
-        above_data = reversed(list(enumerate(opening[:start])))
-        named = next((k for k, (_, row) in above_data if other_axes(row) or (choice and is_chosen(choice, row))), None)
+        is_numbered = _is_counting([cells[0] for _, cells in opening[start:]])
+        for k, (_, cells) in enumerate(opening[:start]):
+            is_wide = len(cells) + is_numbered >= len(opening[start][1])  # unlike a title that says "north" and "east"
+            if (is_wide and other_axes(cells)) or (choice and is_chosen(choice, cells)):
+                named = k
     header = None
     if named is not None and (named < start or not _is_data(opening[start:named], opening[named])):
         header, start = opening[named], named + 1
@@ -207,60 +204,99 @@ def _commented_header(text: str, delimiter: str, table: _Table) -> Row | None:
     return None
 
 
-def _find_columns(table: _Table, header: Row | None, choice: Choice | None) -> Columns:
+def _find_columns(table: _Table, header: Row | None, choice: Choice | None, delimiter: str) -> Columns:
     line, cells = header or (None, [])
     try:
-        columns = by_choice(choice, cells) if choice else by_header(cells)
+        columns, *others = readings(choice, cells) if choice else [by_header(cells)]
     except InputError as error:
         raise InputError(str(error), table.path, line) from error
     if not header:
         return columns or _columns_by_position(table)
-    if not choice and not {"r", "color"} & set(columns):
-        columns |= _hex_column(table, len(cells))
-    is_guess = "x" not in columns
-    if is_guess:
-        columns |= _unnamed_axes(table, header, columns)
+    is_guess = False
+    if not choice:
+        if _only_seem_colors(table, cells, columns, delimiter):
+            columns, is_guess = {role: k for role, k in columns.items() if role in ("x", "y", "z")}, True
+        if not {"r", "color"} & set(columns):
+            columns |= _hex_column(table, len(cells))
+        if "z" not in columns and not names_x_and_y(cells):
+            guess = (_with_third if "x" in columns else _with_unnamed_axes)(table, header, columns)
+            columns, is_guess = guess, is_guess or guess != columns
     names = {role: tidy(cells[index]) if index < len(cells) else "" for role, index in columns.items()}
     is_misnamed = any(role_of(name) != role for role, name in names.items())
-    if is_misnamed and (not choice or choice.places):
+    if others or is_guess or (is_misnamed and (not choice or choice.places)):
         taken = ", ".join(f"{role}={quote(names[role])}" for role in ROLES if role in names)
-        others = listed([cell for index, cell in enumerate(cells) if index not in columns.values()])
-        message = f"{table.path}:{line}: took {taken}" + (f", and left out {others}" if others else "")
-        (warn if is_guess else note)(f"{message}; --columns x=NAME,y=NAME,... chooses others")
+        left = listed([cell for index, cell in enumerate(cells) if index not in columns.values()])
+        message = f"{table.path}:{line}: took {taken}" + (f", and left out {left}" if left else "")
+        if others:
+            numbers = ",".join(f"{role}={others[0][role] + 1}" for role in ROLES if role in others[0])
+            reading = "by their places" if choice and others[0] == choice.places else "by the header's names"
+            note(f"{message}; to take the columns {reading}, give --columns {numbers}")
+        else:
+            (warn if is_guess else note)(f"{message}; --columns x=NAME,y=NAME,... chooses others")
     return columns
 
 
-def _unnamed_axes(table: _Table, header: Row, colors: Columns) -> Columns:
-    """Where the names do not say, take the columns of numbers, if there are no more than the axes."""
+def _only_seem_colors(table: _Table, cells: list[str], columns: Columns, delimiter: str) -> bool:
+    """Find columns whose names suggest colours and whose numbers are none, such as `dr,dg,db` or a palette's index."""
+    channels = {role: columns[role] for role in "rgb" if role in columns}
+    is_doubtful = bool(channels) and role_of(cells[channels["r"]]) != "r"
+    if "color" in columns and not names_x_and_y(cells):
+        sample = table.sample().column(columns["color"])
+        is_doubtful = _count_numbers(sample) == len(sample)
+    if is_doubtful:
+        try:
+            _colors(table, columns, _numbers(table, channels, delimiter))
+        except InputError:
+            return True
+    return False
+
+
+def _with_unnamed_axes(table: _Table, header: Row, colors: Columns) -> Columns:
+    """Where the names do not say, take the only columns of numbers, or else those that no header would give."""
     line, cells = header
     sample = table.sample()
     free = [k for k in range(len(cells)) if k not in colors.values()]
     numeric = [k for k in free if _count_numbers(sample.column(k))]
     if len(numeric) == 4 and _is_counting(sample.column(numeric[0])):
         del numeric[0]
-    if len(numeric) not in (2, 3):
-        cause = f"cannot tell which of {listed(cells)} are x, y and z; name them, as in --columns x=NAME,y=NAME,z=NAME"
-        raise InputError(cause, table.path, line)
-    axes = dict(zip("xyz", numeric, strict=False))
-    last = [cell for cell in sample.column(free[-1]) if cell.strip()]
-    if not colors and free[-1] > numeric[-1] and last and all(map(parse_color, last)):
-        return axes | {"color": free[-1]}
-    return axes
+    if len(numeric) in (2, 3):
+        last = [cell for cell in sample.column(free[-1]) if cell.strip()]
+        if not colors and free[-1] > numeric[-1] and last and all(map(parse_color, last)):
+            colors = {"color": free[-1]}
+        return colors | dict(zip("xyz", numeric, strict=False))
+    if placed := _axes_by_position(table):
+        return placed if set(colors.values()) & set(placed.values()) else colors | placed
+    cause = f"cannot tell which of {listed(cells)} are x, y and z; name them, as in --columns x=NAME,y=NAME,z=NAME"
+    raise InputError(cause, table.path, line)
+
+
+def _with_third(table: _Table, header: Row, columns: Columns) -> Columns:
+    """Complete two named axes, as in `east,north,depth`, if with no header they would be axes too."""
+    placed = _axes_by_position(table)
+    named = {columns["x"], columns["y"]}
+    axes = {k for role, k in placed.items() if role != "color"}
+    if not named <= axes or (axes - named) & set(columns.values()):
+        return columns
+    first = header[1][placed["x"]]
+    if not first.strip() or has_word(first, _COUNTERS):
+        return columns
+    if not all(_count_numbers(table.sample().column(k)) for k in axes):
+        return columns
+    if named == {placed["x"], placed["y"]}:  # then their names say which is which
+        placed |= {"x": columns["x"], "y": columns["y"]}
+    return columns | placed
+
+
+def _axes_by_position(table: _Table) -> Columns:
+    """Under a header, numbers are never colours because of their place."""
+    try:
+        return {role: k for role, k in _columns_by_position(table).items() if role not in ("r", "g", "b")}
+    except InputError:
+        return {}
 
 
 def _is_counting(cells: list[str]) -> bool:
     return any([tidy(cell) for cell in cells] == [str(k + n) for n in range(len(cells))] for k in (0, 1))
-
-
-def _in_metres(table: _Table, positions: Floats, height_name: str) -> Floats:
-    """Lay longitudes and latitudes out as on a map of the site."""
-    longitude, latitude, height = positions.T
-    if len(wrong := np.flatnonzero(np.abs(latitude) > 90)):
-        cause = f"{latitude[wrong[0]]:g} is no latitude in degrees; --columns takes the numbers as they are"
-        raise table.error(wrong[0], cause)
-    east = ((longitude - longitude[0] + 180) % 360 - 180) * np.cos(np.radians(latitude.mean()))
-    unit = _FOOT if re.search(r"(?i)(?<![a-z])(ft|feet)\b", height_name) else 1
-    return np.stack([east * _DEGREE, latitude * _DEGREE, height * unit], axis=1)
 
 
 def _hex_column(table: _Table, width: int) -> Columns:

@@ -5,7 +5,7 @@ import unicodedata
 from PIL import Image, ImageDraw, ImageFont
 
 from .errors import InputError, quote
-from .fonts import find_font
+from .fonts import family_with, find_font
 from .picture import picture_cloud
 from .points import Formation
 
@@ -44,9 +44,12 @@ def _check_glyphs(text: str, font: ImageFont.FreeTypeFont) -> None:
         return _render(character, font).tobytes()
 
     absent = glyph("\U0010ffff")
-    for character in dict.fromkeys(text):
-        if unicodedata.category(character)[0] in "LNPS" and glyph(character) == absent:
-            raise InputError(f"the font has no {quote(character)}; name one that has with --font")
+    visible = "".join(character for character in dict.fromkeys(text) if unicodedata.category(character)[0] in "LNPS")
+    for character in visible:
+        if glyph(character) == absent:
+            family = family_with(visible)
+            remedy = f'--font "{family}" has the whole text' if family else "name one that has with --font"
+            raise InputError(f"the font has no {quote(character)}; {remedy}")
 
 
 def _box(text: str, font: ImageFont.FreeTypeFont) -> tuple[float, float, float, float]:
