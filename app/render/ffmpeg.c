@@ -5,7 +5,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "audio.h"
 #include "support.h"
 
 enum { MAX_OPTIONS = 24, MAX_ARGUMENTS = 64 };
@@ -57,13 +56,12 @@ static bool start(rd_ffmpeg *ffmpeg, const format *chosen, int width, int height
     char size[32], rate[32];
     (void)snprintf(size, sizeof size, "%dx%d", width, height);
     (void)snprintf(rate, sizeof rate, "%ld/1000", lround(fps * 1000)); /* a fraction is free of the locale */
-    const char *arguments[MAX_ARGUMENTS] = {RD_FFMPEG,       "-y",    "-f",          "rawvideo",
-                                            "-pixel_format", "rgb24", "-video_size", size,
-                                            "-framerate",    rate,    "-i",          "pipe:0"};
+    /* Without -xerror, it can fail to write and still report success. */
+    const char *arguments[MAX_ARGUMENTS] = {RD_FFMPEG, "-xerror",     "-y", "-f",         "rawvideo", "-pixel_format",
+                                            "rgb24",   "-video_size", size, "-framerate", rate,       "-i",
+                                            "pipe:0"};
     if (track) {
-        /* Nothing else of the music's file is taken: no cover art, film or chapters. */
-        append(arguments,
-               (const char *[]){RD_TRACK_INPUT(track), "-map", "0:v", "-map", "1:a:0", "-map_chapters", "-1", NULL});
+        append(arguments, (const char *[]){"-copyts", "-i", track->url, NULL}); /* a late start stays late */
         append(arguments, (const char *[]){"-af", track->filter, "-c:a", chosen->audio_codec, "-b:a", "192k", NULL});
     }
     append(arguments, chosen->options);
@@ -85,11 +83,11 @@ vy_status rd_ffmpeg_open(rd_ffmpeg *ffmpeg, const char *path, int width, int hei
                        "unknown format; end the name with .mp4, .mov, .mkv, .webm or .gif for a video, or with .png or "
                        "/ for numbered pictures");
     }
-    rd_track track;
     vy_status status = rd_output_open(&ffmpeg->output, path, error);
-    if (!status && audio) status = rd_track_prepare(&track, audio, path, error);
+    if (!status && audio) status = rd_track_open(&ffmpeg->track, audio, &ffmpeg->output, error);
     if (status) return status;
-    return start(ffmpeg, chosen, width, height, fps, audio ? &track : NULL) ? VY_OK : rd_ffmpeg_fail_start(path, error);
+    const rd_track *track = audio ? &ffmpeg->track : NULL;
+    return start(ffmpeg, chosen, width, height, fps, track) ? VY_OK : rd_ffmpeg_fail_start(path, error);
 }
 
 vy_status rd_ffmpeg_fail_start(const char *path, vy_error *error) {
@@ -123,5 +121,6 @@ vy_status rd_ffmpeg_finish(rd_ffmpeg *ffmpeg, vy_error *error) {
 
 void rd_ffmpeg_close(rd_ffmpeg *ffmpeg) {
     os_child_free(ffmpeg->process);
+    rd_track_close(&ffmpeg->track);
     rd_output_discard(&ffmpeg->output);
 }

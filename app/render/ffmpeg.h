@@ -2,14 +2,16 @@
 #ifndef RENDER_FFMPEG_H
 #define RENDER_FFMPEG_H
 
+#include "audio.h"
 #include "output.h"
 #include "render/video.h"
 
-/* How each of its command lines starts. Without -xerror, it can fail to write and still report success. */
-#define RD_FFMPEG "ffmpeg", "-nostdin", "-loglevel", "error", "-xerror"
+/* How each of its command lines starts. */
+#define RD_FFMPEG "ffmpeg", "-nostdin", "-loglevel", "error"
 
 typedef struct rd_ffmpeg {
     rd_output output;
+    rd_track track;
     os_child *process;
 } rd_ffmpeg;
 

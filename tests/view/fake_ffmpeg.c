@@ -11,7 +11,6 @@ int main(int argc, char **argv) {
     for (int k = 1; k + 2 < argc; k++) {
         if (strncmp(argv[k], "file:", 5) == 0 && _access(argv[k] + 5, 0) != 0) return perror(argv[k]), 1;
     }
-    if (strcmp(argv[argc - 1], "-") == 0) return 0;
     const char *url = argv[argc - 1];
     FILE *output = strncmp(url, "file:", 5) == 0 ? fopen(url + 5, "wb") : NULL;
     if (!output) return perror(url), 1;

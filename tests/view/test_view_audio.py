@@ -77,6 +77,27 @@ def test_only_the_sound_of_a_file_is_taken(stage, source, length, options):
     check_video(stage, "show.webm", ("vp9", "opus"), 0, 3)
 
 
+@pytest.mark.parametrize("first_rate", [48000, pytest.param(44100, marks=pytest.mark.exhaustive)])
+def test_a_bad_frame_in_the_music_is_passed_over(stage, first_rate):
+    tool(stage, f"ffmpeg -v error -f lavfi -i anullsrc=r={first_rate}:cl=mono -t 30 rest.mp3")
+    tool(stage, "ffmpeg -v error -i music.wav -ar 48000 music.mp3")
+    # Joined files have the second one's tag where a frame should be.
+    (stage.root / "both.mp3").write_bytes(
+        b"".join((stage.root / name).read_bytes() for name in ("rest.mp3", "music.mp3"))
+    )
+    with pytest.raises(subprocess.CalledProcessError):
+        tool(stage, "ffmpeg -xerror -i both.mp3 -f null -")
+    before = set(stage.root.iterdir())
+    stage.run("render", "--audio", "both.mp3", "--from", 31, "--to", 32.5, *SMALL, "-o", "show.mp4")
+    assert set(stage.root.iterdir()) - before == {stage.root / "show.mp4"}
+
+    def tone(name):
+        samples = np.frombuffer(tool(stage, f"ffmpeg -v error -i {name} -ac 1 -ar {RATE} -f f32le -"), "<f4")
+        return np.flatnonzero(np.abs(samples) > 0.15)[[0, -1]] / RATE
+
+    assert 31 + tone("show.mp4") == pytest.approx(tone("both.mp3"), abs=0.15)  # the join keeps its time
+
+
 @pytest.mark.parametrize("name", ["pipe:0", pytest.param("-i 曲 %d,'a'.wav", marks=pytest.mark.exhaustive)])
 def test_name_of_the_music_stays_a_name(stage, name):
     (stage.root / "music.wav").rename(stage.root / name)
