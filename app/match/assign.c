@@ -6,11 +6,16 @@
 
 #include <volery/math.h>
 
-enum { WIDTH = DS_MAX_BATCH, INDEX = WIDTH - 1, TAKEN = WIDTH, LOW_BITS = INDEX | TAKEN, CLOSED = INT32_MAX };
+enum { WIDTH = DS_MAX_BATCH, CLOSED = INT32_MAX };
 
-/* Costs lie within its square, 2^26, either side of zero, and prices within a few times that. So a path that starts
- * at HEAD_START is never negative, and never overflows. */
-#define REACH 0x1p13F
+/* The low bits of a cost: those of an index, and above them one that marks a column as taken. */
+#define INDEX (width - 1)
+#define TAKEN width
+#define LOW_BITS (INDEX | TAKEN)
+
+/* The longest distance is twice this, which costs 2^29, and no price rises by more. So a path that starts at HEAD_START
+ * is never negative, and stays below HEAD_START + 3 * 2^29. */
+#define REACH 0x1p14F
 enum { HEAD_START = 1 << 28 };
 
 typedef struct problem {
@@ -64,7 +69,7 @@ VY_INLINE bool normalize(float points[3][WIDTH], int32_t count, int32_t width) {
 }
 
 /* Half the squared distance, less what depends on only the row or only the column. */
-VY_INLINE int32_t cost_of(const ds_batch *batch, int32_t row, int32_t column) {
+VY_INLINE int32_t cost_of(const ds_batch *batch, int32_t row, int32_t column, int32_t width) {
     float dot = batch->from[0][row] * batch->to[0][column] + batch->from[1][row] * batch->to[1][column] +
                 batch->from[2][row] * batch->to[2][column];
     return -((int32_t)dot & ~LOW_BITS);
@@ -78,7 +83,7 @@ VY_INLINE void open_prices(problem *self, int32_t width) {
     for (int32_t row = 0; row < (int32_t)batch->count; row++) {
         vy_vec3 at = vy_v3(batch->from[0][row], batch->from[1][row], batch->from[2][row]);
         int32_t own = (int32_t)(0.5F * vy_length_squared(at)) & ~LOW_BITS;
-        for (int32_t k = 0; k < width; k++) lowest[k] = least(lowest[k], cost_of(batch, row, k) + own);
+        for (int32_t k = 0; k < width; k++) lowest[k] = least(lowest[k], cost_of(batch, row, k, width) + own);
     }
     for (int32_t k = 0; k < width; k++) self->price[k] = -lowest[k];
 }
@@ -97,17 +102,17 @@ VY_INLINE void add_row(problem *self, int32_t start, int32_t width) {
     for (;;) {
         int32_t nearest = INT32_MAX;
         for (int32_t k = 0; k < width; k++) {
-            distance[k] = least(distance[k], cost_of(self->batch, row, k) + self->price[k] + (offset + row));
+            distance[k] = least(distance[k], cost_of(self->batch, row, k, width) + self->price[k] + (offset + row));
             tag[k] = k == column ? CLOSED : tag[k];
             nearest = least(nearest, (distance[k] & (INT32_MAX - LOW_BITS)) | tag[k]);
         }
-        column = nearest & (width - 1);
+        column = nearest & INDEX;
         reached = nearest & ~LOW_BITS;
         settled[column] = distance[column];
         if (!(nearest & TAKEN)) break;
         visited[visits++] = (uint16_t)column;
         row = self->owner[column];
-        offset = reached - cost_of(self->batch, row, column) - self->price[column];
+        offset = reached - cost_of(self->batch, row, column, width) - self->price[column];
     }
     self->tag[column] |= TAKEN;
     for (int32_t k = 0; k < visits; k++) self->price[visited[k]] += reached - (settled[visited[k]] & ~LOW_BITS);

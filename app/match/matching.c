@@ -19,6 +19,8 @@ enum { LOAD, HALVE, FIND_MIDDLES, CUT, IMPROVE, FINISH, DONE };
 enum {
     TASK_POINTS = 1024,
     COARSE_PAIRS = 2048, /* up to so many, a level gets large batches */
+    DETAIL_PASSES = 3,
+    SIZE_STEP = DS_MAX_BATCH / DS_LARGE_BATCH,
 };
 
 /* The pair whose block of drones starts at k has its centres in from[k] and to[k]. The id of to[k] says where its
@@ -36,15 +38,28 @@ static uint32_t smaller(uint32_t a, uint32_t b) {
     return a < b ? a : b;
 }
 
-/* Small batches cannot undo a drift all the way round a ring, so the level that is solved whole must be a fine one. */
-static uint32_t batch_size(uint32_t pairs) {
-    if (pairs <= DS_MAX_BATCH) return DS_MAX_BATCH;
-    return pairs <= COARSE_PAIRS ? DS_LARGE_BATCH : DS_SMALL_BATCH;
+/* Only a batch of all the pairs can undo a drift all the way round a ring, so levels are solved whole while they can
+ * be. */
+static uint32_t main_batch_size(uint32_t pairs) {
+    return pairs <= DS_MAX_BATCH ? DS_MAX_BATCH : pairs <= COARSE_PAIRS ? DS_LARGE_BATCH : DS_SMALL_BATCH;
 }
 
-static uint32_t passes_for(uint32_t pairs) {
+static uint32_t main_passes(uint32_t pairs) {
     if (pairs <= DS_MAX_BATCH) return pairs > 1;
     return pairs <= COARSE_PAIRS ? 6 : pairs <= 8192 ? 4 : pairs <= 32768 ? 2 : 1;
+}
+
+/* A batch's costs are rounded in proportion to its width, which hides fine detail in a wide picture. So the last level
+ * goes on with smaller batches, down to the smallest. */
+static uint32_t batch_size(step at, uint32_t pairs) {
+    uint32_t size = main_batch_size(pairs);
+    for (uint32_t pass = main_passes(pairs); pass <= at.pass; pass += DETAIL_PASSES) size /= SIZE_STEP;
+    return size;
+}
+
+static bool has_pass(step at, uint32_t pairs) {
+    if (at.pass < main_passes(pairs)) return true;
+    return at.block == 1 && batch_size(at, pairs) >= DS_SMALL_BATCH;
 }
 
 /* How many times the middles are cut before each part is a task of its own. */
@@ -58,15 +73,19 @@ static step next_level(step at) {
     return at.block > 1 ? (step){HALVE, at.block / 2, 0, 0} : (step){FINISH, 1, 0, 0};
 }
 
+static step pass_or_next_level(step at, uint32_t pass, uint32_t pairs) {
+    step next = {FIND_MIDDLES, at.block, pass, 0};
+    return has_pass(next, pairs) ? next : next_level(at);
+}
+
 static step next_step(step at, uint32_t count) {
     uint32_t pairs = count / at.block;
     switch (at.kind) {
     case LOAD: return next_level(at);
-    case HALVE: return passes_for(pairs) ? (step){FIND_MIDDLES, at.block, 0, 0} : next_level(at);
+    case HALVE: return pass_or_next_level(at, 0, pairs);
     case FIND_MIDDLES: return (step){depth_for(pairs) ? CUT : IMPROVE, at.block, at.pass, 0};
     case CUT: return (step){at.depth + 1 < depth_for(pairs) ? CUT : IMPROVE, at.block, at.pass, at.depth + 1};
-    case IMPROVE:
-        return at.pass + 1 < passes_for(pairs) ? (step){FIND_MIDDLES, at.block, at.pass + 1, 0} : next_level(at);
+    case IMPROVE: return pass_or_next_level(at, at.pass + 1, pairs);
     default: return (step){DONE, 1, 0, 0};
     }
 }
@@ -98,7 +117,10 @@ static uint64_t work_of(step at, uint64_t count) {
     case HALVE: return (at.block > 64 ? 13 : 22) * count;
     case FIND_MIDDLES: return 4 * pairs;
     case CUT: return 5 * pairs;
-    case IMPROVE: return (pairs <= DS_MAX_BATCH ? 10 * pairs : pairs <= COARSE_PAIRS ? 500 : 165) * pairs;
+    case IMPROVE: {
+        uint32_t size = batch_size(at, (uint32_t)pairs);
+        return (size == DS_MAX_BATCH ? 10 * pairs : size == DS_LARGE_BATCH ? 500 : 165) * pairs;
+    }
     case FINISH: return 20 * count;
     default: return 10 * count;
     }
@@ -179,7 +201,7 @@ typedef struct range {
 
 /* Between batches that are nearly full, and somewhere in the middle third. */
 static uint32_t where_to_cut(const ds_matching *self, range middles) {
-    uint32_t batches = divide_up(middles.count, batch_size(self->count / self->step.block));
+    uint32_t batches = divide_up(middles.count, batch_size(self->step, self->count / self->step.block));
     if (batches < 2) return 0;
     uint32_t third = divide_up(batches, 3);
     uint32_t seed = vy_hash2(seed_of(self->step), middles.first);

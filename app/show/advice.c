@@ -137,7 +137,7 @@ static void check_list(const ds_subject *about, const show_Sequence *next) {
     ds_warn_if(blink && blink->delayTime >= duration, about, "ColorBlink.delayTime",
                "the blink has no effect, since the sequence ends before its delay does");
     const show_Morph *morph = LISTED(about, Morph);
-    ds_warn_if(morph && morph->duration > duration, about, "Morph",
+    ds_warn_if(morph && morph->duration > duration && !ds_is_overridden(about, &show_Morph_component), about, "Morph",
                "the sequence ends before the drones arrive; give Morph a shorter `duration`");
 }
 

@@ -17,20 +17,23 @@ static bool cloud_follows(const ds_subject *about, const show_Sequence *next) {
 
 void ds_advise_on_colors(const ds_subject *about, const show_Sequence *next) {
     bool cloud = ALL_HAVE(about, FormationComponentPointCloud);
+    bool some_cloud = SOME_HAVE(about, FormationComponentPointCloud);
     const show_MaterialRequest *material = LISTED(about, MaterialRequest);
     const show_ColorFadeRequest *fade = LISTED(about, ColorFadeRequest);
     ds_warn_if(cloud && material && material->color.present && !SOME_HAVE(about, ColorFadeRequest), about,
                "MaterialRequest.color",
                "the point cloud's own colours override this one; to paint the cloud, use `\"Tint\": {\"color\": "
                "[…], \"opacity\": 1}`");
-    ds_warn_if(cloud && fade && (fade->duration < about->sequence->duration || cloud_follows(about, next)), about,
-               "ColorFadeRequest",
+    bool ends_here = fade && fade->duration < about->sequence->duration;
+    bool ends_later = fade && !ends_here && (some_cloud || fade->duration > about->sequence->duration);
+    ds_warn_if((ends_here && some_cloud) || (ends_later && cloud_follows(about, next)), about, "ColorFadeRequest",
                "the point cloud's own colours override this one as soon as the fade ends; for a fade that stays, use "
                "Tint, as in `\"Tint\": {\"brightness\": 0, \"duration\": 2}`");
     const show_Wipe *wipe = LISTED(about, Wipe);
     const show_Tint *tint = LISTED(about, Tint);
-    ds_warn_if(wipe && wipe->color.present && tint && tint->delayTime < wipe->delayTime + wipe->duration, about, "Tint",
-               "this Tint overrides the Wipe's colour before the wipe has ended; give it a later `delayTime`");
+    ds_warn_if(
+        wipe && wipe->color.present && tint && tint->delayTime + 0.5 / DS_TICK_RATE < wipe->delayTime + wipe->duration,
+        about, "Tint", "this Tint overrides the Wipe's colour before the wipe has ended; give it a later `delayTime`");
 }
 
 /* The tint that a group's drones are left with. */

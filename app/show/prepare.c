@@ -1,9 +1,12 @@
 #include "show/prepare.h"
 
-#include "systems/timeline.h"
+#include "os/host.h"
+#include "systems/groups.h"
+#include "world/show_support.h"
 
 /* What drones hold at one moment. Any components past the limit get their memory when they arrive. */
 enum { MAX_HELD = 64 };
+enum { PLENTY_FOR_A_DRONE = 8192 }; /* bytes */
 
 typedef struct load {
     vy_component_value items[MAX_HELD];
@@ -52,6 +55,21 @@ static void hold_what_runs_on(load *held, const show_Sequence *sequence) {
     if (sequence->groups.count) hold(held, &show_Seat_component);
 }
 
+/* The first group stays in the drones' table, and each of the others gets a new one. Later sequences reuse the memory
+ * of the one that moves most. */
+static void prepare_groups(vy_world *world, const show_Timeline *timeline, vy_components components) {
+    /* This may double a show's memory, which is not worth running short for. */
+    if ((uint64_t)vy_query_count(world, &show_Drones) * PLENTY_FOR_A_DRONE > os_physical_memory()) return;
+    const show_Sequence *most = timeline->sequences.items;
+    for (const show_Sequence *each = most; each < timeline->sequences.items + timeline->sequences.count; each++) {
+        if (ds_group_part(each, 0) < ds_group_part(most, 0)) most = each;
+    }
+    uint32_t sizes[DS_MAX_GROUPS];
+    for (uint32_t group = 1; group < ds_group_count(most); group++)
+        sizes[group - 1] = (uint32_t)(ds_group_part(most, group) * vy_query_count(world, &show_Drones));
+    vy_query_prepare_tables(world, &show_Drones, components, sizes, ds_group_count(most) - 1);
+}
+
 bool ds_prepare_switches(vy_world *world, const show_Timeline *timeline) {
     const show_Sequence *sequences = timeline->sequences.items;
     uint32_t count = timeline->sequences.count;
@@ -67,5 +85,6 @@ bool ds_prepare_switches(vy_world *world, const show_Timeline *timeline) {
         if (held.bytes > heaviest.bytes) heaviest = held;
     }
     (void)vy_query_prepare(world, &show_Drones, (vy_components){heaviest.items, heaviest.count});
+    prepare_groups(world, timeline, (vy_components){heaviest.items, heaviest.count});
     return holds(&running, &show_Seat_component) || vy_query_count(world, &show_Seated);
 }

@@ -20,8 +20,12 @@ bool ds_some_have(const ds_subject *about, const vy_component *component) {
 }
 
 bool ds_all_have(const ds_subject *about, const vy_component *component) {
+    return has_from_above(about, component) || ds_is_overridden(about, component);
+}
+
+bool ds_is_overridden(const ds_subject *about, const vy_component *component) {
     uint32_t groups = groups_that_list(about, component);
-    return has_from_above(about, component) || (groups && groups == about->sequence->groups.count);
+    return groups && groups == about->sequence->groups.count;
 }
 
 void ds_remark(const ds_subject *about, vy_log_level level, const char *where, const char *message) {

@@ -18,6 +18,8 @@ typedef struct ds_subject {
 /* Whether some of its drones have a component, from any list; whether they all do. */
 bool ds_some_have(const ds_subject *about, const vy_component *component);
 bool ds_all_have(const ds_subject *about, const vy_component *component);
+/* Whether every group lists it, so that the sequence's own value counts for nothing. */
+bool ds_is_overridden(const ds_subject *about, const vy_component *component);
 
 #define LISTED(about, name) ((const show_##name *)ds_listed((about)->listed, &show_##name##_component))
 #define SOME_HAVE(about, name) ds_some_have(about, &show_##name##_component)

@@ -34,8 +34,11 @@ SHOW_SYSTEM(ExpireSweep) {
     if (progress_of(ACTED(in, sweep) - 1, in->sweep.duration) == 1) out->remove_sweep(out);
 }
 
+/* It has overridden any wipe that paints, which must not show again. */
 SHOW_SYSTEM(ExpireTintFade) {
-    if (progress_of(ACTED(in, tint_fade) - 1, in->tint_fade.duration) == 1) out->remove_tint_fade(out);
+    if (progress_of(ACTED(in, tint_fade) - 1, in->tint_fade.duration) < 1) return;
+    out->remove_tint_fade(out);
+    if (in->sweep.paints) out->remove_sweep(out);
 }
 
 SHOW_SYSTEM(RequestWipe) {
@@ -54,8 +57,6 @@ SHOW_SYSTEM(RequestTint) {
     vy_vec3 color = vy_scale(rgb(tint->color), tint->brightness);
     vy_vec3 filter = vy_v3(color.x / 255, color.y / 255, color.z / 255);
     show_Look look = {vy_scale(filter, 1 - tint->opacity), vy_scale(color, tint->opacity)};
-    /* It takes over from an earlier sequence's wipe. */
-    if (in->sweep.paints && !in->has_wipe) out->remove_sweep(out);
     out->add_tint_fade(out, &(show_TintFade){.to = look, .duration = tint->duration, .delayTime = tint->delayTime});
 }
 

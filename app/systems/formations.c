@@ -4,17 +4,15 @@
 #include "systems/groups.h"
 #include "systems/scratch.h"
 
-/* Declares `seat` and `seats`. A drone that has no Seat takes its place among all, in order of spawning. */
-#define FIND_SEAT(in)                                                                                            \
-    uint32_t seats = (in)->has_seat ? (in)->roster.sizes[ds_group_index((in)->seat.group)] : (in)->drones.count; \
-    uint32_t seat = (in)->has_seat ? (in)->seat.index : (in)->drones.rank
+/* A drone that has no Seat takes its place among all, in order of spawning. */
+#define SEAT(in) ((in)->has_seat ? (in)->seat.index : (in)->drones.rank)
+#define SEATS(in) ((in)->has_seat ? (in)->roster.sizes[ds_group_index((in)->seat.group)] : (in)->drones.count)
 
 /* While Morph is matching, the seats are about to change, and that wakes this and its like again. */
 SHOW_SYSTEM(SpreadAlongWireframe) {
     ds_figure figure = DS_FIGURE(in->formation_component_wireframe);
-    FIND_SEAT(in);
-    if (!ds_point_count(figure) || seat >= seats || in->tick < in->morph.launch) return;
-    out->formation_component_wireframe.place = vy_scale(ds_along_path(figure, seat, seats), figure.scale);
+    if (!ds_point_count(figure) || SEAT(in) >= SEATS(in) || in->tick < in->morph.launch) return;
+    out->formation_component_wireframe.place = vy_scale(ds_along_path(figure, SEAT(in), SEATS(in)), figure.scale);
 }
 
 SHOW_SYSTEM(TargetWireframe) {
@@ -25,9 +23,8 @@ SHOW_SYSTEM(TargetWireframe) {
 
 SHOW_SYSTEM(SpreadOverPointCloud) {
     ds_figure figure = DS_FIGURE(in->formation_component_point_cloud);
-    FIND_SEAT(in);
-    if (!ds_point_count(figure) || seat >= seats || in->tick < in->morph.launch) return;
-    const show_FormationPoint *point = ds_point_of_cloud(figure, seat, seats);
+    if (!ds_point_count(figure) || SEAT(in) >= SEATS(in) || in->tick < in->morph.launch) return;
+    const show_FormationPoint *point = ds_point_of_cloud(figure, SEAT(in), SEATS(in));
     out->formation_component_point_cloud.place = vy_scale(point->position, figure.scale);
     out->formation_component_point_cloud.color = rgb(point->color);
 }

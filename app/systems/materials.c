@@ -1,7 +1,9 @@
 #include "systems/common.h"
 
+/* Morph blends to the colour instead, unless a fade is to start from it. */
 SHOW_SYSTEM(RequestColor) {
-    if (in->material_request.color.present) out->material.color = rgb(in->material_request.color.value);
+    bool blended = in->has_morph && !in->has_color_fade_request;
+    if (in->material_request.color.present && !blended) out->material.color = rgb(in->material_request.color.value);
 }
 
 /* Setting a table's component changes only its shared fields, so the colours stay. */

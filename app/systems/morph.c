@@ -2,7 +2,7 @@
 #include "systems/formations.h"
 #include "systems/groups.h"
 #include "systems/scratch.h"
-#include "world/threads.h"
+#include "world/show_support.h"
 
 enum {
     /* When drones join or leave with less than SHORTEST_DASH to go, all take up to LATE_FLIGHT from then. */
@@ -13,37 +13,52 @@ enum {
 /* The seconds in which a drone loses the velocity that it came with. */
 #define BRAKING 0.6F
 
-/* The tick before which the drones are at rest on their places. */
-static uint64_t due_tick(double duration, show_Playhead playhead, vy_tick now) {
+/* The first tick that is no part of a flight which starts `now`. */
+static uint64_t end_of_flight(double duration, show_Playhead playhead, vy_tick now) {
     double rounded = duration * DS_TICK_RATE + 0.5;
     uint64_t ticks = rounded >= 0 && rounded < UINT32_MAX ? (uint64_t)rounded : UINT32_MAX;
-    uint64_t due = playhead.start + ticks;
+    uint64_t end = playhead.start + ticks;
     /* Rounding may have given a sequence of the same duration one tick less. */
-    if (due == (uint64_t)playhead.end + 1) due--;
-    if (now == playhead.start || due >= (uint64_t)now + SHORTEST_DASH) return due;
+    if (end == (uint64_t)playhead.end + 1) end--;
+    if (now == playhead.start || end >= (uint64_t)now + SHORTEST_DASH) return end;
     return now + (ticks < LATE_FLIGHT ? ticks : LATE_FLIGHT);
+}
+
+/* A flight's last tick is spent at rest, so that the next sequence gets no velocity from it. */
+static vy_tick landing_tick(uint64_t end, vy_tick now) {
+    uint64_t last = end - 1;
+    if (end < (uint64_t)now + 2) return now;
+    return last - 1 < UINT32_MAX ? (vy_tick)(last - 1) : UINT32_MAX;
+}
+
+/* Requests last for a tick, so a flight that starts again in mid-sequence asks the timeline. */
+static void choose_paint(const show_PlanFlight_in *in, show_Morph *morph) {
+    const show_Sequence *sequence = ds_playing(in->programme->timeline, in->playhead);
+    const show_MaterialRequest *listed = ds_group_value(sequence, in->seat.group, &show_MaterialRequest_component);
+    if (in->has_formation_component_point_cloud || in->has_color_fade_request ||
+        ds_group_value(sequence, in->seat.group, &show_ColorFadeRequest_component))
+        return;
+    if (in->has_material_request) morph->paint = in->material_request.color;
+    if (listed) morph->paint = listed->color;
 }
 
 SHOW_SYSTEM(PlanFlight) {
     show_Morph morph = {.duration = in->morph.duration, .launch = in->morph.launch};
     if (in->tick == in->roster.since) {
-        /* They land a tick early, so that they have no velocity left for the next sequence. */
-        uint64_t due = due_tick(morph.duration, in->playhead, in->tick);
-        uint64_t landing = due > (uint64_t)in->tick + 2 ? due - 2 : in->tick;
-        morph.landing = landing < UINT32_MAX ? (vy_tick)landing : UINT32_MAX;
+        morph.landing = landing_tick(end_of_flight(morph.duration, in->playhead, in->tick), in->tick);
         vy_tick half = (morph.landing - in->tick + 1) / 2;
         morph.launch = in->tick + (in->roster.matchingTicks < half ? in->roster.matchingTicks : half);
+        choose_paint(in, &morph);
         out->set_morph(out, &morph);
         /* A fade that is still running would hide the blend. */
-        if (in->has_formation_component_point_cloud && in->tick == in->playhead.start) out->remove_color_fade(out);
+        bool blends = in->has_formation_component_point_cloud || morph.paint.present;
+        if (blends && in->tick == in->playhead.start) out->remove_color_fade(out);
     }
-    if (in->tick == morph.launch) out->add_launch(out, NULL);
+    out->scratch->jobs[ds_group_index(in->seat.group)].launches |= in->tick == morph.launch;
 }
 
-SHOW_SYSTEM(BlendRequestedColor) {
-    if (in->material_request.color.present)
-        out->add_color_fade(
-            out, &(show_ColorFade){.to = rgb(in->material_request.color.value), .duration = in->morph.duration});
+SHOW_SYSTEM(MarkLaunch) {
+    if (in->scratch->jobs[ds_group_index(in->seat.group)].launches) out->add_launch(out, NULL);
 }
 
 /* Where a position would be without the orbit's turn at that age. */
@@ -62,6 +77,8 @@ SHOW_SYSTEM(StartFlight) {
     out->morph.position = vy_select3(in->has_orbit, last, position);
     out->morph.velocity = vy_select3(in->has_orbit, vy_scale(vy_sub(last, before), DS_TICK_RATE), velocity);
     out->morph.color = in->material.color;
+    out->roster.digest =
+        vy_hash2(vy_hash2(in->seat.index, vy_bits_(position.x)), vy_bits_(position.y) + 3 * vy_bits_(position.z));
 }
 
 /* A seat whose drone has no Morph is taken to have one on its place. */
@@ -86,9 +103,12 @@ SHOW_SYSTEM(OpenMatching) {
         return;
     }
     ds_match_job *job = &out->scratch->jobs[group];
-    if (job->next != in->tick || job->since != in->roster.since || job->matching.count != count) {
+    if (job->next != in->tick || job->digest != in->roster.digest || job->matching.count != count) {
         ds_point *memory = out->scratch->points + first * DS_MATCHING_POINTS;
-        *job = (ds_match_job){ds_matching_begin(memory, count), in->roster.since, in->tick, in->morph.launch, 0, false};
+        *job = (ds_match_job){.matching = ds_matching_begin(memory, count),
+                              .digest = in->roster.digest,
+                              .opened = in->tick,
+                              .launch = in->morph.launch};
         bool cloud = in->has_formation_component_point_cloud;
         load_places(&job->matching,
                     cloud ? DS_FIGURE(in->formation_component_point_cloud)
@@ -143,7 +163,9 @@ SHOW_SYSTEM(Glide) {
     float cloud = (float)in->has_formation_component_point_cloud;
     float formation = vy_max(cloud, (float)in->has_formation_component_wireframe);
     out->target.value = blend(coasted, out->target.value, progress * formation);
-    out->material.color = blend(in->morph.color, out->material.color, vy_max(progress, 1 - cloud));
+    float paints = vy_select(in->tick <= in->morph.landing, (float)in->morph.paint.present, 0);
+    vy_vec3 color = vy_select3(paints > 0, rgb(in->morph.paint.value), out->material.color);
+    out->material.color = blend(in->morph.color, color, vy_max(progress, 1 - vy_max(cloud, paints)));
 }
 
 SHOW_SYSTEM(HeadForTarget) {

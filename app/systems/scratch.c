@@ -32,6 +32,6 @@ SHOW_SYSTEM(ClearScratch) {
     self->extent_count = 0;
     for (uint32_t group = 0; group < DS_MAX_GROUPS; group++) {
         self->headings[group] = vy_quat_identity();
-        self->jobs[group].due = false;
+        self->jobs[group].due = self->jobs[group].launches = false;
     }
 }

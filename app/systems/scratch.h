@@ -10,11 +10,11 @@
 /* A group's matching. It follows from the world alone, so after a load or a rollback it is begun again. */
 typedef struct ds_match_job {
     ds_matching matching;
-    vy_tick since;  /* the roster's */
-    vy_tick opened; /* later than that if it was begun again */
+    uint32_t digest; /* the roster's */
+    vy_tick opened;
     vy_tick launch;
-    vy_tick next; /* the tick that it is good for; 0 if none */
-    bool due;     /* in this tick */
+    vy_tick next;       /* the tick that it is good for; 0 if none */
+    bool due, launches; /* in this tick */
 } ds_match_job;
 
 /* Wipes that start together and travel one way cross all their drones as one. */
@@ -35,6 +35,7 @@ struct show_Scratch {
     ds_match_job jobs[DS_MAX_GROUPS];
 
     /* These last for one tick. */
+    bool recounted;                  /* drones have joined or left */
     bool seating;                    /* the points hold seats */
     vy_quat headings[DS_MAX_GROUPS]; /* of the sequence that has just ended */
     ds_extent extents[DS_MAX_GROUPS];

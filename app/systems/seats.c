@@ -4,7 +4,7 @@
 #include "systems/formations.h"
 #include "systems/groups.h"
 #include "systems/scratch.h"
-#include "world/threads.h"
+#include "world/show_support.h"
 
 enum {
     MAX_MATCHING_TICKS = DS_TICK_RATE / 2 - 1, /* after the first */
@@ -29,6 +29,14 @@ VY_INLINE seating seating_in(const show_Scratch *scratch) {
                      points + 4 * size};
 }
 
+static bool keeps_groups(const show_Timeline *timeline, show_Playhead playhead) {
+    const show_Sequence *sequence = ds_playing(timeline, playhead);
+    bool keeps = playhead.start > 0;
+    for (uint32_t group = 0; group < ds_group_count(sequence); group++)
+        keeps &= ds_same_group(sequence, group, ds_played_before(timeline, playhead)) == group;
+    return keeps;
+}
+
 SHOW_SYSTEM(CallRoll) {
     bool starts = in->tick == in->playhead.start;
     if (!starts && in->drones.count == out->roster.drones) return;
@@ -39,9 +47,9 @@ SHOW_SYSTEM(CallRoll) {
         return;
     }
     ds_scratch_forget_matchings(out->scratch);
-    const show_Sequence *last = ds_played_before(in->programme->timeline, in->playhead);
-    bool regroups = starts && (sequence->groups.count || last->groups.count);
-    out->scratch->seating = regroups || in->drones.count != out->roster.drones || in->drones.count != in->seated.count;
+    bool regroups = starts && !keeps_groups(in->programme->timeline, in->playhead);
+    out->scratch->recounted = in->drones.count != out->roster.drones || in->drones.count != in->seated.count;
+    out->scratch->seating = regroups || out->scratch->recounted;
     out->roster.inUse = true;
     out->roster.since = in->tick;
     out->roster.drones = in->drones.count;
@@ -55,9 +63,6 @@ SHOW_SYSTEM(CallRoll) {
 SHOW_SYSTEM(MarkReseat) {
     if (!in->roster.inUse || in->roster.since != in->tick) return;
     if (!in->has_seat) out->add_seat(out, NULL);
-    /* Groups that become one keep their tables, so that no row moves. */
-    if (in->seat.group && ds_group_count(ds_playing(in->programme->timeline, in->playhead)) == 1)
-        out->set_seat(out, NULL);
     out->add_reseat(out, NULL);
 }
 
@@ -88,15 +93,22 @@ typedef struct regrouping {
     const show_Scratch *scratch;
 } regrouping;
 
-static bool place_of_seat(const ds_deal *deal, uint32_t group, uint32_t seat, vy_vec3 *place) {
-    const regrouping *self = deal->user;
-    const show_Sequence *sequence = ds_playing(self->timeline, self->playhead);
+/* Its file is null if the group has no formation. */
+static ds_figure figure_of(const show_Sequence *sequence, uint32_t group, bool *is_cloud) {
     const show_FormationComponentPointCloud *cloud =
         ds_group_value(sequence, group, &show_FormationComponentPointCloud_component);
     const show_FormationComponentWireframe *path =
         ds_group_value(sequence, group, &show_FormationComponentWireframe_component);
-    if (!cloud && !path) return false;
-    ds_figure figure = cloud ? DS_FIGURE(*cloud) : DS_FIGURE(*path);
+    *is_cloud = cloud != NULL;
+    return cloud ? DS_FIGURE(*cloud) : path ? DS_FIGURE(*path) : (ds_figure){0};
+}
+
+static bool place_of_seat(const ds_deal *deal, uint32_t group, uint32_t seat, vy_vec3 *place) {
+    const regrouping *self = deal->user;
+    const show_Sequence *sequence = ds_playing(self->timeline, self->playhead);
+    bool cloud;
+    ds_figure figure = figure_of(sequence, group, &cloud);
+    if (!figure.file) return false;
     *place = ds_place(figure, ds_figure_axes(figure), cloud, seat, deal->wanted[group]);
 
     const show_Orbit *orbit = ds_group_value(sequence, group, &show_Orbit_component);
@@ -157,29 +169,53 @@ static void regroup(const regrouping *self, const uint64_t *order, uint32_t coun
     }
 }
 
-static uint32_t matching_ticks(const uint32_t sizes[DS_MAX_GROUPS]) {
+static bool is_same_figure(ds_figure a, ds_figure b) {
+    return a.file == b.file && a.scale == b.scale && vy_length_squared(vy_sub(a.position, b.position)) == 0 &&
+           vy_length_squared(vy_sub(a.rotation, b.rotation)) == 0;
+}
+
+/* Whether the group has just held the same formation under Morph, and so has nothing to match. */
+static bool holds_on(const regrouping *self, uint32_t group) {
+    const show_Sequence *sequence = ds_playing(self->timeline, self->playhead);
+    const show_Sequence *last = ds_played_before(self->timeline, self->playhead);
+    uint32_t kept = ds_same_group(sequence, group, last);
+    if (!self->playhead.start || kept == DS_MAX_GROUPS) return false;
+    const show_Morph *morph = ds_group_value(last, kept, &show_Morph_component);
+    const show_Orbit *orbit = ds_group_value(sequence, group, &show_Orbit_component);
+    bool turned_back = ds_group_value(last, kept, &show_Orbit_component) && !(orbit && orbit->carryOn);
+    bool cloud, was_cloud;
+    return morph && morph->duration <= last->duration && !turned_back &&
+           is_same_figure(figure_of(sequence, group, &cloud), figure_of(last, kept, &was_cloud)) && cloud == was_cloud;
+}
+
+static uint32_t matching_ticks(const regrouping *self, const uint32_t sizes[DS_MAX_GROUPS]) {
+    bool same_drones = !self->scratch->recounted;
     uint64_t work = 0;
-    for (uint32_t group = 0; group < DS_MAX_GROUPS; group++) work += sizes[group] ? ds_matching_work(sizes[group]) : 0;
+    for (uint32_t group = 0; group < DS_MAX_GROUPS; group++)
+        work += sizes[group] && !(same_drones && holds_on(self, group)) ? ds_matching_work(sizes[group]) : 0;
     uint64_t ticks = work / MATCHING_WORK_A_TICK;
     return ticks < MAX_MATCHING_TICKS ? (uint32_t)ticks : MAX_MATCHING_TICKS;
 }
 
 /* Drones keep their order, so a formation that is listed again finds each on its place. */
-SHOW_SYSTEM(GiveOutSeats) {
-    show_Roster *roster = &out->roster;
-    if (!out->scratch->seating) return;
+static void give_out_seats(const regrouping *self, show_Roster *roster, bool starts) {
     for (uint32_t group = 0; group < DS_MAX_GROUPS; group++) roster->sizes[group] = 0;
     if (!roster->drones) return;
 
-    seating memory = seating_in(out->scratch);
+    seating memory = seating_in(self->scratch);
     const uint64_t *order = sort_by_seat(memory, roster->drones);
-    if (in->tick == in->playhead.start)
-        regroup(&(regrouping){in->programme->timeline, in->playhead, out->scratch}, order, roster->drones);
+    if (starts) regroup(self, order, roster->drones);
     for (uint32_t k = 0; k < roster->drones; k++) {
         show_Seat *seat = &memory.seats[(uint32_t)order[k]];
         seat->index = roster->sizes[seat->group]++;
     }
-    roster->matchingTicks = matching_ticks(roster->sizes);
+}
+
+SHOW_SYSTEM(GiveOutSeats) {
+    regrouping change = {in->programme->timeline, in->playhead, out->scratch};
+    if (out->scratch->seating) give_out_seats(&change, &out->roster, in->tick == in->playhead.start);
+    if (out->roster.inUse && out->roster.since == in->tick)
+        out->roster.matchingTicks = matching_ticks(&change, out->roster.sizes);
 }
 
 SHOW_SYSTEM(TakeSeats) {

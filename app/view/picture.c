@@ -44,6 +44,42 @@ rd_camera ds_picture_camera(const ds_show *show, double behind) {
     return (rd_camera){.position = ds_camera_position(&orbit), .target = orbit.target, .fov = orbit.fov};
 }
 
+/* A drone whose light is out should not be seen, not even against another's glow, so it shrinks as it gets this dark.
+ */
+#define GOING_OUT 12.0F
+
+static float light_of(const rd_rows *rows, uint32_t row) {
+    return vy_max(rows->colors[0][row], vy_max(rows->colors[1][row], rows->colors[2][row]));
+}
+
+static void write_shaded(rd_renderer *renderer, uint32_t offset, rd_rows rows) {
+    enum { STRIP = 512 };
+    uint32_t dark = 0;
+    for (uint32_t row = 0; row < rows.count; row++) dark += light_of(&rows, row) < GOING_OUT;
+    if (!dark) {
+        rd_write(renderer, offset, &rows);
+        return;
+    }
+    float scales[3][STRIP];
+    for (uint32_t left = rows.count; left; left -= rows.count, offset += rows.count) {
+        rows.count = left < STRIP ? left : STRIP;
+        for (uint32_t row = 0; row < rows.count; row++) {
+            float share = vy_min(light_of(&rows, row) / GOING_OUT, 1);
+            scales[0][row] = rows.scale.x * share;
+            scales[1][row] = rows.scale.y * share;
+            scales[2][row] = rows.scale.z * share;
+        }
+        for (uint32_t axis = 0; axis < 3; axis++) rows.scales[axis] = scales[axis];
+        rd_write(renderer, offset, &rows);
+        for (uint32_t axis = 0; axis < 3; axis++) {
+            rows.position[axis] += rows.count;
+            rows.velocity[axis] += rows.count;
+            rows.colors[axis] += rows.count;
+        }
+        for (uint32_t part = 0; part < 4; part++) rows.rotation[part] += rows.count;
+    }
+}
+
 /* A tick moves a drone by the velocity that it ends with, so going back along that interpolates exactly. */
 static void write_span(void *user, vy_span span) {
     const ds_canvas *canvas = user;
@@ -63,7 +99,11 @@ static void write_span(void *user, vy_span span) {
         .shader = shaders[material.shaderType],
         .mesh = meshes[mesh.type],
     };
-    rd_write(canvas->renderer, span.offset, &rows);
+    if (show_Shade_columns_of(span).plain.x) {
+        write_shaded(canvas->renderer, span.offset, rows);
+    } else {
+        rd_write(canvas->renderer, span.offset, &rows);
+    }
 }
 
 bool ds_picture_begin(const ds_screen *screen, const ds_show *show, rd_camera camera, double behind) {

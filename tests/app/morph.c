@@ -126,7 +126,46 @@ static void a_rollback_into_the_matching_changes_nothing(void) {
     finish(&r);
 }
 
-TEST_MAIN(TEST(all_arrive_on_time_whenever_drones_join_or_leave),
+static void nor_does_a_rollback_from_another_past(void) {
+    rehearsal r = rehearse(drone, to_a_line, 3900);
+    vy_snapshot *early = NULL, *late = NULL;
+    play_ticks(r.show, 10);
+    REQUIRE(vy_snapshot_take(r.world, NULL, &early) == VY_OK);
+    play_ticks(r.show, 23);
+    REQUIRE(vy_snapshot_take(r.world, NULL, &late) == VY_OK);
+    play_ticks(r.show, 20);
+    uint64_t hash = vy_world_hash(r.world);
+    REQUIRE(vy_snapshot_restore(r.world, NULL, early) == VY_OK);
+    REQUIRE(ds_show_remove_drones(r.show, 1000) == VY_OK && ds_show_add_drones(r.show, 1000) == VY_OK);
+    play_ticks(r.show, 23);
+    REQUIRE(vy_snapshot_restore(r.world, NULL, late) == VY_OK);
+    play_ticks(r.show, 20);
+    CU_ASSERT(vy_world_hash(r.world) == hash);
+    vy_snapshot_destroy(early);
+    vy_snapshot_destroy(late);
+    finish(&r);
+}
+
+/* The first sequence takes Morph from the first drones, and the latecomers have the prefab's. */
+static void drones_with_and_without_morph_share_no_place(void) {
+    // clang-format off
+    rehearsal r = rehearse(JSON("Drone": {}, "Morph": {"duration": 0.5}), JSON(
+        {"duration": 0.1, "components": {"Morph": {}}},
+        {"duration": 9, "components": {"FormationComponentWireframe": {"file": "line.json"}}}), 30);
+    // clang-format on
+    play_ticks(r.show, 10);
+    REQUIRE(ds_show_add_drones(r.show, 30) == VY_OK);
+    play_ticks(r.show, 60);
+    for (uint32_t k = 0; k < 60; k++) {
+        float own = GET(Target, r.world, drone_at(r.world, k)).value.x;
+        for (uint32_t other = 0; other < k; other++)
+            REQUIRE(own != GET(Target, r.world, drone_at(r.world, other)).value.x);
+    }
+    finish(&r);
+}
+
+TEST_MAIN(TEST(nor_does_a_rollback_from_another_past), TEST(drones_with_and_without_morph_share_no_place),
+          TEST(all_arrive_on_time_whenever_drones_join_or_leave),
           TEST(a_drone_in_flight_does_not_jump_when_others_join),
           TEST(a_formation_that_holds_takes_a_second_to_make_room), TEST(groups_stay_true_to_their_shares),
           TEST(a_rollback_into_the_matching_changes_nothing))

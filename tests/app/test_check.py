@@ -177,6 +177,15 @@ def test_a_fade_as_long_as_its_cloud_is_overridden_only_by_the_next(show):
     assert_told(problems(show, status=0), (TIMELINE, "warning", '"ColorFadeRequest"', "sequences[2]"))
 
 
+def test_a_fade_that_ends_in_a_later_cloud_or_in_one_groups_is_overridden(show):
+    show.formation([[0, 0, 0]])
+    steered = {"FormationComponentPointCloud": SHAPE, "Steering": {}}
+    fade = {"ColorFadeRequest": {"duration": 2}}
+    show.timeline((1, fade), (3, steered), (2, fade), (3, steered), (3, fade, [{"components": steered}, {}]))
+    expected = ((TIMELINE, "warning", '"ColorFadeRequest"', f"sequences[{k}]") for k in (0, 4))
+    assert_told(problems(show, status=0), *expected)
+
+
 def test_a_groups_components_are_judged_with_its_sequences(show):
     show.formation([[0, 0, 0]])
     cloud, path = ({"components": {f"FormationComponent{kind}": SHAPE}} for kind in ("PointCloud", "Wireframe"))

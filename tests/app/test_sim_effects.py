@@ -114,3 +114,9 @@ def test_each_drone_glints_at_its_rate_and_then_is_as_it_was(show):
 
 def test_a_sparkle_fades_out_with_the_picture(play):
     assert_close(play((1, {"Sparkle": {"rate": 5}, "Tint": {"brightness": 0, "duration": 0.5}}))(40), 0, 0)
+
+
+def test_a_wipe_runs_on_until_a_later_tint_starts(play):
+    colors = play((1, {"Wipe": {"color": [0, 0, 0], "duration": 4}}), (4, {"Tint": {"delayTime": 1}}))
+    assert_close(colors(120), COLORS * (1 - passed([1, 0, 0], 0.5, 0.15)), 0.01)
+    assert_close(colors(200), COLORS, 0)

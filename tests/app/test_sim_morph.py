@@ -49,6 +49,13 @@ def test_the_paths_are_nearly_the_shortest(show, pair, count):
     assert waste(show.after(1, *drones).position, arrived) < 1.1
 
 
+@pytest.mark.parametrize("count", [500, 520])
+def test_fine_detail_in_a_wide_picture_is_matched_as_well(show, count):
+    start, end = (np.concatenate([ring(count // 2) * 1.5, shape(count // 2) / 20]) for shape in (ring, square))
+    drones = morph(show, start, end)
+    assert waste(show.after(1, *drones).position, show.after(61, *drones).position) < 1.1
+
+
 def test_drones_keep_their_distance_on_the_way(show):
     """The best matching keeps them 1/√2 as far apart as they are at the ends."""
     start, end = grid(500), turned(grid(500) * [2, 1, 1], [1, 2, 3], 0.7)
@@ -135,9 +142,15 @@ def test_a_morph_in_the_prefab_serves_every_sequence(show):
 
 def test_beside_a_wireframe_a_requested_color_is_blended_to(show):
     path = {"FormationComponentWireframe": {"file": show.formation(ring(9))}}
-    show.timeline((2, {**path, **SECOND, "MaterialRequest": {"color": [55, 255, 155]}}))
-    assert_close(show.after(31).color, [155, 255, 205], 1e-3)
-    assert_close(show.after(120).color, [55, 255, 155], 0)
+    show.timeline(
+        (1, {**path, **SECOND, "MaterialRequest": {"color": [55, 255, 155]}}),
+        (1, {"MaterialRequest": {"color": [1, 2, 3]}}),
+    )
+    half, arrived = show.after(30), show.after(60)
+    flown = length(half.position) / length(arrived.position)
+    assert_close(half.color, 255 - flown * [200, 0, 100], 1e-3)
+    assert_close(arrived.color, [55, 255, 155], 0)
+    assert_close(show.after(70).color, [1, 2, 3], 0)
 
 
 def test_a_turning_shape_morphs_as_a_still_one_does(show):

@@ -112,6 +112,19 @@ def test_drone_with_no_shape_is_not_drawn(stage, components):
     assert near(stage.picture(0.5), NIGHT, 0).all()
 
 
+def test_drones_that_a_tint_leaves_dark_hide_nothing(stage):
+    def group(z, share, **more):
+        return {"share": share, "components": {**stage.cloud(f"at{z}", [[0, 0, z]]), **more}}
+
+    def picture(*others):
+        stage.timeline((1, {**ball(30), "Morph": {"duration": 0}}, [group(0, 1), *others]))
+        return stage.picture(0.5, "--drones", 1 + 1500 * len(others))
+
+    alone = picture()
+    assert (picture(group(100, 1500, Tint={"brightness": 0})) == alone).all()
+    assert (picture(group(100, 1500, Tint={"brightness": 0.1})) != alone).any()
+
+
 @pytest.mark.parametrize("mesh", ["Cube", "Sphere"])
 def test_culling_and_threads_change_no_pixel(stage, mesh):
     """The camera is inside a swarm of several spans."""

@@ -4,6 +4,7 @@
 #include "../exec/run.h"
 #include "../storage/column.h"
 #include "finish.h"
+#include "show_support.h"
 
 typedef struct visiting {
     const vy_span *spans;
@@ -59,10 +60,11 @@ vy_status vy_query_remove(vy_world *world, const vy_query *query, const vy_compo
     return vy_query_assign(world, query, VY_NO_COMPONENTS, (vy_components){&(vy_component_value){component, NULL}, 1});
 }
 
-static bool reserve_columns(vy_world *world, const vy_table *table, const vy_component *component) {
+static bool reserve_columns(vy_world *world, const vy_table *table, const vy_component *component, size_t count,
+                            size_t capacity) {
     if (component->storage != VY_STORAGE_TABLE || table->archetype.columns[component->column_id]) return true;
     for (uint32_t k = 0; k < component->column_count; k++) {
-        if (!vy_column_reserve(world, table->count, table->capacity, component->columns[k].size)) return false;
+        if (!vy_column_reserve(world, count, capacity, component->columns[k].size)) return false;
     }
     return true;
 }
@@ -92,11 +94,32 @@ vy_status vy_query_prepare(vy_world *world, const vy_query *query, vy_components
     vy_columns_release_spares(world);
     VY_EACH_MATCH (world, query->id, match) {
         for (uint32_t k = 0; k < components.count; k++) {
-            if (!reserve_columns(world, match->table, components.items[k].component)) return VY_ERROR_MEMORY;
+            if (!reserve_columns(world, match->table, components.items[k].component, match->table->count,
+                                 match->table->capacity))
+                return VY_ERROR_MEMORY;
         }
     }
     for (uint32_t index = 0; index < world->directory.schema->index_count; index++) {
         if (!prepare_index(world, query, components, index)) return VY_ERROR_MEMORY;
     }
     return VY_OK;
+}
+
+static void reserve_table(vy_world *world, const vy_table *like, vy_components components, size_t capacity) {
+    for (uint32_t k = 0; k < like->archetype.column_count; k++)
+        (void)vy_column_reserve(world, capacity, capacity, like->archetype.layout[k].size);
+    for (uint32_t k = 0; k < components.count; k++)
+        (void)reserve_columns(world, like, components.items[k].component, capacity, capacity);
+}
+
+/* Tables pass through the smaller sizes at about the same time, so each needs memory of its own for them. */
+void vy_query_prepare_tables(vy_world *world, const vy_query *query, vy_components components, const uint32_t *sizes,
+                             uint32_t count) {
+    const vy_match *first = world->tables.lists[query->id].first;
+    for (uint32_t k = 0; first && k < count; k++) {
+        for (size_t capacity = 0; capacity < sizes[k];) {
+            capacity = vy_next_capacity(capacity, capacity + 1);
+            reserve_table(world, first->table, components, capacity);
+        }
+    }
 }

@@ -2,7 +2,7 @@
 #include "../change/change.h"
 #include "../exec/run.h"
 #include "parts.h"
-#include "threads.h"
+#include "show_support.h"
 
 /* Tells a world from an earlier one at the same address, whose snapshots it must refuse. */
 static size_t worlds_made;
