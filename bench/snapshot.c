@@ -1,7 +1,8 @@
 /* usage: snapshot ROOT DRONES ROUNDS
  *
- * Plays the show, and rolls it back in each sequence. Prints a line for each round: the sequence, the snapshot's bytes,
- * and the milliseconds of taking it, of restoring it, of a memcpy of that many bytes, and of hashing the world. */
+ * Plays the yardstick's show, and rolls it back in each sequence. Prints a line for each round: the sequence, the
+ * snapshot's bytes, and the milliseconds of taking it, of restoring it, of a memcpy of that many bytes, and of hashing
+ * the world. */
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -89,7 +90,9 @@ int main(int argc, char **argv) {
     ds_show *show = NULL;
     vy_snapshot *snapshot = NULL;
     ds_show_options options = {.drones = (uint32_t)strtoul(argv[2], NULL, 10), .threads = 1};
-    require(ds_script_load(&(ds_script_options){.root = argv[1]}, &script) == VY_OK, "cannot load the show");
+    require(ds_script_load(&(ds_script_options){.root = argv[1], .timeline = "bench/yardstick/timeline.json"},
+                           &script) == VY_OK,
+            "cannot load the show");
     require(ds_show_open(script, &options, &show) == VY_OK, "cannot open the show");
     for (uint32_t k = 0; k < ds_script_timeline(script)->sequences.count; k++) {
         while (vy_world_tick(ds_show_world(show)) < ds_script_start(script, k)) play(show, 1);
