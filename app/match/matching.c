@@ -321,7 +321,7 @@ void ds_matching_advance(ds_matching *self, uint32_t parts, uint32_t whole, vy_p
         if (self->task) return;
         self->work_done += work;
         self->step = next_step(self->step, self->count);
-        /* So a group that holds its formation costs nothing. */
+        /* Drones that stand on their places already cost nothing. */
         if (self->first_cost == 0) {
             keep_places(self);
             self->step.kind = DONE;

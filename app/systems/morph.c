@@ -92,7 +92,8 @@ static void load_places(const ds_matching *matching, ds_figure figure, bool clou
 
 SHOW_SYSTEM(OpenMatching) {
     uint32_t group = ds_group_index(in->seat.group), count = in->roster.sizes[group];
-    if (in->tick > in->morph.launch || !count || out->scratch->jobs[group].due) return;
+    if (in->tick > in->morph.launch || !count || in->roster.holding >> group & 1 || out->scratch->jobs[group].due)
+        return;
     uint64_t first = 0, total = 0;
     for (uint32_t k = 0; k < DS_MAX_GROUPS; k++) {
         first += k < group ? in->roster.sizes[k] : 0;

@@ -188,13 +188,19 @@ static bool holds_on(const regrouping *self, uint32_t group) {
            is_same_figure(figure_of(sequence, group, &cloud), figure_of(last, kept, &was_cloud)) && cloud == was_cloud;
 }
 
-static uint32_t matching_ticks(const regrouping *self, const uint32_t sizes[DS_MAX_GROUPS]) {
-    bool same_drones = !self->scratch->recounted;
+static void plan_matching(const regrouping *self, show_Roster *roster) {
     uint64_t work = 0;
-    for (uint32_t group = 0; group < DS_MAX_GROUPS; group++)
-        work += sizes[group] && !(same_drones && holds_on(self, group)) ? ds_matching_work(sizes[group]) : 0;
+    roster->holding = 0;
+    for (uint32_t group = 0; group < DS_MAX_GROUPS; group++) {
+        if (!roster->sizes[group]) continue;
+        if (!self->scratch->recounted && holds_on(self, group)) {
+            roster->holding |= 1U << group;
+        } else {
+            work += ds_matching_work(roster->sizes[group]);
+        }
+    }
     uint64_t ticks = work / MATCHING_WORK_A_TICK;
-    return ticks < MAX_MATCHING_TICKS ? (uint32_t)ticks : MAX_MATCHING_TICKS;
+    roster->matchingTicks = ticks < MAX_MATCHING_TICKS ? (uint32_t)ticks : MAX_MATCHING_TICKS;
 }
 
 /* Drones keep their order, so a formation that is listed again finds each on its place. */
@@ -214,8 +220,7 @@ static void give_out_seats(const regrouping *self, show_Roster *roster, bool sta
 SHOW_SYSTEM(GiveOutSeats) {
     regrouping change = {in->programme->timeline, in->playhead, out->scratch};
     if (out->scratch->seating) give_out_seats(&change, &out->roster, in->tick == in->playhead.start);
-    if (out->roster.inUse && out->roster.since == in->tick)
-        out->roster.matchingTicks = matching_ticks(&change, out->roster.sizes);
+    if (out->roster.inUse && out->roster.since == in->tick) plan_matching(&change, &out->roster);
 }
 
 SHOW_SYSTEM(TakeSeats) {

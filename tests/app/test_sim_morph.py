@@ -166,6 +166,15 @@ def test_a_turning_shape_morphs_as_a_still_one_does(show):
         assert_close(seen, turned(plain, [0, 1, 0], 2 * tick * DT), 0.02)
 
 
+def test_a_turning_picture_that_is_listed_again_goes_on_as_one(show):
+    colors = random(1).integers(0, 256, (3000, 3))
+    turning = (1, {**show.cloud("word", eight(3000), colors), **SECOND, "Orbit": {"carryOn": True}})
+    show.timeline(turning, turning)
+    first, later = (show.after(tick, "--drones", 3000) for tick in (60, 80))
+    assert_close(later.position, turned(first.position, [0, 1, 0], 20 * DT), 0.01)
+    assert_close(later.color, first.color, 0)
+
+
 @pytest.fixture
 def long_matching(show):
     """The matching takes several ticks from tick 30, and again from 90 in two groups."""
