@@ -52,7 +52,7 @@ SHOW_SYSTEM(PlanFlight) {
         out->set_morph(out, &morph);
         /* A fade that is still running would hide the blend. */
         bool blends = in->has_formation_component_point_cloud || morph.paint.present;
-        if (blends && in->tick == in->playhead.start) out->remove_color_fade(out);
+        if (blends && in->tick == in->playhead.start && !in->has_color_fade_request) out->remove_color_fade(out);
     }
     out->scratch->jobs[ds_group_index(in->seat.group)].launches |= in->tick == morph.launch;
 }

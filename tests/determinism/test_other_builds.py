@@ -25,7 +25,7 @@ BUILDS = {
 
 def sources_of(name, generated, build_dir):
     if name == "droneshow":
-        folders = [ROOT / "app" / folder for folder in ("cli", "os/posix", "show", "systems")]
+        folders = [ROOT / "app" / folder for folder in ("cli", "match", "os/posix", "show", "systems")]
         starter = build_dir / "app/starter/starter_files.c"
         return [generated / "show.c", starter, *(path for folder in folders for path in folder.glob("*.c"))]
     sources = (ROOT / "examples" / name).rglob("*.c")
