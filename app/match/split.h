@@ -26,8 +26,7 @@ VY_INLINE vy_vec3 ds_position_of(ds_point point) {
 }
 
 /* Moves the `lower` points that are least along an axis to the front. Among more than a few, ties go by the next
- * axes. `spare` has room for `count`, and is
- * overwritten. */
+ * axes. `spare` has room for `count`, and is overwritten. */
 void ds_split(ds_point *points, uint32_t count, uint32_t lower, uint32_t axis, ds_point *spare);
 
 #endif

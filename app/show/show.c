@@ -114,7 +114,6 @@ void ds_show_close(ds_show *show) {
 }
 
 void ds_show_prepare(ds_show *show) {
-    ds_scratch_forget_matchings(&show->scratch);
     if (ds_prepare_switches(show->world, show->programme.timeline))
         (void)ds_scratch_reserve(&show->scratch, vy_query_count(show->world, &show_Drones));
 }
@@ -127,7 +126,7 @@ ds_sequence ds_show_sequence(const ds_show *show) {
     const show_Timeline *timeline = show->programme.timeline;
     show_Playhead playhead = playhead_of(show);
     if (!playhead.end) playhead = ds_playhead_next(timeline, playhead);
-    const char *name = timeline->sequences.items[playhead.sequence].name;
+    const char *name = ds_playing(timeline, playhead)->name;
     return (ds_sequence){name ? name : "", playhead.sequence, playhead.start, playhead.end - playhead.start};
 }
 

@@ -16,7 +16,7 @@ static void place(show_CameraOrbit *orbit, vy_vec3 position) {
 
 static float ease(show_Easing easing, float t) {
     switch (easing) {
-    case show_Easing_InOut: return t * t * (3 - 2 * t);
+    case show_Easing_InOut: return ease_in_out(t);
     case show_Easing_In: return t * t;
     case show_Easing_Out: return t * (2 - t);
     default: return t;

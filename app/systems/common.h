@@ -41,6 +41,15 @@ VY_INLINE bool has_expired(double age, double duration) {
     return duration > 0 && age >= duration;
 }
 
+VY_INLINE float ease_in_out(float t) {
+    return t * t * (3 - 2 * t);
+}
+
+/* vy_mix, but it ends on exactly `to`. */
+VY_INLINE vy_vec3 blend(vy_vec3 from, vy_vec3 to, float progress) {
+    return vy_select3(progress < 1, vy_mix(from, to, progress), to);
+}
+
 VY_INLINE vy_vec3 rgb(vy_color color) {
     return vy_v3(color.r, color.g, color.b);
 }

@@ -22,8 +22,7 @@ VY_INLINE show_Look select_look(bool condition, show_Look yes, show_Look no) {
 }
 
 VY_INLINE show_Look mix_looks(show_Look from, show_Look to, float progress) {
-    show_Look mixed = {vy_mix(from.gain, to.gain, progress), vy_mix(from.glow, to.glow, progress)};
-    return select_look(progress < 1, mixed, to);
+    return (show_Look){blend(from.gain, to.gain, progress), blend(from.glow, to.glow, progress)};
 }
 
 SHOW_SYSTEM(RestoreColor) {

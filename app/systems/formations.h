@@ -61,9 +61,7 @@ VY_INLINE vy_vec3 ds_along_path(ds_figure figure, uint32_t seat, uint32_t seats)
 
 VY_INLINE const show_FormationPoint *ds_point_of_cloud(ds_figure figure, uint32_t seat, uint32_t seats) {
     uint32_t points = ds_point_count(figure);
-    return &figure.file->points.items[seats < points  ? (uint32_t)((uint64_t)seat * points / seats)
-                                      : seat < points ? seat
-                                                      : seat % points];
+    return &figure.file->points.items[seats < points ? (uint32_t)((uint64_t)seat * points / seats) : seat % points];
 }
 
 /* A seat's place before any orbit. `axes` are the figure's. */

@@ -147,18 +147,12 @@ SHOW_SYSTEM(TakeMatchedSeat) {
         out->seat.index = ds_matching_result(&job->matching)[out->seat.index];
 }
 
-/* Exact at both ends, and where the two are one. */
-VY_INLINE vy_vec3 blend(vy_vec3 from, vy_vec3 to, float progress) {
-    return vy_select3(progress < 1, vy_add(from, vy_scale(vy_sub(to, from), progress)), to);
-}
-
 SHOW_SYSTEM(Glide) {
     float seconds = vy_min((float)(in->tick - in->roster.since + 1) * in->dt, BRAKING);
     vy_vec3 coasted = vy_add(in->morph.position, vy_scale(in->morph.velocity, seconds * (1 - seconds / (2 * BRAKING))));
 
     float flown = vy_select(in->tick >= in->morph.launch, (float)(in->tick - in->morph.launch) + 1, 0);
-    float share = vy_min(flown / ((float)(in->morph.landing - in->morph.launch) + 1), 1);
-    float progress = share * share * (3 - 2 * share);
+    float progress = ease_in_out(vy_min(flown / ((float)(in->morph.landing - in->morph.launch) + 1), 1));
 
     /* The formation has just set the target, and a cloud the colour. With neither, the drone only coasts. */
     float cloud = (float)in->has_formation_component_point_cloud;

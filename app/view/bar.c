@@ -30,24 +30,12 @@ vy_tick ds_bar_tick(const ds_script *script, vy_vec2 window, float x) {
     return (vy_tick)fmax(round((double)vy_clamp((x - track.x) / track.width, 0, 1) * ds_script_ticks(script)), 1);
 }
 
-typedef struct clock_time {
-    char text[24];
-} clock_time;
-
-/* With the gap that follows it in a label. */
-static clock_time time_of(vy_tick tick) {
-    clock_time time;
-    snprintf(time.text, sizeof time.text, "%u:%05.2f  ", tick / (60 * DS_TICK_RATE),
-             (double)(tick % (60 * DS_TICK_RATE)) / DS_TICK_RATE);
-    return time;
-}
-
 static float width_of(const rd_renderer *renderer, const char *text) {
     return rd_overlay_measure(renderer, DS_TEXT_SIZE, text).x;
 }
 
 /* The width that a label has for its name. */
-static float room_beside(const rd_renderer *renderer, vy_vec2 window, clock_time time) {
+static float room_beside(const rd_renderer *renderer, vy_vec2 window, ds_clock_time time) {
     return track_of(window).width - 2 * LABEL_PADDING - width_of(renderer, time.text);
 }
 
@@ -64,7 +52,7 @@ static vy_vec2 folded_size(const rd_renderer *renderer, const char *text, float 
 }
 
 /* Its middle is at `x`, as far as the window allows. The name takes as many lines as it needs. */
-static void draw_label(rd_renderer *renderer, vy_vec2 window, float x, clock_time time, const char *name) {
+static void draw_label(rd_renderer *renderer, vy_vec2 window, float x, ds_clock_time time, const char *name) {
     vy_vec2 indent = rd_overlay_measure(renderer, DS_TEXT_SIZE, time.text);
     float room = room_beside(renderer, window, time);
     vy_vec2 size = folded_size(renderer, name, room);
@@ -86,7 +74,7 @@ static void draw_label(rd_renderer *renderer, vy_vec2 window, float x, clock_tim
 /* Where the show is, on one line, so that a long name does not cover it. */
 static void draw_status(rd_renderer *renderer, vy_vec2 window, const ds_player *player) {
     ds_place place = ds_player_place(player);
-    clock_time time = time_of(place.tick);
+    ds_clock_time time = ds_time_of(place.tick);
     const char *state = player->goal ? "(seeking)" : player->paused ? "(paused)" : "";
     float room =
         room_beside(renderer, window, time) - (*state ? width_of(renderer, state) + width_of(renderer, "  ") : 0);
@@ -134,7 +122,7 @@ void ds_bar_draw(rd_renderer *renderer, const ds_player *player, vy_vec2 window,
     draw_mark(renderer, track, x_of(script, track, tick), DS_INK);
     if (pointer) {
         draw_mark(renderer, track, x_of(script, track, pointed), DS_FAINT_INK);
-        draw_label(renderer, window, pointer->x, time_of(pointed), ds_sequence_name(script, chosen));
+        draw_label(renderer, window, pointer->x, ds_time_of(pointed), ds_sequence_name(script, chosen));
     } else {
         draw_status(renderer, window, player);
     }

@@ -1,6 +1,7 @@
 #include "view/player.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "render/surface.h"
@@ -118,6 +119,13 @@ uint32_t ds_sequence_at(const ds_script *script, vy_tick tick) {
     uint32_t sequence = 0;
     while (sequence < last && ds_script_start(script, sequence + 1) < tick) sequence++;
     return sequence;
+}
+
+ds_clock_time ds_time_of(double ticks) {
+    long long hundredths = llround(ticks * 100 / DS_TICK_RATE);
+    ds_clock_time time;
+    snprintf(time.text, sizeof time.text, "%lld:%05.2f  ", hundredths / 6000, (double)(hundredths % 6000) / 100);
+    return time;
 }
 
 const char *ds_sequence_name(const ds_script *script, uint32_t sequence) {

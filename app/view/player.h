@@ -57,4 +57,11 @@ double ds_player_behind(const ds_player *player);
 uint32_t ds_sequence_at(const ds_script *script, vy_tick tick);
 const char *ds_sequence_name(const ds_script *script, uint32_t sequence);
 
+/* A moment as 1:05.25, with the gap that follows it in a label. */
+typedef struct ds_clock_time {
+    char text[32];
+} ds_clock_time;
+
+ds_clock_time ds_time_of(double ticks);
+
 #endif

@@ -1,7 +1,7 @@
 /* droneshow render --sheet: a picture of each sequence, or with --frames a strip of evenly spaced moments. */
-#include <math.h>
 #include <stdlib.h>
 
+#include "view/player.h"
 #include "view/progress.h"
 #include "view/shoot.h"
 
@@ -26,8 +26,7 @@ static void write_label(const ds_shoot *shoot, const sheet *parts, uint32_t cell
     char *text = parts->texts[cell];
     parts->labels[cell] = text;
     if (parts->strip) {
-        long long hundredths = llround(moment_of(shoot, parts, cell) * 100 / DS_TICK_RATE);
-        snprintf(text, LABEL_SIZE, "%lld:%05.2f  %s", hundredths / 6000, (double)(hundredths % 6000) / 100, name);
+        snprintf(text, LABEL_SIZE, "%s%s", ds_time_of(moment_of(shoot, parts, cell)).text, name);
     } else {
         vy_tick seconds = ds_script_start(shoot->script, cell) / DS_TICK_RATE;
         snprintf(text, LABEL_SIZE, "%u:%02u  %s", seconds / 60, seconds % 60, name);
